@@ -1,0 +1,47 @@
+package argo
+
+// Names that Argo CD defines.
+const (
+	Group           = "argoproj.io"
+	APIVersion      = Group + "/v1alpha1"
+	KindApplication = "Application"
+	KindSet         = "ApplicationSet"
+	KindProject     = "AppProject"
+
+	ResourcesFinalizer = "resources-finalizer.argocd.argoproj.io"
+	RefreshAnnotation  = "argocd.argoproj.io/application-set-refresh"
+	SecretTypeLabel    = "argocd.argoproj.io/secret-type"
+
+	// MainSecret holds the webhook secret and whatever a bare "$key" refers to.
+	MainSecret = "argocd-secret"
+)
+
+// Annotations that deltaset adds.
+const (
+	PausedAnnotation       = "deltaset.io/paused"
+	ApprovedAnnotation     = "deltaset.io/approved"
+	PullRequestsAnnotation = "deltaset.io/pull-requests"
+	ReportAnnotation       = "deltaset.io/report"
+	TargetAnnotation       = "deltaset.io/target"
+	URLAnnotation          = "deltaset.io/url"
+)
+
+// Types of a set's conditions. The last three are deltaset's.
+const (
+	ErrorOccurred       = "ErrorOccurred"
+	ParametersGenerated = "ParametersGenerated"
+	ResourcesUpToDate   = "ResourcesUpToDate"
+	DeletionsHeld       = "DeletionsHeld"
+	Paused              = "Paused"
+	Warning             = "Warning"
+)
+
+// Reasons of the ErrorOccurred condition.
+const (
+	GenerationError = "ApplicationGenerationFromParamsError"
+	RenderError     = "RenderTemplateParamsError"
+	ValidationError = "ApplicationValidationError"
+	CreateError     = "CreateApplicationError"
+	UpdateError     = "UpdateApplicationError"
+	DeleteError     = "DeleteApplicationError"
+)

@@ -1,0 +1,44 @@
+package argo
+
+import "cmp"
+
+// Normalized drops the blocks that Argo CD counts as empty. It changes nothing that s points to.
+func (s Spec) Normalized() Spec {
+	s.Project = cmp.Or(s.Project, "default")
+	if p := s.SyncPolicy; p != nil && p.Automated == nil && len(p.SyncOptions) == 0 && p.Retry == nil && p.ManagedNamespaceMetadata == nil {
+		s.SyncPolicy = nil
+	}
+	if s.Source == nil || len(s.Sources) > 0 {
+		return s
+	}
+	source := *s.Source
+	if source.Helm != nil && source.Helm.empty() {
+		source.Helm = nil
+	}
+	if source.Kustomize != nil && source.Kustomize.empty() {
+		source.Kustomize = nil
+	}
+	if source.Directory != nil && source.Directory.empty() {
+		source.Directory = nil
+	}
+	s.Source = &source
+	return s
+}
+
+func (h *helm) empty() bool {
+	return cmp.Or(h.ReleaseName, h.Values, h.Version, h.Namespace, h.KubeVersion) == "" &&
+		len(h.ValueFiles)+len(h.Parameters)+len(h.FileParameters)+len(h.APIVersions) == 0 &&
+		!cmp.Or(h.PassCredentials, h.IgnoreMissingValueFiles, h.SkipCrds, h.SkipTests, h.SkipSchemaValidation) &&
+		h.ValuesObject == nil
+}
+
+// empty overlooks the switches that only modify labels and annotations, as Argo CD does.
+func (k *kustomize) empty() bool {
+	return cmp.Or(k.NamePrefix, k.NameSuffix, k.Version, k.Namespace, k.KubeVersion) == "" &&
+		len(k.Images)+len(k.Replicas)+len(k.CommonLabels)+len(k.CommonAnnotations) == 0 &&
+		len(k.Patches)+len(k.Components)+len(k.APIVersions) == 0 && !k.IgnoreMissingComponents
+}
+
+func (d *directory) empty() bool {
+	return !d.Recurse && d.Include == "" && d.Exclude == "" && len(d.Jsonnet.ExtVars)+len(d.Jsonnet.TLAs)+len(d.Jsonnet.Libs) == 0
+}

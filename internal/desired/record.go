@@ -1,0 +1,122 @@
+// Package desired defines what a worker tells the writer. These types are stored: see docs/reliability.md before changing one.
+package desired
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/deltaset/deltaset/internal/fact"
+)
+
+// Key names an Application within its set. The empty Target is the set's own cluster.
+type Key struct {
+	Target string `json:"target,omitempty"`
+	Name   string `json:"name"`
+}
+
+func (k Key) String() string {
+	if k.Target == "" {
+		return k.Name
+	}
+	return k.Target + ":" + k.Name
+}
+
+// State is what should become of an Application.
+type State string
+
+// The states of a record.
+const (
+	Apply State = "desired"
+	// Keep counts the Application as the set's, but neither writes nor deletes it.
+	Keep State = "keep"
+	// Closed is a removal because the pull request closed, or changed so that it fails its filters.
+	Closed State = "removed-pull"
+	// Unlisted is a removal because the repository left its organisation's list, which is how lost access looks.
+	Unlisted State = "removed-unlisted"
+	// Removed is a removal for any other reason.
+	Removed State = "removed"
+)
+
+// Wanted reports whether a row still gives the Application.
+func (s State) Wanted() bool { return s == Apply || s == Keep }
+
+// A Record is the last word on one Application.
+type Record struct {
+	Key
+	State State `json:"state"`
+	// Application is a normalised argo.Application, present in state Apply.
+	Application json.RawMessage `json:"application,omitempty"`
+	Row         string          `json:"row,omitempty"`
+	Origin      Origin          `json:"origin,omitzero"`
+	Cause       Cause           `json:"cause,omitzero"`
+}
+
+// Origin is where a row came from. In a matrix, several parts are filled in.
+type Origin struct {
+	Listed Listed `json:"listed,omitzero"`
+	Pull   Pull   `json:"pull,omitzero"`
+	// Repo and File are the URL and the path that a git generator read.
+	Repo string `json:"repo,omitempty"`
+	File string `json:"file,omitempty"`
+	// Commit is the commit at which the row last changed.
+	Commit string `json:"commit,omitempty"`
+}
+
+// Listed is a repository that an scmProvider generator found.
+type Listed struct {
+	Host   string `json:"host"`
+	Org    string `json:"org"`
+	Name   string `json:"name"`
+	RepoID int64  `json:"repoID"`
+}
+
+// Pull is the pull request behind a row.
+type Pull struct {
+	Repo   fact.Repo `json:"repo"`
+	RepoID int64     `json:"repoID"`
+	Number int       `json:"number"`
+	// Head is the commit that the row shows. It is empty until a first commit has passed waitForCheck.
+	Head string `json:"head,omitempty"`
+	// Digest covers what filters look at. It tells a changed pull request from a changed filter.
+	Digest string `json:"digest"`
+}
+
+// Cause is the webhook that led to a change. It is zero for a first evaluation or a periodic check.
+type Cause struct {
+	Delivery string    `json:"delivery"`
+	Received time.Time `json:"received"`
+	Replay   bool      `json:"replay,omitempty"`
+}
+
+// Live reports whether somebody is waiting for the change.
+func (c Cause) Live() bool { return c.Delivery != "" && !c.Replay }
+
+// A Summary describes a whole set as of the records stored before it.
+type Summary struct {
+	Revision string `json:"revision"`
+	// Count is the number of wanted records.
+	Count int `json:"count"`
+	// Known says that every row has rendered to a name.
+	Known bool `json:"known"`
+	// Unknown is the number of errors that freeze rows. Neither Known nor Unknown means that reads are under way.
+	Unknown int `json:"unknown,omitempty"`
+	// Waiting is the number of pull requests with no commit that is known to have passed waitForCheck.
+	Waiting int `json:"waiting,omitempty"`
+	// Problems holds the first MaxProblems of ProblemCount errors.
+	Problems     []Problem `json:"problems,omitempty"`
+	ProblemCount int       `json:"problemCount,omitempty"`
+	Warnings     []string  `json:"warnings,omitempty"`
+}
+
+// MaxProblems bounds the size of a Summary.
+const MaxProblems = 100
+
+// A Problem is an error in one row or generator.
+type Problem struct {
+	// Reason is a reason of the ErrorOccurred condition.
+	Reason  string `json:"reason"`
+	Message string `json:"message"`
+	Pull    Pull   `json:"pull,omitzero"`
+	// Public says what failed without any parameter's value, so that a pull request may show it.
+	Public string `json:"public,omitempty"`
+}

@@ -1,0 +1,171 @@
+// Package fact names the things that deltaset reads from outside, and holds what was read.
+//
+// A key is comparable and refers to credentials without containing them, so equal keys may share
+// one read and a key may be logged or stored. A value is never changed once it is shared.
+package fact
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+)
+
+// A Key names one fact.
+type Key interface {
+	fmt.Stringer
+	isKey()
+}
+
+// KeyOf is a Key whose fact has a value of type V.
+type KeyOf[V Value] interface {
+	Key
+	holds(V)
+}
+
+type of[V Value] struct{}
+
+func (of[V]) isKey()  {}
+func (of[V]) holds(V) {}
+
+// ErrPending is the state of a fact before its first read has ended.
+var ErrPending = errors.New("not read yet")
+
+// State is a known Value, or the reason why the fact is unknown.
+type State struct {
+	Value Value
+	Err   error
+}
+
+// Access says which GitHub a set asks, and where its credential is kept.
+type Access struct {
+	API         string `json:"api,omitempty"`
+	Namespace   string `json:"namespace"`
+	TokenSecret string `json:"tokenSecret,omitempty"`
+	TokenKey    string `json:"tokenKey,omitempty"`
+	AppSecret   string `json:"appSecret,omitempty"`
+}
+
+// WebHost returns the host that webhooks name for a GitHub API address. The empty address is github.com.
+func WebHost(api string) string {
+	parsed, err := url.Parse(api)
+	if err != nil || api == "" {
+		return "github.com"
+	}
+	host := strings.ToLower(parsed.Hostname())
+	if host == "api.github.com" || strings.HasSuffix(host, ".ghe.com") {
+		return strings.TrimPrefix(host, "api.")
+	}
+	return host
+}
+
+// Repo is a repository as seen with one credential. Owner and Name are in lower case.
+type Repo struct {
+	Access
+	Owner string `json:"owner"`
+	Name  string `json:"name"`
+}
+
+// NewRepo returns the Repo for names in any letter case.
+func NewRepo(access Access, owner, name string) Repo {
+	return Repo{access, strings.ToLower(owner), strings.ToLower(name)}
+}
+
+// FullName is owner/name.
+func (r Repo) FullName() string { return r.Owner + "/" + r.Name }
+
+// Repos is every repository of an organisation.
+type Repos struct {
+	of[RepoList]
+	Access Access
+	Org    string
+}
+
+// Branches is every branch of a repository or, where Default names it, the default branch alone.
+type Branches struct {
+	of[BranchList]
+	Repo    Repo
+	Default string
+}
+
+// Path is whether a commit has a file or directory.
+type Path struct {
+	of[Answer]
+	Repo         Repo
+	Commit, Path string
+}
+
+// Pulls is the open pull requests of a repository.
+type Pulls struct {
+	of[PullList]
+	Repo Repo
+}
+
+// PullFiles is the files that a pull request changes while it has that head commit and base branch.
+type PullFiles struct {
+	of[FileList]
+	Repo       Repo
+	Number     int
+	Head, Base string
+}
+
+// Check is whether a check run or status of that name has succeeded on a commit.
+type Check struct {
+	of[Answer]
+	Repo         Repo
+	Commit, Name string
+}
+
+// Deadline is whether a moment has passed.
+type Deadline struct {
+	of[Answer]
+	Unix int64
+}
+
+// Git is the commit that a revision names. Project and Namespace choose the credentials.
+type Git struct {
+	of[*Snapshot]
+	URL, Revision      string
+	Project, Namespace string
+}
+
+// Registry is Argo CD's clusters and projects.
+type Registry struct{ of[RegistryValue] }
+
+// Decisions is what the resources that a ConfigMap describes have decided. Name or Selector chooses them.
+type Decisions struct {
+	of[DecisionList]
+	ConfigMap, Name, Selector string
+}
+
+// Plugin is a plugin's answer to one set. Input is JSON.
+type Plugin struct {
+	of[RowList]
+	Namespace, Set, ConfigMap, Input string
+}
+
+// Deleted is the repositories whose deletion GitHub has announced.
+type Deleted struct{ of[DeletedRepos] }
+
+func (k Repos) String() string    { return "the repositories of " + k.Org }
+func (k Branches) String() string { return "the branches of " + k.Repo.FullName() }
+func (k Path) String() string     { return fmt.Sprintf("the path %s in %s", k.Path, k.Repo.FullName()) }
+func (k Pulls) String() string    { return "the pull requests of " + k.Repo.FullName() }
+func (k PullFiles) String() string {
+	return fmt.Sprintf("the files of %s#%d", k.Repo.FullName(), k.Number)
+}
+func (k Check) String() string     { return fmt.Sprintf("the check %s of %s", k.Name, k.Repo.FullName()) }
+func (Deadline) String() string    { return "the clock" }
+func (Registry) String() string    { return "the clusters and projects" }
+func (k Decisions) String() string { return "the decisions of ConfigMap " + k.ConfigMap }
+func (k Plugin) String() string    { return "the plugin " + k.ConfigMap }
+func (Deleted) String() string     { return "the deleted repositories" }
+
+func (k Git) String() string {
+	shown := k.URL
+	if parsed, err := url.Parse(k.URL); err == nil && strings.HasPrefix(parsed.Scheme, "http") {
+		parsed.User = nil // people put tokens there
+		shown = parsed.String()
+	}
+	return fmt.Sprintf("revision %q of %s", k.Revision, shown)
+}

@@ -1,0 +1,99 @@
+package fact
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/deltaset/deltaset/internal/argo"
+)
+
+// A Value is what a known fact says.
+type Value interface{ isValue() }
+
+// Answer is the value of a yes-or-no question.
+type Answer bool
+
+// RepoList is an organisation's unfiltered repositories, sorted by id.
+type RepoList []Repository
+
+// Repository is one entry of a RepoList, in GitHub's letter case.
+type Repository struct {
+	ID               int64
+	Owner, Name      string
+	DefaultBranch    string
+	SSHURL, CloneURL string
+	Topics           []string
+	Archived         bool
+}
+
+// Find returns the place that a repository has, or would have, in the list.
+func (l RepoList) Find(id int64) (int, bool) {
+	return slices.BinarySearchFunc(l, id, func(r Repository, id int64) int { return cmp.Compare(r.ID, id) })
+}
+
+// BranchList maps branch names to their commits.
+type BranchList map[string]string
+
+// PullList is a complete list of open pull requests, sorted by number.
+type PullList struct {
+	Open []*Pull
+	// Missing is GitHub's "not found": the repository is gone, or hidden from the credential.
+	Missing bool
+}
+
+// Pull is an open pull request.
+type Pull struct {
+	RepoID             int64
+	Number             int
+	Title, Author, URL string
+	Branch, Base, Head string
+	HeadRepository     string
+	Labels             []string
+	Draft, Fork        bool
+	Updated            time.Time
+}
+
+// Find returns the place that a pull request has, or would have, in the list.
+func (l PullList) Find(number int) (int, bool) {
+	return slices.BinarySearchFunc(l.Open, number, func(p *Pull, number int) int { return cmp.Compare(p.Number, number) })
+}
+
+// FileList is the paths that a pull request changes, with the old names of renamed files.
+type FileList struct {
+	Paths []string
+	// CutOff says that GitHub has left files out.
+	CutOff bool
+}
+
+// RegistryValue is the value of Registry.
+type RegistryValue struct{ *argo.Registry }
+
+// DecisionList holds decoded decisions, and the field by which each names its cluster.
+type DecisionList struct {
+	MatchKey  string
+	Decisions []map[string]any
+}
+
+// RowList is the decoded rows of a plugin.
+type RowList []map[string]any
+
+// RepoID identifies a repository through renames and transfers.
+type RepoID struct {
+	Host string
+	ID   int64
+}
+
+// DeletedRepos is the value of Deleted.
+type DeletedRepos map[RepoID]bool
+
+func (Answer) isValue()        {}
+func (RepoList) isValue()      {}
+func (BranchList) isValue()    {}
+func (PullList) isValue()      {}
+func (FileList) isValue()      {}
+func (RegistryValue) isValue() {}
+func (DecisionList) isValue()  {}
+func (RowList) isValue()       {}
+func (DeletedRepos) isValue()  {}
+func (*Snapshot) isValue()     {}
