@@ -1,0 +1,139 @@
+package git
+
+import (
+	"io"
+	"net/http"
+	"net/http/cgi"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/deltaset/deltaset/internal/fact"
+)
+
+var gitEnv = []string{
+	"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
+	"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
+}
+
+// A repo is a real repository, served over HTTP at url.
+type repo struct {
+	t              testing.TB
+	dir, url       string
+	reader         *Reader
+	backend        http.Handler
+	fetches, bytes atomic.Int64
+}
+
+func newRepo(t testing.TB) *repo {
+	binary, err := exec.LookPath("git")
+	require.NoError(t, err)
+	root := t.TempDir()
+	r := &repo{t: t, dir: filepath.Join(root, "repo"), reader: NewReader(&http.Transport{})}
+	require.NoError(t, os.Mkdir(r.dir, 0o755))
+	r.git("init", "--initial-branch=main")
+	r.git("config", "uploadpack.allowFilter", "true")
+	r.git("config", "gc.auto", "0")
+	r.backend = &cgi.Handler{
+		Path: binary, Args: []string{"http-backend"}, Stderr: io.Discard,
+		Env: append([]string{"GIT_PROJECT_ROOT=" + root, "GIT_HTTP_EXPORT_ALL=1"}, gitEnv...),
+	}
+	r.url = serve(t, r.ServeHTTP) + "/repo"
+	return r
+}
+
+func serve(t testing.TB, handler http.HandlerFunc) string {
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func (r *repo) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	if request.Method == http.MethodPost {
+		r.fetches.Add(1)
+		w = countingWriter{w, &r.bytes}
+	}
+	r.backend.ServeHTTP(w, request)
+}
+
+type countingWriter struct {
+	http.ResponseWriter
+	count *atomic.Int64
+}
+
+func (w countingWriter) Write(p []byte) (int, error) {
+	w.count.Add(int64(len(p)))
+	return w.ResponseWriter.Write(p)
+}
+
+func (r *repo) git(args ...string) string {
+	return r.gitWithInput("", args...)
+}
+
+func (r *repo) gitWithInput(input string, args ...string) string {
+	command := exec.Command("git", args...)
+	command.Dir, command.Env, command.Stdin = r.dir, gitEnv, strings.NewReader(input)
+	output, err := command.CombinedOutput()
+	require.NoError(r.t, err, string(output))
+	return strings.TrimSpace(string(output))
+}
+
+type files = map[string]string
+
+func write(t testing.TB, dir string, content files) {
+	for name, text := range content {
+		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
+	}
+}
+
+func (r *repo) commit(content files) string {
+	write(r.t, r.dir, content)
+	r.git("add", "--all")
+	r.git("commit", "--allow-empty", "--message=change")
+	return r.git("rev-parse", "HEAD")
+}
+
+func (r *repo) read(revision string, previous *fact.Snapshot) *fact.Snapshot {
+	r.fetches.Store(0)
+	r.bytes.Store(0)
+	snapshot, err := r.reader.Read(r.t.Context(), r.url, revision, Auth{}, previous)
+	require.NoError(r.t, err)
+	return snapshot
+}
+
+// follow reads HEAD after previous, and requires that it equals the work tree.
+func (r *repo) follow(previous *fact.Snapshot) *fact.Snapshot {
+	snapshot := r.read("HEAD", previous)
+	onDisk, err := Checkout(r.t.Context(), r.dir)
+	require.NoError(r.t, err)
+	require.Equal(r.t, onDisk, snapshot)
+	return snapshot
+}
+
+func (r *repo) fail(url, revision string, auth Auth) error {
+	snapshot, err := r.reader.Read(r.t.Context(), url, revision, auth, nil)
+	require.Error(r.t, err)
+	require.Nil(r.t, snapshot)
+	return err
+}
+
+func at(snapshot *fact.Snapshot, path string) fact.Entry {
+	found := fact.Entry{Object: snapshot.Root}
+	for name := range strings.SplitSeq(path, "/") {
+		parent := found.Object
+		found = fact.Entry{}
+		for _, entry := range parent.Entries {
+			if entry.Name == name {
+				found = entry
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,55 @@
+package git
+
+import (
+	"errors"
+	"net/url"
+	"regexp"
+	"strings"
+)
+
+// errURL does not quote the URL, since the credentials in one that does not parse cannot be cut out.
+var errURL = errors.New("the repository URL must have the form https://host/path, http://host/path, ssh://user@host/path or user@host:path")
+
+var scpLike = regexp.MustCompile(`^([^@/:\s]+)@([^@/:\s\[\]]+|\[[0-9A-Fa-f:.]+\]):(.+)$`)
+
+// parseURL accepts network URLs only. An scp-like URL gets the scheme ssh and keeps its relative path.
+func parseURL(raw string) (*url.URL, error) {
+	raw = strings.TrimRight(strings.TrimSpace(raw), "/")
+	if m := scpLike.FindStringSubmatch(raw); m != nil {
+		return &url.URL{Scheme: "ssh", User: url.User(m[1]), Host: m[2], Path: m[3]}, nil
+	}
+	u, err := url.Parse(raw)
+	if err != nil || u.Hostname() == "" || u.RawQuery != "" || u.Fragment != "" {
+		return nil, errURL
+	}
+	if u.Scheme != "https" && u.Scheme != "http" && u.Scheme != "ssh" {
+		return nil, errURL
+	}
+	return u, nil
+}
+
+func withoutUser(u *url.URL) string {
+	bare := *u
+	bare.User = nil
+	return bare.String()
+}
+
+// Locate returns a repository URL's host, without port, and its path as "owner/name", both in lower case.
+// Both are empty if the URL is not one that Read accepts.
+func Locate(url string) (host, repo string) {
+	u, err := parseURL(url)
+	if err != nil {
+		return "", ""
+	}
+	host = strings.ToLower(u.Hostname())
+	if host == "ssh.github.com" {
+		host = "github.com"
+	}
+	return host, strings.TrimSuffix(strings.Trim(strings.ToLower(u.Path), "/"), ".git")
+}
+
+// IsSSH says whether a repository URL is read over SSH.
+func IsSSH(url string) bool {
+	u, err := parseURL(url)
+	return err == nil && u.Scheme == "ssh"
+}

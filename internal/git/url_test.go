@@ -1,0 +1,33 @@
+package git
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+func TestLocate(t *testing.T) {
+	for url, isSSH := range map[string]bool{
+		"https://GitHub.com/Acme/Apps":               false,
+		"https://me:secret@github.com/acme/apps.git": false,
+		"http://github.com:8080/acme/apps.git/":      false,
+		"git@github.com:acme/apps.git":               true,
+		"org-1@github.com:/acme/apps/":               true,
+		"ssh://github.com/acme/apps":                 true,
+		"ssh://git@ssh.github.com:443/acme/apps.git": true,
+	} {
+		host, repo := Locate(url)
+		require.Equal(t, "github.com acme/apps", host+" "+repo, url)
+		require.Equal(t, isSSH, IsSSH(url), url)
+	}
+}
+
+func TestUnacceptedURLs(t *testing.T) {
+	r := newRepo(t)
+	r.commit(nil)
+	for _, url := range []string{"", r.dir, "file://" + r.dir, "file://localhost" + r.dir, "git://127.0.0.1/a", "https://me:se/cret@127.0.0.1/a", "{{url}}"} {
+		host, repo := Locate(url)
+		require.Empty(t, host+repo, url)
+		require.Equal(t, errURL, r.fail(url, "", Auth{}), url)
+	}
+}
