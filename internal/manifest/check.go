@@ -1,0 +1,126 @@
+package manifest
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"regexp"
+	"strconv"
+
+	yamlv2 "go.yaml.in/yaml/v2"
+	"go.yaml.in/yaml/v3"
+)
+
+const (
+	// maxAliasBytes is how much the aliases of one file may add to it. Each node counts as nodeBytes plus its text.
+	maxAliasBytes = 16 << 20
+	nodeBytes     = 32
+)
+
+var (
+	yamlError = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
+	// The library counts the lines of these errors, which are its parser's, from zero.
+	parserError   = regexp.MustCompile(`^did not find expected (key|node content|'-' indicator|',' or|<document start>)`)
+	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced`)
+	tabIndent     = regexp.MustCompile(`^ *\t`)
+)
+
+// parseYAML parses a document without expanding its aliases.
+func parseYAML(doc *document) (*yaml.Node, error) {
+	var root yaml.Node
+	stream := yaml.NewDecoder(bytes.NewReader(doc.text))
+	err := stream.Decode(&root)
+	if err == nil {
+		// Kubernetes' decoder would drop anything further in silence.
+		err = cmp.Or(stream.Decode(new(yaml.Node)), errors.New(`documents must be separated by "---"`))
+	}
+	if errors.Is(err, io.EOF) {
+		root.Line = max(root.Line, 1)
+		return &root, nil
+	}
+	// Version 2, which is kubectl's, reports the line of the mistake. Version 3 reports where its block began.
+	return nil, syntaxError(doc, cmp.Or(yamlv2.Unmarshal(doc.text, new(syntaxOnly)), err))
+}
+
+type syntaxOnly struct{}
+
+func (*syntaxOnly) UnmarshalYAML(func(any) error) error { return nil }
+
+func syntaxError(doc *document, err error) error {
+	match := yamlError.FindStringSubmatch(err.Error())
+	line, _ := strconv.Atoi(match[1])
+	cause := match[2]
+	if parserError.MatchString(cause) {
+		line++
+	}
+	if anchor := unknownAnchor.FindStringSubmatch(cause); anchor != nil {
+		line = doc.lineAt(bytes.Index(doc.text, []byte("*"+anchor[1])))
+	}
+	lines := bytes.Split(bytes.TrimSuffix(doc.text, newline), newline)
+	line = min(max(line, 1), len(lines))
+	if tabIndent.Match(lines[line-1]) {
+		cause = "a tab indents this line, but YAML allows only spaces"
+	}
+	return doc.errorf(line, "%s", cause)
+}
+
+// checkYAML refuses duplicate keys and alias bombs. Kubernetes' strict decoder would not do:
+// it takes a key that overrides a merge for a duplicate, and does not count the bytes of an aliased string.
+func checkYAML(doc *document, root *yaml.Node, aliasBudget *int) error {
+	c := checker{doc: doc, budget: aliasBudget, anchors: map[*yaml.Node]int{}}
+	_, err := c.measure(root)
+	return err
+}
+
+type checker struct {
+	doc     *document
+	budget  *int
+	anchors map[*yaml.Node]int
+}
+
+// measure returns the size of a node with its aliases expanded.
+func (c *checker) measure(node *yaml.Node) (int, error) {
+	if node.Kind == yaml.AliasNode {
+		size, complete := c.anchors[node.Alias]
+		if !complete {
+			return 0, c.doc.errorf(node.Line, "anchor %q contains an alias of itself", node.Value)
+		}
+		if *c.budget -= size; *c.budget < 0 {
+			return 0, c.doc.errorf(node.Line, "the file's aliases expand to more than %d MiB", maxAliasBytes>>20)
+		}
+		return size, nil
+	}
+	if node.Kind == yaml.MappingNode {
+		if err := c.uniqueKeys(node); err != nil {
+			return 0, err
+		}
+	}
+	total := nodeBytes + len(node.Value)
+	for _, child := range node.Content {
+		size, err := c.measure(child)
+		if err != nil {
+			return 0, err
+		}
+		total += size
+	}
+	if node.Anchor != "" {
+		c.anchors[node] = total
+	}
+	return total, nil
+}
+
+func (c *checker) uniqueKeys(mapping *yaml.Node) error {
+	seen := map[string]int{}
+	for i := 0; i < len(mapping.Content); i += 2 {
+		key, line := target(mapping.Content[i]), mapping.Content[i].Line
+		if key.Kind != yaml.ScalarNode {
+			return c.doc.errorf(line, "a key must be plain text: put quotes around a value that starts with {{")
+		}
+		if first, ok := seen[key.Value]; ok && key.Tag != mergeTag {
+			return c.doc.errorf(line, "duplicate key %q, first on line %d", key.Value, c.doc.inFile(first))
+		}
+		seen[key.Value] = line
+	}
+	return nil
+}
