@@ -1,0 +1,117 @@
+package fakegithub
+
+import (
+	"crypto/rand"
+	"crypto/rsa"
+	"crypto/x509"
+	"encoding/pem"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/golang-jwt/jwt/v4"
+)
+
+// TokenUser is the login that Token belongs to.
+const TokenUser = "token-user"
+
+type caller int
+
+const (
+	anonymous caller = iota
+	impostor
+	person
+	installation
+	suspendedInstallation
+)
+
+func (c caller) signedIn() bool { return c == person || c == installation }
+
+func credential(r *http.Request) string {
+	if _, password, isBasic := r.BasicAuth(); isBasic {
+		return password
+	}
+	_, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	return token
+}
+
+func (s *Server) identify(r *http.Request) caller {
+	switch token := credential(r); {
+	case token == "":
+		return anonymous
+	case token == Token:
+		return person
+	case s.tokens[token]:
+		return either(s.suspended, suspendedInstallation, installation)
+	}
+	return impostor
+}
+
+// visible returns the repository that is or was at an address, if the caller may see it.
+func (s *Server) visible(at address, who caller) *repository {
+	r := s.repos[at.key()]
+	if r == nil {
+		r = s.moved[at.key()]
+	}
+	if r == nil || r.hidden || r.spec.Private && !who.signedIn() {
+		return nil
+	}
+	return r
+}
+
+// A key takes long to make, so all servers start with the same one.
+var firstKey = sync.OnceValue(newKey)
+
+func newKey() *rsa.PrivateKey {
+	key, err := rsa.GenerateKey(rand.Reader, 2048)
+	if err != nil {
+		panic(err)
+	}
+	return key
+}
+
+func (s *Server) currentKey() *rsa.PrivateKey {
+	if s.key == nil {
+		return firstKey()
+	}
+	return s.key
+}
+
+func pemOf(key *rsa.PrivateKey) []byte {
+	return pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})
+}
+
+// AppKey returns the App's private key as PEM.
+func (s *Server) AppKey() []byte {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return pemOf(s.currentKey())
+}
+
+// RotateKey replaces the App's key and returns the new one. Tokens already issued stay valid.
+func (s *Server) RotateKey() []byte {
+	key := newKey()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.key = key
+	return pemOf(key)
+}
+
+// RevokeTokens makes every installation token issued so far answer 401.
+func (s *Server) RevokeTokens() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	clear(s.tokens)
+}
+
+func (s *Server) isApp(r *http.Request) bool {
+	claims := jwt.MapClaims{}
+	key := func(*jwt.Token) (any, error) { return &s.currentKey().PublicKey, nil }
+	_, err := jwt.ParseWithClaims(credential(r), claims, key, jwt.WithValidMethods([]string{"RS256"}))
+	expires, _ := claims["exp"].(float64)
+	latest := time.Now().Add(10 * time.Minute).Unix()
+	return err == nil && fmt.Sprint(claims["iss"]) == strconv.Itoa(AppID) && expires > 0 && int64(expires) <= latest
+}

@@ -1,0 +1,100 @@
+package fakegithub
+
+import (
+	"encoding/json"
+	"net/http"
+	"unicode/utf8"
+
+	"github.com/google/go-github/v53/github"
+)
+
+const maxCommentLength = 65536
+
+// A Comment is a comment on a pull request.
+type Comment struct {
+	ID     int64
+	Number int // of the pull request
+	Author string
+	ViaApp bool
+	Body   string
+}
+
+type commentJSON struct {
+	ID   int64        `json:"id"`
+	Body string       `json:"body"`
+	User *github.User `json:"user"`
+	App  *github.App  `json:"performed_via_github_app"`
+}
+
+func (c *Comment) json() commentJSON {
+	return commentJSON{c.ID, c.Body, user(c.Author), either(c.ViaApp, &github.App{ID: new(int64(AppID))}, nil)}
+}
+
+// Comments returns the comments on a pull request, oldest first.
+func (s *Server) Comments(name string, number int) []Comment {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var comments []Comment
+	for _, comment := range s.find(name).commentsOn(number) {
+		comments = append(comments, *comment)
+	}
+	return comments
+}
+
+// AddComment comments on a pull request as any user.
+func (s *Server) AddComment(name string, number int, author, body string) {
+	s.mutate(name, func(c *change) {
+		s.addComment(c.repository, &Comment{Number: c.pull(number).number, Author: author, Body: body})
+	})
+}
+
+func (s *Server) addComment(r *repository, comment *Comment) {
+	s.lastID++
+	comment.ID = s.lastID
+	r.comments = append(r.comments, comment)
+}
+
+func (r *repository) commentsOn(number int) (comments []*Comment) {
+	for _, comment := range r.comments {
+		if comment.Number == number {
+			comments = append(comments, comment)
+		}
+	}
+	return comments
+}
+
+func listComments(c *call) answer {
+	return ok(page(c, c.repo.commentsOn(c.pull.number), (*Comment).json))
+}
+
+func (s *Server) createComment(c *call) answer {
+	body, valid := c.commentBody()
+	if !valid {
+		return failure(http.StatusUnprocessableEntity)
+	}
+	viaApp := c.who == installation
+	comment := &Comment{Number: c.pull.number, Author: either(viaApp, s.app.Slug+"[bot]", TokenUser), ViaApp: viaApp, Body: body}
+	s.addComment(c.repo, comment)
+	return answer{http.StatusCreated, comment.json()}
+}
+
+// editComment lets anyone edit any comment, as write access does on GitHub.
+func editComment(c *call) answer {
+	body, valid := c.commentBody()
+	if !valid {
+		return failure(http.StatusUnprocessableEntity)
+	}
+	for _, comment := range c.repo.comments {
+		if comment.ID == int64(c.pathInt("id")) {
+			comment.Body = body
+			return ok(comment.json())
+		}
+	}
+	return failure(http.StatusNotFound)
+}
+
+func (c *call) commentBody() (body string, valid bool) {
+	var request struct{ Body string }
+	err := json.Unmarshal(c.body, &request)
+	return request.Body, err == nil && request.Body != "" && utf8.RuneCountInString(request.Body) <= maxCommentLength
+}

@@ -1,0 +1,155 @@
+package fakegithub
+
+import (
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+	"time"
+)
+
+// A Request is one entry of the server's log.
+type Request struct {
+	Method, Host, Path, Query, Authorization string
+	Git                                      bool
+	Status                                   int // 0 until it is answered
+}
+
+// Counts sums up the answered requests.
+type Counts struct {
+	Billed      int // REST requests that use quota: all but those answered 304
+	NotModified int
+	Git         int
+}
+
+// Total is the number of REST and git requests.
+func (c Counts) Total() int { return c.Billed + c.NotModified + c.Git }
+
+type fault struct {
+	path   *regexp.Regexp
+	status int
+}
+
+// Requests returns the log in order of arrival, failed and intercepted requests included.
+func (s *Server) Requests() []Request {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	log := make([]Request, len(s.log))
+	for i, entry := range s.log {
+		log[i] = *entry
+	}
+	return log
+}
+
+// Counts returns how many requests of each kind were answered.
+func (s *Server) Counts() Counts {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.counts
+}
+
+// ResetRequests empties the log and the counts.
+func (s *Server) ResetRequests() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.log, s.counts = nil, Counts{}
+}
+
+// Fail gives a status to each request whose path matches a regular expression,
+// until the next call. A 429 comes with "Retry-After: 2".
+func (s *Server) Fail(statuses map[string]int) {
+	var faults []fault
+	for _, pattern := range slices.Sorted(maps.Keys(statuses)) {
+		faults = append(faults, fault{regexp.MustCompile(pattern), statuses[pattern]})
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.faults = faults
+}
+
+// SetLatency delays every request before it is served.
+func (s *Server) SetLatency(latency time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.latency = latency
+}
+
+// Intercept shows each request to f first; nil ends that. Calls of f run
+// concurrently, and may block and use the Server.
+func (s *Server) Intercept(f func(w http.ResponseWriter, r *http.Request) (handled bool)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.intercept = f
+}
+
+func (s *Server) receive(w http.ResponseWriter, r *http.Request) {
+	entry := &Request{
+		Method: r.Method, Host: hostname(r), Path: r.URL.Path, Query: r.URL.RawQuery,
+		Authorization: r.Header.Get("Authorization"), Git: isGit(r),
+	}
+	_, isREST := restPath(r)
+	logged := &loggingWriter{ResponseWriter: w, server: s, entry: entry, rest: isREST}
+	s.mu.Lock()
+	s.log = append(s.log, entry)
+	latency, intercept, faults := s.latency, s.intercept, s.faults
+	s.mu.Unlock()
+
+	select {
+	case <-time.After(latency):
+	case <-r.Context().Done():
+		return
+	}
+	if intercept != nil && intercept(logged, r) {
+		logged.record(http.StatusOK) // what net/http sends if nothing was written
+		return
+	}
+	for _, f := range faults {
+		if f.path.MatchString(r.URL.Path) {
+			if f.status == http.StatusTooManyRequests {
+				w.Header().Set("Retry-After", "2")
+			}
+			writeError(logged, f.status)
+			return
+		}
+	}
+	s.Answer(logged, r)
+}
+
+// loggingWriter counts a request before its answer leaves, so that a client
+// that has the answer also finds it in the log.
+type loggingWriter struct {
+	http.ResponseWriter
+	server *Server
+	entry  *Request
+	rest   bool
+}
+
+func (w *loggingWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+
+func (w *loggingWriter) WriteHeader(status int) {
+	w.record(status)
+	w.ResponseWriter.WriteHeader(status)
+}
+
+func (w *loggingWriter) Write(data []byte) (int, error) {
+	w.record(http.StatusOK)
+	return w.ResponseWriter.Write(data)
+}
+
+func (w *loggingWriter) record(status int) {
+	s := w.server
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if w.entry.Status != 0 {
+		return
+	}
+	w.entry.Status = status
+	switch {
+	case w.entry.Git:
+		s.counts.Git++
+	case w.rest && status == http.StatusNotModified:
+		s.counts.NotModified++
+	case w.rest:
+		s.counts.Billed++
+	}
+}

@@ -1,0 +1,174 @@
+// Package fakegithub is a stand-in for GitHub on loopback: its REST API, git
+// over HTTP, a GitHub App, and the webhooks that each change would cause.
+//
+// A repository is named "owner/name" on the server's default host, or
+// "host/owner/name". Methods that change one return the webhooks and deliver
+// nothing, so the caller may drop, repeat or reorder them. Naming a repository
+// or pull request that does not exist is a bug in the caller, and panics.
+package fakegithub
+
+import (
+	"context"
+	"crypto/rsa"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"sync"
+	"time"
+)
+
+// The credentials that a Server knows.
+const (
+	Token          = "rig-personal-token"
+	PluginToken    = "rig-plugin-token"
+	WebhookSecret  = "rig-webhook-secret" // given to an App made from a manifest
+	AppID          = 42
+	InstallationID = 7
+)
+
+const (
+	loopback  = "127.0.0.1"
+	dotCom    = "github.com"
+	apiPrefix = "/api/v3"
+)
+
+// A Server is one GitHub. It is safe for concurrent use.
+type Server struct {
+	addr, host, dir string
+	http            *http.Server
+	rest            *http.ServeMux
+
+	mu         sync.Mutex
+	repos      map[string]*repository // by address.key
+	moved      map[string]*repository // by the key of a former address
+	lastRepoID int64
+	lastID     int64 // of comments and check runs
+
+	app       App
+	key       *rsa.PrivateKey // nil until rotated
+	tokens    map[string]bool
+	suspended bool
+	manifest  Manifest
+	codes     map[string]Manifest
+
+	hookURL, hookSecret string
+	attempts            []Attempt
+
+	log       []*Request
+	counts    Counts
+	faults    []fault
+	latency   time.Duration
+	intercept func(http.ResponseWriter, *http.Request) bool
+}
+
+// An Option configures a Server.
+type Option func(*Server)
+
+// WithHost sets the host of repositories named "owner/name". It is 127.0.0.1 otherwise.
+func WithHost(host string) Option { return func(s *Server) { s.host = host } }
+
+// New starts a Server with no repositories.
+func New(options ...Option) (*Server, error) {
+	listener, err := net.Listen("tcp", loopback+":0")
+	if err != nil {
+		return nil, fmt.Errorf("start the GitHub stand-in: %w", err)
+	}
+	dir, err := os.MkdirTemp("", "fakegithub-")
+	if err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	s := &Server{
+		addr: listener.Addr().String(), host: loopback, dir: dir, app: defaultApp(),
+		repos: map[string]*repository{}, moved: map[string]*repository{},
+		tokens: map[string]bool{}, codes: map[string]Manifest{},
+	}
+	for _, option := range options {
+		option(s)
+	}
+	s.rest = s.routes()
+	s.http = &http.Server{Handler: http.HandlerFunc(s.receive), ReadHeaderTimeout: time.Minute}
+	go func() { _ = s.http.Serve(listener) }() // returns only once closed
+	return s, nil
+}
+
+// Close stops the server and removes its files.
+func (s *Server) Close() {
+	_ = s.http.Close()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_ = os.RemoveAll(s.dir)
+}
+
+// URL is the web and git address of the host 127.0.0.1.
+func (s *Server) URL() string { return "http://" + s.addr }
+
+// API is the root of the REST API of the host 127.0.0.1.
+func (s *Server) API() string { return s.URL() + apiPrefix }
+
+// Transport connects to this server whatever the host, and speaks plain HTTP even for https URLs.
+func (s *Server) Transport() *http.Transport {
+	dial := func(ctx context.Context, _, _ string) (net.Conn, error) {
+		return new(net.Dialer).DialContext(ctx, "tcp", s.addr)
+	}
+	return &http.Transport{DialContext: dial, DialTLSContext: dial, MaxIdleConnsPerHost: 64}
+}
+
+// Answer serves a request with no fault and no log entry, so that an
+// interceptor can record or alter the true answer.
+func (s *Server) Answer(w http.ResponseWriter, r *http.Request) {
+	route, isREST := restPath(r)
+	switch {
+	case isREST:
+		s.serveREST(w, r, route)
+	case isGit(r):
+		s.serveGit(w, r)
+	case r.Method == http.MethodPost && r.URL.Path == "/api/v1/getparams.execute":
+		servePlugin(w, r)
+	case r.Method == http.MethodPost && manifestForm.MatchString(r.URL.Path):
+		s.serveManifestForm(w, r)
+	default:
+		writeError(w, http.StatusNotFound)
+	}
+}
+
+func hostname(r *http.Request) string {
+	return strings.ToLower((&url.URL{Host: r.Host}).Hostname())
+}
+
+func (s *Server) webRoot(host string) string {
+	if host == loopback {
+		return s.URL()
+	}
+	return "https://" + host
+}
+
+func (s *Server) apiRoot(host string) string {
+	if host == dotCom {
+		return "https://api." + dotCom
+	}
+	return s.webRoot(host) + apiPrefix
+}
+
+// encode is for this package's own types, which always have a JSON form.
+func encode(v any) []byte {
+	data, err := json.Marshal(v)
+	if err != nil {
+		panic(err)
+	}
+	return data
+}
+
+func writeJSON(w http.ResponseWriter, status int, body []byte) {
+	w.Header().Set("Content-Type", "application/json; charset=utf-8")
+	w.WriteHeader(status)
+	_, _ = w.Write(body)
+}
+
+func writeError(w http.ResponseWriter, status int) {
+	writeJSON(w, status, encode(failure(status).body))
+}
