@@ -131,14 +131,16 @@ type kustomizePatch struct {
 }
 
 type directory struct {
-	Recurse bool `json:"recurse,omitempty"`
-	Jsonnet struct {
-		ExtVars []jsonnetVariable `json:"extVars,omitempty"`
-		TLAs    []jsonnetVariable `json:"tlas,omitempty"`
-		Libs    []string          `json:"libs,omitempty"`
-	} `json:"jsonnet,omitzero"`
-	Exclude string `json:"exclude,omitempty"`
-	Include string `json:"include,omitempty"`
+	Recurse bool    `json:"recurse,omitempty"`
+	Jsonnet jsonnet `json:"jsonnet,omitzero"`
+	Exclude string  `json:"exclude,omitempty"`
+	Include string  `json:"include,omitempty"`
+}
+
+type jsonnet struct {
+	ExtVars []jsonnetVariable `json:"extVars,omitempty"`
+	TLAs    []jsonnetVariable `json:"tlas,omitempty"`
+	Libs    []string          `json:"libs,omitempty"`
 }
 
 type jsonnetVariable struct {

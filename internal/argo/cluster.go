@@ -24,14 +24,14 @@ type Registry struct {
 	// Clusters is sorted by the name of the Secret.
 	Clusters      []Cluster
 	LocalDisabled bool
-	Projects      map[string]bool
+	Projects      map[string]*Project
 	// Partial marks a registry read from files that describe no whole Argo CD. It refuses nothing.
 	Partial bool
 }
 
 // Check says why Argo CD would not accept an Application with that project and destination.
 func (r *Registry) Check(project string, to Destination) error {
-	if !r.Partial && !r.Projects[project] {
+	if !r.Partial && r.Projects[project] == nil {
 		return fmt.Errorf("project %q does not exist; create the AppProject or correct spec.project", project)
 	}
 	return r.CheckDestination(to)

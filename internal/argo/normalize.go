@@ -40,5 +40,8 @@ func (k *kustomize) empty() bool {
 }
 
 func (d *directory) empty() bool {
-	return !d.Recurse && d.Include == "" && d.Exclude == "" && len(d.Jsonnet.ExtVars)+len(d.Jsonnet.TLAs)+len(d.Jsonnet.Libs) == 0
+	return !d.Recurse && d.Include == "" && d.Exclude == "" && d.Jsonnet.IsZero()
 }
+
+// IsZero makes encoding/json leave out a block of empty lists.
+func (j jsonnet) IsZero() bool { return len(j.ExtVars)+len(j.TLAs)+len(j.Libs) == 0 }

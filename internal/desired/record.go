@@ -53,8 +53,8 @@ type Record struct {
 
 // Origin is where a row came from. In a matrix, several parts are filled in.
 type Origin struct {
-	Listed Listed `json:"listed,omitzero"`
-	Pull   Pull   `json:"pull,omitzero"`
+	Listed []Listed `json:"listed,omitempty"`
+	Pull   Pull     `json:"pull,omitzero"`
 	// Repo and File are the URL and the path that a git generator read.
 	Repo string `json:"repo,omitempty"`
 	File string `json:"file,omitempty"`
@@ -94,6 +94,10 @@ func (c Cause) Live() bool { return c.Delivery != "" && !c.Replay }
 // A Summary describes a whole set as of the records stored before it.
 type Summary struct {
 	Revision string `json:"revision"`
+	// Refused says that deltaset cannot serve the set, and leaves its Applications alone.
+	Refused bool `json:"refused,omitempty"`
+	// Refreshed says that the reads which the refresh annotation asked for are done.
+	Refreshed bool `json:"refreshed,omitempty"`
 	// Count is the number of wanted records.
 	Count int `json:"count"`
 	// Known says that every row has rendered to a name.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
 	"strings"
 )
 
@@ -161,11 +162,9 @@ func (k Decisions) String() string { return "the decisions of ConfigMap " + k.Co
 func (k Plugin) String() string    { return "the plugin " + k.ConfigMap }
 func (Deleted) String() string     { return "the deleted repositories" }
 
-func (k Git) String() string {
-	shown := k.URL
-	if parsed, err := url.Parse(k.URL); err == nil && strings.HasPrefix(parsed.Scheme, "http") {
-		parsed.User = nil // people put tokens there
-		shown = parsed.String()
-	}
-	return fmt.Sprintf("revision %q of %s", k.Revision, shown)
-}
+func (k Git) String() string { return fmt.Sprintf("revision %q of %s", k.Revision, k.PublicURL()) }
+
+var userinfo = regexp.MustCompile(`^(?i:(https?://))[^/]*@`)
+
+// PublicURL is the URL without the credentials that people sometimes put in it.
+func (k Git) PublicURL() string { return userinfo.ReplaceAllString(k.URL, "$1") }

@@ -20,7 +20,7 @@ type Object struct {
 	// HasLinks says that a tree has a symbolic link or a submodule somewhere beneath it.
 	HasLinks bool
 
-	// Data is a file's content or a link's target. It is nil if TooLarge.
+	// Data is a file's content, a link's target, or a tree in git's encoding. It is nil if TooLarge.
 	Data     []byte
 	TooLarge bool
 }

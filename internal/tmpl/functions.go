@@ -1,0 +1,121 @@
+package tmpl
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"text/template"
+
+	"github.com/Masterminds/sprig/v3"
+	"github.com/gosimple/slug"
+	"sigs.k8s.io/yaml"
+)
+
+// functions is Sprig as Argo CD offers it, with the built-in functions that make text so that they are metered too.
+var functions = sync.OnceValue(func() map[string]any {
+	all := sprig.GenericFuncMap()
+	for _, readsOutside := range []string{"env", "expandenv", "getHostByName"} {
+		delete(all, readsOutside)
+	}
+	maps.Copy(all, map[string]any{
+		"normalize": Normalize,
+		"slugify":   slugify,
+		"toYaml": func(value any) (string, error) {
+			text, err := yaml.Marshal(value)
+			return strings.TrimSuffix(string(text), "\n"), err
+		},
+		"fromYaml": func(text string) (map[string]any, error) {
+			parsed := map[string]any{}
+			err := ParseYAML([]byte(text), &parsed)
+			return parsed, err
+		},
+		"fromYamlArray": func(text string) ([]any, error) {
+			parsed := []any{}
+			err := ParseYAML([]byte(text), &parsed)
+			return parsed, err
+		},
+		"keys": sortedKeys, "values": sortedValues,
+		"print": fmt.Sprint, "printf": fmt.Sprintf, "println": fmt.Sprintln,
+		"html": template.HTMLEscaper, "js": template.JSEscaper, "urlquery": template.URLQueryEscaper,
+	})
+	return all
+})
+
+func changesArguments(function string) bool {
+	return slices.Contains([]string{"set", "unset", "merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite", "sortAlpha"}, function)
+}
+
+// Unrepeatable reports whether a function reads the clock or a random source.
+func Unrepeatable(function string) bool {
+	return strings.HasPrefix(function, "rand") || strings.HasPrefix(function, "gen") || slices.Contains([]string{
+		"now", "ago", "date", "dateInZone", "date_in_zone", "htmlDate", "htmlDateInZone", "durationRound", "toDate", "mustToDate",
+		"uuidv4", "shuffle", "bcrypt", "htpasswd", "encryptAES",
+	}, function)
+}
+
+// Sprig's keys and values follow map order, which would rewrite an Application on every render.
+func sortedKeys(dicts ...map[string]any) []string {
+	keys := []string{}
+	for _, dict := range dicts {
+		keys = append(keys, slices.Sorted(maps.Keys(dict))...)
+	}
+	return keys
+}
+
+func sortedValues(dict map[string]any) []any {
+	values := []any{}
+	for _, key := range sortedKeys(dict) {
+		values = append(values, dict[key])
+	}
+	return values
+}
+
+// Normalize makes a name of lower-case letters, digits, dashes and dots, one dash for each other character.
+func Normalize(name string) string {
+	name = strings.Map(func(r rune) rune {
+		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' || r == '.' {
+			return r
+		}
+		return '-'
+	}, strings.ToLower(name))
+	return strings.Trim(name[:min(len(name), 253)], "-.")
+}
+
+// Slug transliterates text and cuts it at the last word boundary within limit. Zero is no limit.
+func Slug(text string, limit int) string {
+	// The library's own limit is a package variable, so it stays unset.
+	made := slug.Make(strings.ReplaceAll(text, "_", "-"))
+	if limit <= 0 || len(made) <= limit {
+		return made
+	}
+	if boundary := strings.LastIndexByte(made[:limit+1], '-'); boundary >= 0 {
+		return made[:boundary]
+	}
+	return made[:limit]
+}
+
+// slugify takes [LIMIT [AT-WORD-BOUNDARY]] TEXT.
+func slugify(args ...any) (string, error) {
+	text, limit, atBoundary := "", 50, true
+	for i, arg := range args {
+		valid := true
+		switch i {
+		case len(args) - 1:
+			text, valid = arg.(string)
+		case 0:
+			limit, valid = arg.(int)
+		case 1:
+			atBoundary, valid = arg.(bool)
+		}
+		if !valid || limit < 0 && !atBoundary {
+			return "", errors.New("want a whole number, true or false, and a string, of which the first two are optional")
+		}
+	}
+	if text = Normalize(text); !atBoundary {
+		return Slug(text[:min(len(text), limit)], 0), nil
+	}
+	return Slug(text, limit), nil
+}

@@ -1,0 +1,144 @@
+// Package render turns an ApplicationSet into records of Applications, doing work in proportion to what changed.
+//
+// It reads nothing itself. An Evaluator asks for facts, is told when they change, and yields the records that
+// changed in turn. A first evaluation is the same code with an empty memory.
+package render
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/tmpl"
+)
+
+// Options are the controller's settings that affect rows. The zero value has Argo CD's defaults.
+type Options struct {
+	NewGlobbing      bool
+	ProgressiveSyncs bool
+	// GitInterval is how often git and decision generators look again unless they say otherwise.
+	GitInterval time.Duration
+	// MaxRows bounds the rows that a set's generators hold together, at all levels.
+	MaxRows int
+	// Explain keeps a row for every pull request that was left out.
+	Explain bool
+}
+
+// DefaultMaxRows is the limit that a zero Options.MaxRows stands for.
+const DefaultMaxRows = 150_000
+
+// Facts is where an Evaluator gets its facts.
+type Facts interface {
+	// Watch returns a fact's state and has its changes reported until Release. The fact is checked
+	// at the shortest interval that it was watched with; zero asks for no checks.
+	Watch(key fact.Key, every time.Duration) fact.State
+	Release(key fact.Key)
+}
+
+// An Evaluator holds the rows of one set. It is for one goroutine at a time.
+type Evaluator struct {
+	options Options
+	graph   graph
+	records recordBook
+
+	// These belong to one revision of the set.
+	set      *argo.Set
+	engine   *tmpl.Engine
+	policy   pullPolicy
+	roots    []node
+	refusal  error
+	warnings map[string]bool
+
+	rowCount int
+	work     Work
+}
+
+// Work counts the expensive steps of a Flush.
+type Work struct{ RowsRendered, FilesParsed int }
+
+// Changes is the result of a Flush.
+type Changes struct {
+	Records []desired.Record
+	Summary desired.Summary
+	Work    Work
+}
+
+// New returns an Evaluator that starts from the records that an earlier one left. Call Use next.
+func New(options Options, facts Facts, stored []desired.Record) *Evaluator {
+	options.MaxRows = cmp.Or(options.MaxRows, DefaultMaxRows)
+	options.GitInterval = cmp.Or(options.GitInterval, 3*time.Minute)
+	e := &Evaluator{options: options, graph: graph{facts: facts, watched: map[fact.Key]*watch{}}}
+	e.records.init(e, stored)
+	return e
+}
+
+// Use gives the Evaluator the current form of its set. It does nothing unless the revision has changed.
+func (e *Evaluator) Use(set *argo.Set) {
+	if e.set != nil && e.set.Revision == set.Revision {
+		return
+	}
+	for _, root := range e.roots {
+		root.close()
+	}
+	e.set, e.roots, e.warnings = set, nil, map[string]bool{}
+	e.records.startRevision()
+	if refusals := refusals(set, e.options); len(refusals) > 0 {
+		e.refusal = refusals[0]
+		return
+	}
+	// Both were tried by refusals.
+	e.engine, _ = tmpl.New(set.Spec.GoTemplate, set.Spec.GoTemplateOptions, e.warn)
+	e.policy, _ = parsePullPolicy(set)
+	e.refusal = nil
+	for i, generator := range set.Spec.Generators {
+		e.buildRoot(i, generator)
+	}
+}
+
+// Update tells the Evaluator the new state of a fact that it watches.
+func (e *Evaluator) Update(key fact.Key, state fact.State) {
+	e.graph.update(key, state)
+	e.records.factChanged(key)
+}
+
+// Flush brings the rows up to date and returns the records that changed. While unsettled, the caller is still
+// reading facts that one event may have changed together, so a row that is gone might yet turn up elsewhere.
+// After an error the Evaluator is of no further use.
+func (e *Evaluator) Flush(unsettled bool) (Changes, error) {
+	e.graph.run()
+	if e.tooManyRows() {
+		return Changes{}, fmt.Errorf("the generators give over %d rows; narrow them, split the set, or raise --max-rows", e.options.MaxRows)
+	}
+	changes := Changes{Records: e.records.flush(unsettled)}
+	changes.Summary = e.records.summary()
+	changes.Work, e.work = e.work, Work{}
+	e.graph.releaseUnread()
+	return changes, nil
+}
+
+// Pending reports whether, as of the last Flush, any row waits for the first read of a fact.
+func (e *Evaluator) Pending() bool { return e.records.pending > 0 }
+
+// Close releases every fact.
+func (e *Evaluator) Close() {
+	for key := range e.graph.watched {
+		e.graph.facts.Release(key)
+	}
+	clear(e.graph.watched)
+}
+
+func (e *Evaluator) tooManyRows() bool { return e.rowCount > e.options.MaxRows }
+
+const maxWarnings = 10
+
+func (e *Evaluator) warn(message string) {
+	if len(e.warnings) < maxWarnings {
+		e.warnings[message] = true
+	}
+}
+
+func isPending(err error) bool { return errors.Is(err, fact.ErrPending) }

@@ -1,0 +1,61 @@
+package render
+
+import (
+	"strings"
+
+	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/tmpl"
+)
+
+// fillIn renders a child of a matrix with an outer row.
+func (e *Evaluator) fillIn(spec argo.Generator, outer *row) (argo.Generator, error) {
+	if len(outer.params) == 0 {
+		return spec, nil
+	}
+	data := outer.data()
+	if outer.untrusted {
+		data.Params = mask(outer.params).(map[string]any)
+		data.Scope = func(name string) any { return mask(outer.scope(name)) }
+	}
+	run := e.engine.Start(data)
+	filled, err := tmpl.Rewrite(spec, func(text string, at *tmpl.Place) (string, error) {
+		if at.IsValue {
+			return run.TextIfComplete(text)
+		}
+		return run.Text(text)
+	})
+	filled.Selector = spec.Selector // Argo CD never fills in a child's own selector
+	eachGenerator([]argo.Generator{filled}, "", 0, func(g argo.Generator, _ string, _ int) {
+		if g.SCMProvider == nil {
+			return
+		}
+		// Argo CD's copy has an empty list where there was none, which makes every filter a branch filter.
+		for i, filter := range g.SCMProvider.Filters {
+			g.SCMProvider.Filters[i].PathsExist = append([]string{}, filter.PathsExist...)
+		}
+	})
+	return filled, err
+}
+
+// A filled-in spec is rendered again: its values by the generator, its later children by a nested matrix.
+// Until then a noncharacter stands in for the braces of a pull request's text, which must never run as a template.
+const maskedBraces = "\uFDD0"
+
+func unmask(text string) string { return strings.ReplaceAll(text, maskedBraces, "{{") }
+
+func unmaskSpec(spec argo.Generator) argo.Generator {
+	spec, _ = tmpl.Rewrite(spec, func(text string, at *tmpl.Place) (string, error) {
+		if at.IsValue {
+			return text, nil
+		}
+		return unmask(text), nil
+	})
+	return spec
+}
+
+func mask(params any) any {
+	params, _ = tmpl.Rewrite(params, func(text string, _ *tmpl.Place) (string, error) {
+		return strings.ReplaceAll(text, "{{", maskedBraces), nil
+	})
+	return params
+}

@@ -1,0 +1,225 @@
+package render
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"time"
+
+	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/tmpl"
+)
+
+// maxDepth is how deep matrix and merge generators may nest.
+const maxDepth = 10
+
+// apiInterval is how often generators that ask an API look again unless they say otherwise.
+const apiInterval = 30 * time.Minute
+
+// A site is the place at which a generator runs.
+type site struct {
+	e *Evaluator
+	// key prefixes the keys of its rows; field is its path in the set.
+	key, field string
+	depth      int
+	every      time.Duration
+	// untrusted says that its spec was filled in from an untrusted row.
+	untrusted bool
+	out       sink
+}
+
+func (at site) hole(err error) *row {
+	if !isPending(err) {
+		err = fmt.Errorf("%s: %w", at.field, err)
+	}
+	return &row{err: err}
+}
+
+func (at site) failed(err error) node {
+	return newSource(at, func(*source) (map[string]*row, error) { return nil, err })
+}
+
+// A kind is one generator of an entry, which at the top of a set may hold several.
+type kind struct {
+	name     string
+	template *argo.Application
+	polled   *argo.Polled
+	children []argo.Generator
+	start    func(site) node
+}
+
+// kindsOf is the one list of all generators.
+func kindsOf(g argo.Generator) (kinds []kind) {
+	if spec := g.List; spec != nil {
+		kinds = append(kinds, kind{name: "list", template: spec.Template, start: starter(spec, startList)})
+	}
+	if spec := g.Clusters; spec != nil {
+		kinds = append(kinds, kind{name: "clusters", template: spec.Template, start: starter(spec, startClusters)})
+	}
+	if spec := g.Git; spec != nil {
+		kinds = append(kinds, kind{name: "git", template: spec.Template, polled: &spec.Polled, start: starter(spec, startGit)})
+	}
+	if spec := g.SCMProvider; spec != nil {
+		kinds = append(kinds, kind{name: "scmProvider", template: spec.Template, polled: &spec.Polled, start: starter(spec, startSCM)})
+	}
+	if spec := g.Decision; spec != nil {
+		kinds = append(kinds, kind{name: "clusterDecisionResource", template: spec.Template, polled: &spec.Polled, start: starter(spec, startDecision)})
+	}
+	if spec := g.PullRequest; spec != nil {
+		kinds = append(kinds, kind{name: "pullRequest", template: spec.Template, polled: &spec.Polled, start: starter(spec, startPulls)})
+	}
+	if spec := g.Plugin; spec != nil {
+		kinds = append(kinds, kind{name: "plugin", template: spec.Template, polled: &spec.Polled, start: starter(spec, startPlugin)})
+	}
+	if spec := g.Matrix; spec != nil {
+		kinds = append(kinds, kind{name: "matrix", template: spec.Template, children: spec.Generators, start: starter(spec, startMatrix)})
+	}
+	if spec := g.Merge; spec != nil {
+		kinds = append(kinds, kind{name: "merge", template: spec.Template, children: spec.Generators, start: starter(spec, startMerge)})
+	}
+	return kinds
+}
+
+func starter[Spec any](spec Spec, start func(site, Spec) (node, error)) func(site) node {
+	return func(at site) node {
+		n, err := start(at, spec)
+		if err != nil {
+			return at.failed(err)
+		}
+		return n
+	}
+}
+
+// eachGenerator visits every entry of a tree of generators, parents first.
+func eachGenerator(generators []argo.Generator, field string, depth int, visit func(g argo.Generator, field string, depth int)) {
+	for i, g := range generators {
+		field := fmt.Sprintf("%s.generators[%d]", field, i)
+		visit(g, field, depth)
+		for _, k := range kindsOf(g) {
+			eachGenerator(k.children, field+"."+k.name, depth+1, visit)
+		}
+	}
+}
+
+func (e *Evaluator) buildRoot(position int, g argo.Generator) {
+	field := fmt.Sprintf("spec.generators[%d]", position)
+	if len(e.policy.Paths) > 0 {
+		g = withPaths(g, e.policy.Paths)
+	}
+	kinds := kindsOf(g)
+	if len(kinds) == 0 {
+		e.warn(field + " names no generator, so it gives no rows")
+	}
+	for _, k := range kinds {
+		template, err := overlay(k.template, e.set.Spec.Template)
+		at := site{e: e, key: fmt.Sprintf("%s[%d]", k.name, position), field: field, out: func(key string, r *row) { e.records.put(key, r, template) }}
+		if err != nil {
+			e.roots = append(e.roots, at.failed(err))
+			continue
+		}
+		e.roots = append(e.roots, at.start(k, g))
+	}
+}
+
+// startChild runs a child of a matrix or merge.
+func (at site) startChild(position int, g argo.Generator) node {
+	at.field, at.depth = fmt.Sprintf("%s.generators[%d]", at.field, position), at.depth+1
+	if at.untrusted && g.Matrix == nil && g.Merge == nil {
+		g = unmaskSpec(g)
+	}
+	kinds := kindsOf(g)
+	if len(kinds) != 1 {
+		return at.failed(errors.New("a child of a matrix or merge must name exactly one generator"))
+	}
+	return at.start(kinds[0], g)
+}
+
+func (at site) start(k kind, g argo.Generator) node {
+	if g.Selector != nil {
+		var err error
+		if at.out, err = selecting(at, g.Selector); err != nil {
+			return at.failed(err)
+		}
+	}
+	at.field += "." + k.name
+	if at.every = at.e.interval(k); k.name == "plugin" {
+		at.every = at.e.shortestInterval()
+	}
+	return k.start(at)
+}
+
+func (e *Evaluator) interval(k kind) time.Duration {
+	switch {
+	case k.polled == nil:
+		return 0
+	case k.polled.RequeueAfterSeconds != nil:
+		const longest = 10 * 365 * 24 * 60 * 60 // keeps the duration from overflowing
+		return time.Duration(max(0, min(*k.polled.RequeueAfterSeconds, longest))) * time.Second
+	case k.name == "git" || k.name == "clusterDecisionResource":
+		return e.options.GitInterval
+	}
+	return apiInterval
+}
+
+// shortestInterval is how often Argo CD would run the whole set, and so ask its plugins.
+func (e *Evaluator) shortestInterval() (shortest time.Duration) {
+	eachGenerator(e.set.Spec.Generators, "spec", 0, func(g argo.Generator, _ string, _ int) {
+		for _, k := range kindsOf(g) {
+			if every := e.interval(k); every > 0 && (shortest == 0 || every < shortest) {
+				shortest = every
+			}
+		}
+	})
+	return shortest
+}
+
+// finish renders a generator's values with the row's own parameters, and adds them.
+func (at site) finish(r *row, values argo.Values) (*row, error) {
+	r.untrusted = r.untrusted || at.untrusted
+	if len(values) == 0 {
+		return r, nil
+	}
+	run, rendered := at.e.engine.Start(r.data()), make(map[string]string, len(values))
+	for key, text := range values {
+		text, err := run.Text(text)
+		if err != nil {
+			return nil, fmt.Errorf("values.%s: %w", key, err)
+		}
+		rendered[key] = unmask(text)
+	}
+	at.addValues(r.params, rendered)
+	return r, nil
+}
+
+func (at site) addValues(params map[string]any, values map[string]string) {
+	if at.goTemplate() && len(values) > 0 {
+		params["values"] = values
+		return
+	}
+	for key, text := range values {
+		params["values."+key] = text
+	}
+}
+
+// fromDecoded makes parameters of decoded JSON: a shallow copy with goTemplate, and flat text without.
+func (at site) fromDecoded(decoded map[string]any) map[string]any {
+	if !at.goTemplate() {
+		return tmpl.Flatten(decoded)
+	}
+	params := make(map[string]any, len(decoded)+1)
+	maps.Copy(params, decoded)
+	return params
+}
+
+func (at site) goTemplate() bool { return at.e.set.Spec.GoTemplate }
+
+func (at site) access(spec argo.GitHubAccess) fact.Access {
+	access := fact.Access{API: spec.API, Namespace: at.e.set.Namespace, AppSecret: spec.AppSecretName}
+	if spec.TokenRef != nil && spec.AppSecretName == "" {
+		access.TokenSecret, access.TokenKey = spec.TokenRef.SecretName, spec.TokenRef.Key
+	}
+	return access
+}
+
+func prefix(text string, length int) string { return text[:min(len(text), length)] }

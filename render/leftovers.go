@@ -1,0 +1,199 @@
+package render
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/fact"
+)
+
+// leftovers are records that no row claims: after a restart, while their row is unknown, or because it is gone.
+// A leftover stays as it is until the evaluator can tell that its row is gone, and why.
+type leftovers struct {
+	left map[desired.Key]bool
+	// leftByRepo watches the pull requests behind leftovers, even where no generator does any more.
+	leftByRepo map[fact.Repo]*pullWatch
+	// unlisted are removals that wait to hear that their repository was deleted.
+	unlisted map[desired.Key]bool
+	// due says that something happened which may decide the fate of a leftover.
+	due       bool
+	deleted   fact.DeletedRepos
+	deletions cell
+	toCheck   map[fact.Repo]bool
+}
+
+type pullWatch struct {
+	cell
+	names map[desired.Key]bool
+	list  fact.PullList
+	err   error
+}
+
+func (b *recordBook) initLeftovers() {
+	b.leftovers = leftovers{
+		left: map[desired.Key]bool{}, unlisted: map[desired.Key]bool{},
+		leftByRepo: map[fact.Repo]*pullWatch{}, toCheck: map[fact.Repo]bool{},
+	}
+	b.deletions = cell{graph: &b.e.graph, compute: func() {
+		b.deleted, _ = read(&b.deletions, fact.Deleted{})
+		b.due = true
+	}}
+	b.deletions.invalidate()
+}
+
+func (b *recordBook) factChanged(key fact.Key) {
+	if _, isList := key.(fact.Repos); isList {
+		b.due = true
+	}
+}
+
+// noteRow is told of rows that come and go. Holes and notes about a pull request bear on its leftovers.
+func (b *recordBook) noteRow(r *row) {
+	if repo := r.origin.Pull.Repo; !r.live() && b.leftByRepo[repo] != nil {
+		b.toCheck[repo] = true
+	}
+}
+
+func (b *recordBook) leave(name desired.Key) {
+	record := b.stored[name]
+	if record == nil || b.left[name] || b.unlisted[name] {
+		return
+	}
+	if b.due = true; record.State == desired.Unlisted {
+		b.unlisted[name] = true
+		return
+	}
+	b.left[name] = true
+	if record.Origin.Pull.Number == 0 {
+		return
+	}
+	repo := record.Origin.Pull.Repo
+	w := b.leftByRepo[repo]
+	if w == nil {
+		w = &pullWatch{names: map[desired.Key]bool{}}
+		w.cell = cell{graph: &b.e.graph, every: apiInterval, compute: func() {
+			w.list, w.err = read(&w.cell, fact.Pulls{Repo: repo})
+			b.toCheck[repo] = true
+		}}
+		w.compute()
+		b.leftByRepo[repo] = w
+	}
+	w.names[name], b.toCheck[repo] = true, true
+}
+
+// reclaim ends a name's time as a leftover.
+func (b *recordBook) reclaim(name desired.Key) {
+	delete(b.unlisted, name)
+	if !b.left[name] {
+		return
+	}
+	delete(b.left, name)
+	repo := b.stored[name].Origin.Pull.Repo
+	if w := b.leftByRepo[repo]; w != nil {
+		if delete(w.names, name); len(w.names) == 0 {
+			w.stop()
+			delete(b.leftByRepo, repo)
+		}
+	}
+}
+
+func (b *recordBook) remove(name desired.Key, why desired.State) {
+	old := b.stored[name]
+	b.reclaim(name)
+	if why == desired.Unlisted {
+		b.unlisted[name] = true
+	}
+	b.store(desired.Record{Key: name, State: why, Row: old.Row, Origin: old.Origin})
+}
+
+func (b *recordBook) removeLeftovers(unsettled bool) {
+	for repo := range b.toCheck {
+		if w := b.leftByRepo[repo]; w != nil && w.err == nil && !w.list.Missing {
+			for name := range w.names {
+				if b.pullEnded(b.stored[name], w.list) {
+					b.remove(name, desired.Closed)
+				}
+			}
+		}
+		delete(b.toCheck, repo)
+	}
+	// A row that is unknown may be a leftover's replacement.
+	if !b.due || len(b.unknown) > 0 || unsettled {
+		return
+	}
+	b.due = false
+	if len(b.left)+len(b.unlisted) == 0 {
+		return
+	}
+	lists := b.repoLists()
+	for name := range b.unlisted {
+		if b.isUnlisted(b.stored[name].Origin, lists) {
+			continue
+		}
+		b.remove(name, desired.Removed)
+	}
+	for name := range b.left {
+		why := desired.Removed
+		if b.isUnlisted(b.stored[name].Origin, lists) {
+			why = desired.Unlisted
+		}
+		b.remove(name, why)
+	}
+}
+
+// pullEnded reports whether a record's pull request is closed, or has changed and now fails a filter.
+func (b *recordBook) pullEnded(record *desired.Record, list fact.PullList) bool {
+	was := record.Origin.Pull
+	i, open := list.Find(was.Number)
+	if !open || digest(list.Open[i]) == was.Digest {
+		return !open
+	}
+	for _, res := range b.unknown {
+		if now := res.row.origin.Pull; isPending(res.row.err) && now.Repo == was.Repo && now.Number == was.Number {
+			return false // another generator may be about to take it over
+		}
+	}
+	for key := record.Row; ; {
+		if res := b.results[key]; res != nil && res.row.byFilter {
+			return true
+		}
+		end := strings.LastIndex(key, keySeparator)
+		if end < 0 {
+			return false
+		}
+		key = key[:end]
+	}
+}
+
+// repoLists returns the organisations' lists that the set reads, by host and name.
+func (b *recordBook) repoLists() map[[2]string][]fact.RepoList {
+	lists := map[[2]string][]fact.RepoList{}
+	for key, w := range b.e.graph.watched {
+		if repos, isList := key.(fact.Repos); isList && len(w.readers) > 0 {
+			org := [2]string{fact.WebHost(repos.Access.API), repos.Org}
+			list, _ := w.state.Value.(fact.RepoList)
+			lists[org] = append(lists[org], list)
+		}
+	}
+	return lists
+}
+
+// isUnlisted reports whether a row's repository has vanished with no word that it was deleted.
+func (b *recordBook) isUnlisted(origin desired.Origin, lists map[[2]string][]fact.RepoList) bool {
+	return slices.ContainsFunc(origin.Listed, func(repo desired.Listed) bool {
+		if b.deleted[fact.RepoID{Host: repo.Host, ID: repo.RepoID}] {
+			return false
+		}
+		// Under continueOnRepoNotFoundError, lost access can show in the pull requests before it shows in the list.
+		if w := b.e.graph.watched[fact.Pulls{Repo: origin.Pull.Repo}]; w != nil && origin.Pull.RepoID == repo.RepoID {
+			if list, _ := w.state.Value.(fact.PullList); list.Missing {
+				return true
+			}
+		}
+		return slices.ContainsFunc(lists[[2]string{repo.Host, repo.Org}], func(list fact.RepoList) bool {
+			_, listed := list.Find(repo.RepoID)
+			return !listed
+		})
+	})
+}

@@ -1,0 +1,187 @@
+package render
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"dario.cat/mergo"
+
+	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/tmpl"
+)
+
+// startMatrix chains one product for each child after the first, so each child sees all those before it.
+func startMatrix(at site, spec *argo.MatrixGenerator) (node, error) {
+	if len(spec.Generators) < 2 {
+		return nil, errors.New("a matrix needs two or more generators")
+	}
+	for position := len(spec.Generators) - 1; position > 0; position-- {
+		p := &product{at: at, position: position, spec: spec.Generators[position], crossings: map[string]*crossing{}}
+		at.out = p.putOuter
+	}
+	next := at.out
+	at.out = func(key string, r *row) {
+		if r.live() {
+			first := *r
+			first.children = []map[string]any{r.params}
+			r = &first
+		}
+		next(key, r)
+	}
+	// Closing the first child takes away the outer rows, which closes everything else.
+	return at.startChild(0, spec.Generators[0]), nil
+}
+
+// A product runs one child of a matrix for each outer row.
+type product struct {
+	at        site
+	position  int
+	spec      argo.Generator
+	crossings map[string]*crossing
+}
+
+// A crossing is the child as it runs for one outer row. It lasts as long as its filled-in spec stays the same.
+type crossing struct {
+	outer *row
+	spec  argo.Generator
+	node  node
+	inner map[string]*row
+}
+
+func (p *product) putOuter(key string, outer *row) {
+	var spec argo.Generator
+	if outer.live() {
+		var err error
+		if spec, err = p.at.e.fillIn(p.spec, outer); err != nil {
+			origin := outer.origin
+			outer = p.at.hole(fmt.Errorf("generators[%d].%w", p.position, err))
+			outer.origin = origin
+		}
+	}
+	c := p.crossings[key]
+	if c != nil && outer.live() && c.outer.untrusted == outer.untrusted && reflect.DeepEqual(c.spec, spec) {
+		c.outer = outer
+		for innerKey, inner := range c.inner {
+			p.at.out(innerKey, p.join(outer, inner))
+		}
+		return
+	}
+	if c != nil {
+		c.node.close()
+		delete(p.crossings, key)
+	}
+	if !outer.live() {
+		p.at.out(key, outer)
+		return
+	}
+	p.at.out(key, nil)
+	c = &crossing{outer: outer, spec: spec, inner: map[string]*row{}}
+	p.crossings[key] = c
+	at := p.at
+	at.key, at.untrusted = key, at.untrusted || outer.untrusted
+	at.out = func(innerKey string, inner *row) {
+		if inner == nil {
+			delete(c.inner, innerKey)
+			p.at.out(innerKey, nil)
+			return
+		}
+		c.inner[innerKey] = inner
+		p.at.out(innerKey, p.join(c.outer, inner))
+	}
+	c.node = at.startChild(p.position, spec)
+}
+
+func (p *product) join(outer, inner *row) *row {
+	joined := *inner
+	joined.origin = desired.Origin{
+		Listed: slices.Concat(outer.origin.Listed, inner.origin.Listed),
+		Pull:   cmp.Or(outer.origin.Pull, inner.origin.Pull),
+		Repo:   cmp.Or(outer.origin.Repo, inner.origin.Repo),
+		File:   cmp.Or(outer.origin.File, inner.origin.File),
+		Commit: cmp.Or(inner.origin.Commit, outer.origin.Commit),
+	}
+	if !inner.live() {
+		return &joined
+	}
+	joined.scopes = outer.scopes
+	joined.fill(inner.scopes)
+	joined.children = append(slices.Clip(outer.children), inner.params)
+	joined.untrusted, joined.waiting = outer.untrusted || inner.untrusted, outer.waiting || inner.waiting
+	joined.hidden = slices.Concat(outer.hidden, inner.hidden)
+	if !p.at.goTemplate() {
+		joined.params = make(map[string]any, len(outer.params)+len(inner.params))
+		for _, params := range []map[string]any{inner.params, outer.params} {
+			for key, value := range params {
+				if _, isText := value.(string); !isText {
+					value = fmt.Sprint(value)
+				}
+				if other, taken := joined.params[key]; taken && other != value {
+					joined.hidden = append(joined.hidden, key)
+				}
+				joined.params[key] = value
+			}
+		}
+		return &joined
+	}
+	joined.hidden = appendHidden(joined.hidden, "", outer.params, inner.params)
+	var err error
+	if joined.params, err = override(inner.params, outer.params); err != nil {
+		return p.at.hole(err)
+	}
+	return &joined
+}
+
+func appendHidden(hidden []string, path string, winner, loser map[string]any) []string {
+	for key, lost := range loser {
+		won, collides := winner[key]
+		if !collides {
+			continue
+		}
+		if wonMap, lostMap := asMap(won), asMap(lost); wonMap != nil && lostMap != nil {
+			hidden = appendHidden(hidden, path+key+".", wonMap, lostMap)
+		} else if !reflect.DeepEqual(won, lost) {
+			hidden = append(hidden, path+key)
+		}
+	}
+	return hidden
+}
+
+func asMap(value any) map[string]any {
+	texts, isTexts := value.(map[string]string)
+	if !isTexts {
+		params, _ := value.(map[string]any)
+		return params
+	}
+	params := make(map[string]any, len(texts))
+	for key, text := range texts {
+		params[key] = text
+	}
+	return params
+}
+
+// override merges deeply into a copy of base. Argo CD's results are those of mergo, corner cases included.
+func override(base, winner map[string]any) (map[string]any, error) {
+	merged := tmpl.Clone(base)
+	if merged == nil {
+		merged = map[string]any{}
+	}
+	widen(merged, winner)
+	err := mergo.Merge(&merged, winner, mergo.WithOverride)
+	return merged, err
+}
+
+// widen lets maps of strings take values of any type, where mergo would otherwise panic.
+func widen(base, winner map[string]any) {
+	for key, value := range winner {
+		if inner, isMap := value.(map[string]any); isMap {
+			if target := asMap(base[key]); target != nil {
+				base[key] = target
+				widen(target, inner)
+			}
+		}
+	}
+}

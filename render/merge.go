@@ -1,0 +1,152 @@
+package render
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/deltaset/deltaset/internal/argo"
+)
+
+// A merge is a keyed join of its first child, the base, with the others.
+type merge struct {
+	cell
+	table
+	at       site
+	keys     []string
+	children []*mergeChild
+	// changed holds the merge keys to join again. They wait while any override is unknown.
+	changed  map[string]bool
+	unknowns map[string]bool
+}
+
+type mergeChild struct {
+	node       node
+	mergeKeyOf map[string]string
+	// byMergeKey holds rows by their own keys. More than one is an error.
+	byMergeKey map[string]map[string]*row
+}
+
+func startMerge(at site, spec *argo.MergeGenerator) (node, error) {
+	if len(spec.Generators) < 2 || len(spec.MergeKeys) == 0 {
+		return nil, errors.New("a merge needs two or more generators, and one or more mergeKeys")
+	}
+	m := &merge{table: table{e: at.e, out: at.out}, at: at, keys: spec.MergeKeys, changed: map[string]bool{}, unknowns: map[string]bool{}}
+	m.cell = cell{graph: &at.e.graph, rank: at.depth, compute: m.joinChanged}
+	for position, g := range spec.Generators {
+		child := &mergeChild{mergeKeyOf: map[string]string{}, byMergeKey: map[string]map[string]*row{}}
+		m.children = append(m.children, child)
+		childAt := at
+		childAt.key = subkey(at.key, "child ", position)
+		childAt.out = func(key string, r *row) { m.putChild(child, position == 0, key, r) }
+		child.node = childAt.startChild(position, g)
+	}
+	return m, nil
+}
+
+func (m *merge) putChild(child *mergeChild, isBase bool, key string, r *row) {
+	if old, had := child.mergeKeyOf[key]; had {
+		if delete(child.byMergeKey[old], key); len(child.byMergeKey[old]) == 0 {
+			delete(child.byMergeKey, old)
+		}
+		delete(child.mergeKeyOf, key)
+		m.changed[old] = true
+	}
+	delete(m.unknowns, key)
+	switch {
+	case r.live():
+		mergeKey := m.mergeKey(r)
+		if child.byMergeKey[mergeKey] == nil {
+			child.byMergeKey[mergeKey] = map[string]*row{}
+		}
+		child.byMergeKey[mergeKey][key], child.mergeKeyOf[key], m.changed[mergeKey] = r, mergeKey, true
+		if !m.rows[key].live() {
+			m.put(key, nil)
+		}
+	case isBase || r == nil:
+		m.put(key, r)
+	case r.err != nil:
+		m.unknowns[key] = true
+		m.put(key, r)
+	}
+	m.invalidate()
+}
+
+func (m *merge) mergeKey(r *row) string {
+	values := make(map[string]any, len(m.keys))
+	for _, key := range m.keys {
+		values[key] = r.params[key]
+	}
+	encoded, _ := json.Marshal(values) // parameters come from JSON or are plain Go values
+	return string(encoded)
+}
+
+func (m *merge) joinChanged() {
+	if len(m.unknowns) > 0 {
+		return
+	}
+	for mergeKey := range m.changed {
+		joined, err := m.join(mergeKey)
+		var hole *row
+		if err != nil {
+			hole = m.at.hole(err)
+		}
+		m.put(holeKey(subkey(m.at.key, mergeKey)), hole)
+		for key := range m.children[0].byMergeKey[mergeKey] {
+			m.put(key, joined)
+		}
+	}
+	m.changed = map[string]bool{}
+}
+
+// join returns nil if the base has no row with that merge key.
+func (m *merge) join(mergeKey string) (*row, error) {
+	matches := make([]*row, len(m.children))
+	for position, child := range m.children {
+		if len(child.byMergeKey[mergeKey]) > 1 {
+			return nil, fmt.Errorf("generators[%d] gives several rows for the merge key %s; add a key that tells them apart", position, mergeKey)
+		}
+		for _, r := range child.byMergeKey[mergeKey] {
+			matches[position] = r
+		}
+	}
+	if matches[0] == nil {
+		return nil, nil
+	}
+	joined := *matches[0]
+	joined.children = make([]map[string]any, len(matches))
+	for position, r := range matches {
+		if r == nil {
+			joined.children[position] = map[string]any{}
+			continue
+		}
+		if joined.children[position] = r.params; position == 0 {
+			continue
+		}
+		joined.fill(r.scopes)
+		joined.hidden = slices.Concat(joined.hidden, r.hidden)
+		joined.untrusted, joined.waiting = joined.untrusted || r.untrusted, joined.waiting || r.waiting
+		if m.at.goTemplate() {
+			var err error
+			if joined.params, err = override(joined.params, r.params); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		params := map[string]any{}
+		maps.Copy(params, joined.params)
+		maps.Copy(params, r.params)
+		joined.params = params
+	}
+	return &joined, nil
+}
+
+func (m *merge) close() {
+	for _, child := range m.children {
+		child.node.close()
+	}
+	m.stop()
+	m.replace(nil)
+}

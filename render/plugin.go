@@ -1,0 +1,31 @@
+package render
+
+import (
+	"encoding/json"
+
+	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/fact"
+)
+
+func startPlugin(at site, spec *argo.PluginGenerator) (node, error) {
+	input, err := json.Marshal(spec.Input)
+	if err != nil {
+		return nil, err
+	}
+	key := fact.Plugin{Namespace: at.e.set.Namespace, Set: at.e.set.Name, ConfigMap: spec.ConfigMapRef.Name, Input: string(input)}
+	return newSource(at, func(s *source) (map[string]*row, error) {
+		answer, err := read(&s.cell, key)
+		if err != nil {
+			return nil, err
+		}
+		rows := make(map[string]*row, len(answer))
+		for i, decoded := range answer {
+			params := at.fromDecoded(decoded)
+			params["generator"] = map[string]any{"input": map[string]map[string]argo.JSON{"parameters": spec.Input.Parameters}}
+			if rows[subkey(at.key, "answer ", i)], err = at.finish(&row{params: params}, spec.Values); err != nil {
+				return nil, err
+			}
+		}
+		return rows, nil
+	}), nil
+}

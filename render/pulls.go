@@ -1,0 +1,191 @@
+package render
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/tmpl"
+)
+
+type pullGenerator struct {
+	at      site
+	spec    *argo.PullGenerator
+	repo    fact.Repo
+	filters []pullFilter
+	seen    map[int]*seenPull
+}
+
+type pullFilter struct{ branch, target, title *regexp.Regexp }
+
+// seenPull keeps what was worked out for a pull request until it changes.
+type seenPull struct {
+	*fact.Pull
+	key    string
+	origin desired.Origin
+	// rejected is the filter that it fails, of those that depend on it alone.
+	rejected     string
+	pathsChecked bool
+	row          *row
+}
+
+func startPulls(at site, spec *argo.PullGenerator) (node, error) {
+	if spec.GitHub == nil {
+		return nil, errors.New("no provider is named; add github")
+	}
+	g := &pullGenerator{at: at, spec: spec, repo: fact.NewRepo(at.access(spec.GitHub.GitHubAccess), spec.GitHub.Owner, spec.GitHub.Repo)}
+	for i, filter := range spec.Filters {
+		var err error
+		g.filters = append(g.filters, pullFilter{compile(filter.BranchMatch, &err), compile(filter.TargetBranchMatch, &err), compile(filter.TitleMatch, &err)})
+		if err != nil {
+			return nil, fmt.Errorf("filters[%d]: %w", i, err)
+		}
+	}
+	if err := checkPathPatterns(spec.Paths); err != nil {
+		return nil, err
+	}
+	return newSource(at, g.rows), nil
+}
+
+func (g *pullGenerator) rows(s *source) (map[string]*row, error) {
+	list, err := read(&s.cell, fact.Pulls{Repo: g.repo})
+	if err != nil {
+		return nil, err
+	}
+	if list.Missing && !g.spec.ContinueOnRepoNotFoundError {
+		return nil, fmt.Errorf("repository %s was not found; check its name and the credential's access, or set continueOnRepoNotFoundError", g.repo.FullName())
+	}
+	e, taken := g.at.e, 0
+	rows, seen := make(map[string]*row, len(s.rows)), make(map[int]*seenPull, len(list.Open))
+	for _, pull := range list.Open {
+		p := g.seen[pull.Number]
+		if p == nil || p.Pull != pull {
+			p = g.see(pull)
+		}
+		seen[pull.Number] = p
+		r, err := g.decide(&s.cell, p, taken)
+		switch {
+		case err != nil:
+			hole := g.at.hole(fmt.Errorf("%s#%d: %w", g.repo.FullName(), pull.Number, err))
+			hole.origin = p.origin
+			rows[p.key], rows[holeKey(p.key)] = s.rows[p.key], hole
+			taken++
+		case r.live():
+			rows[p.key] = r
+			taken++
+		// With paths, most pull requests of a monorepo are dropped for most outer rows. Only those that may have an Application matter.
+		case e.options.Explain || s.rows[p.key] != nil || e.records.leftByRepo[g.repo] != nil:
+			rows[p.key] = r
+		}
+	}
+	g.seen = seen
+	return rows, nil
+}
+
+func (g *pullGenerator) see(pull *fact.Pull) *seenPull {
+	return &seenPull{
+		Pull: pull, key: subkey(g.at.key, "pull request ", pull.Number),
+		origin:   desired.Origin{Pull: desired.Pull{Repo: g.repo, RepoID: pull.RepoID, Number: pull.Number, Digest: digest(pull)}},
+		rejected: cmp.Or(g.rejects(pull), g.at.e.policy.rejects(pull)),
+	}
+}
+
+func digest(p *fact.Pull) string {
+	fields := fmt.Appendf(nil, "%q %q %t", []string{p.Title, p.Author, p.URL, p.Branch, p.Base, p.Head, p.HeadRepository}, p.Labels, p.Draft)
+	return fmt.Sprintf("%.8x", sha256.Sum256(fields))
+}
+
+func (g *pullGenerator) rejects(pull *fact.Pull) string {
+	for _, label := range g.spec.GitHub.Labels {
+		if !slices.Contains(pull.Labels, label) {
+			return fmt.Sprintf("%s.github.labels: it lacks the label %q", g.at.field, label)
+		}
+	}
+	var reasons []string
+	for i, f := range g.filters {
+		why := cmp.Or(mismatch("branchMatch", f.branch, pull.Branch), mismatch("targetBranchMatch", f.target, pull.Base), mismatch("titleMatch", f.title, pull.Title))
+		if why == "" {
+			return ""
+		}
+		reasons = append(reasons, fmt.Sprintf("%s.filters[%d].%s", g.at.field, i, why))
+	}
+	return strings.Join(reasons, "; ")
+}
+
+// decide returns a pull request's row, or the note of why it has none. taken counts the older ones that have a row.
+func (g *pullGenerator) decide(c *cell, p *seenPull, taken int) (*row, error) {
+	policy := g.at.e.policy
+	if p.rejected == "" {
+		why, err := policy.setsAside(c, p.Pull, taken)
+		if why != "" || err != nil {
+			return &row{dropped: why, origin: p.origin}, err
+		}
+	}
+	if p.rejected == "" && len(g.spec.Paths) > 0 {
+		files, err := read(c, fact.PullFiles{Repo: g.repo, Number: p.Number, Head: p.Head, Base: p.Base})
+		if err != nil {
+			return nil, err
+		}
+		if !p.pathsChecked {
+			p.rejected, p.pathsChecked = rejectsFiles(g.spec.Paths, files), true
+		}
+	}
+	if p.rejected != "" {
+		return &row{dropped: p.rejected, byFilter: true, origin: p.origin}, nil
+	}
+	head, err := g.shownHead(c, p.Pull)
+	if err == nil && (p.row == nil || p.row.origin.Pull.Head != head) {
+		p.row, err = g.row(p, head)
+	}
+	return p.row, err
+}
+
+// shownHead returns the newest commit that is known to have passed waitForCheck, if any.
+func (g *pullGenerator) shownHead(c *cell, pull *fact.Pull) (string, error) {
+	check, shown := g.at.e.policy.WaitForCheck, g.at.e.records.heads[pullID{g.repo, pull.Number}]
+	if check == "" || shown == pull.Head {
+		return pull.Head, nil
+	}
+	passed, err := read(c, fact.Check{Repo: g.repo, Commit: pull.Head, Name: check})
+	if passed {
+		shown = pull.Head
+	}
+	return shown, err
+}
+
+func (g *pullGenerator) row(p *seenPull, head string) (*row, error) {
+	r := &row{origin: p.origin, waiting: head == ""}
+	r.origin.Pull.Head = head
+	head = cmp.Or(head, p.Head)
+	r.origin.Commit = head
+	r.params = map[string]any{
+		"number": strconv.Itoa(p.Number), "title": p.Title, "author": p.Author,
+		"branch": p.Branch, "branch_slug": tmpl.Slug(p.Branch, 50),
+		"target_branch": p.Base, "target_branch_slug": tmpl.Slug(p.Base, 50),
+		"head_sha": head, "head_short_sha": prefix(head, 8), "head_short_sha_7": prefix(head, 7),
+	}
+	if g.at.goTemplate() {
+		r.params["labels"] = p.Labels
+	}
+	r.pr, r.pull = r.params, p.Pull
+	r.untrusted = strings.Contains(p.Title+p.Branch+p.Base+strings.Join(p.Labels, ""), "{{")
+	return g.at.finish(r, g.spec.Values)
+}
+
+// pullExtras are the parameters that Argo CD lacks. They exist only under .pr.
+func pullExtras(p *fact.Pull) map[string]any {
+	id := sha256.Sum256(fmt.Append(nil, p.RepoID, "#", p.Number))
+	name := strings.TrimSuffix(fmt.Sprintf("pr-%d-%s", p.Number, tmpl.Slug(p.Branch, 24)), "-")
+	return map[string]any{
+		"draft": p.Draft, "fork": p.Fork, "head_repository": p.HeadRepository, "url": p.URL,
+		"name": fmt.Sprintf("%s-%x", name, id[:4]),
+	}
+}

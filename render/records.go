@@ -1,0 +1,232 @@
+package render
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/fact"
+)
+
+// maxApplicationBytes keeps a record within NATS' default payload, and an Application within etcd's.
+const maxApplicationBytes = 900 << 10
+
+// A recordBook turns the rows at the top of a set into records, one for each name.
+type recordBook struct {
+	e *Evaluator
+
+	results map[string]*result
+	// changedRows wait to be rendered; touched names wait for a new record.
+	changedRows map[string]*result
+	touched     map[desired.Key]bool
+	// claims holds the rows that rendered to each name. More than one is an error.
+	claims map[desired.Key][]*result
+
+	// unknown holds the holes and the rows that did not render; pending counts those that are no error.
+	unknown map[string]*result
+	pending int
+	invalid map[desired.Key]desired.Problem
+	waiting map[desired.Key]bool
+
+	registry  *argo.Registry
+	validator cell
+
+	// stored is what the writer has been told, less the removals that are final.
+	stored  map[desired.Key]*desired.Record
+	changes []desired.Record
+	// heads is the commit that each pull request shows, kept only under waitForCheck.
+	heads map[pullID]string
+	leftovers
+}
+
+type pullID struct {
+	repo   fact.Repo
+	number int
+}
+
+// A result is a row at the top, with what it rendered to.
+type result struct {
+	key      string
+	row      *row
+	template *argo.Application
+
+	name        desired.Key
+	application []byte
+	project     string
+	destination argo.Destination
+	renderErr   error
+}
+
+func (b *recordBook) init(e *Evaluator, stored []desired.Record) {
+	*b = recordBook{
+		e: e, results: map[string]*result{}, changedRows: map[string]*result{}, touched: map[desired.Key]bool{},
+		claims: map[desired.Key][]*result{}, unknown: map[string]*result{}, invalid: map[desired.Key]desired.Problem{},
+		waiting: map[desired.Key]bool{}, stored: map[desired.Key]*desired.Record{},
+	}
+	b.initLeftovers()
+	for _, record := range stored {
+		if record.State.Wanted() || record.State == desired.Unlisted {
+			b.stored[record.Key], b.touched[record.Key] = &record, true
+		}
+	}
+	b.validator = cell{graph: &e.graph, compute: func() {
+		value, _ := read(&b.validator, fact.Registry{})
+		b.registry = value.Registry
+		for name := range b.claims {
+			b.touched[name] = true
+		}
+	}}
+	b.validator.invalidate()
+}
+
+// startRevision seeds heads, so that adding waitForCheck leaves previews where they are.
+func (b *recordBook) startRevision() {
+	b.heads, b.due = nil, true
+	if policy, _ := parsePullPolicy(b.e.set); policy.WaitForCheck != "" {
+		b.heads = map[pullID]string{}
+		for _, record := range b.stored {
+			b.noteHead(record)
+		}
+	}
+}
+
+func (b *recordBook) noteHead(record *desired.Record) {
+	switch pull := record.Origin.Pull; {
+	case b.heads == nil || pull.Head == "":
+	case record.State.Wanted():
+		b.heads[pullID{pull.Repo, pull.Number}] = pull.Head
+	case record.State == desired.Closed:
+		delete(b.heads, pullID{pull.Repo, pull.Number})
+	}
+}
+
+// put is the sink of a generator at the top. Rendering waits for the flush, when the rows are at rest.
+func (b *recordBook) put(key string, r *row, template *argo.Application) {
+	if old := b.results[key]; old != nil {
+		if old.application != nil {
+			if b.claims[old.name] = slices.DeleteFunc(b.claims[old.name], func(other *result) bool { return other == old }); len(b.claims[old.name]) == 0 {
+				delete(b.claims, old.name)
+			}
+			b.touched[old.name] = true
+		}
+		if isPending(old.row.err) {
+			b.pending--
+		}
+		b.noteRow(old.row)
+		delete(b.results, key)
+		delete(b.unknown, key)
+		delete(b.changedRows, key)
+	}
+	if r == nil {
+		return
+	}
+	res := &result{key: key, row: r, template: template}
+	b.results[key] = res
+	b.noteRow(r)
+	switch {
+	case r.live():
+		b.changedRows[key] = res
+	case r.err != nil:
+		if b.unknown[key] = res; isPending(r.err) {
+			b.pending++
+		}
+	}
+}
+
+func (b *recordBook) flush(unsettled bool) []desired.Record {
+	if b.e.refusal != nil || b.registry == nil {
+		return nil
+	}
+	for _, res := range b.changedRows {
+		if res.renderErr = b.render(res); res.renderErr != nil {
+			b.unknown[res.key] = res
+			continue
+		}
+		b.claims[res.name] = append(b.claims[res.name], res)
+		b.touched[res.name] = true
+	}
+	for name := range b.touched {
+		b.settle(name)
+	}
+	b.changedRows, b.touched = map[string]*result{}, map[desired.Key]bool{}
+	b.removeLeftovers(unsettled)
+	changes := b.changes
+	b.changes = nil
+	return changes
+}
+
+func (b *recordBook) render(res *result) error {
+	app, err := b.e.application(res.template, res.row)
+	if err != nil {
+		return err
+	}
+	res.name = desired.Key{Target: app.Metadata.Annotations[argo.TargetAnnotation], Name: app.Metadata.Name}
+	res.project, res.destination = app.Spec.Project, app.Spec.Destination
+	app.Spec = app.Spec.Normalized()
+	encoded, err := json.Marshal(app)
+	if err == nil && len(encoded) > maxApplicationBytes {
+		err = fmt.Errorf("%s is %d KiB, over the limit of %d KiB; move its values into the repository", res.name, len(encoded)>>10, maxApplicationBytes>>10)
+	}
+	if err != nil {
+		return argo.FieldError{Field: "spec.template", Message: err.Error()}
+	}
+	res.application = encoded
+	return nil
+}
+
+// settle writes the record of a name from the rows that claim it.
+func (b *recordBook) settle(name desired.Key) {
+	delete(b.invalid, name)
+	delete(b.waiting, name)
+	claims := b.claims[name]
+	if len(claims) == 0 {
+		b.leave(name)
+		return
+	}
+	b.reclaim(name)
+	first := slices.MinFunc(claims, func(a, b *result) int { return strings.Compare(a.key, b.key) })
+	record := desired.Record{Key: name, State: desired.Keep, Row: first.key, Origin: first.row.origin}
+	if public, err := b.validate(claims); err != nil {
+		b.invalid[name] = desired.Problem{Reason: argo.ValidationError, Message: fmt.Sprintf("%s: %v", name, err), Pull: record.Origin.Pull, Public: public}
+	} else if first.row.waiting {
+		b.waiting[name] = true
+	} else {
+		record.State, record.Application = desired.Apply, first.application
+	}
+	b.store(record)
+}
+
+func (b *recordBook) validate(claims []*result) (public string, err error) {
+	switch only := claims[0]; {
+	case len(claims) > 1:
+		return "another row gives the same Application name", fmt.Errorf("%d rows give this name; make spec.template.metadata.name differ between them", len(claims))
+	case only.name.Target != "":
+		return "", nil // the projects and clusters are another Argo CD's
+	default:
+		return "the project or the destination is invalid", b.registry.Check(only.project, only.destination)
+	}
+}
+
+// store passes a record on, unless it says nothing new.
+func (b *recordBook) store(record desired.Record) {
+	if old := b.stored[record.Key]; old != nil {
+		origin := old.Origin
+		origin.Commit = record.Origin.Commit
+		if old.State == record.State && old.Row == record.Row && bytes.Equal(old.Application, record.Application) && reflect.DeepEqual(origin, record.Origin) {
+			old.Application = record.Application // one copy is enough
+			return
+		}
+	}
+	if record.State.Wanted() || record.State == desired.Unlisted {
+		b.stored[record.Key] = &record
+	} else {
+		delete(b.stored, record.Key)
+	}
+	b.noteHead(&record)
+	b.changes = append(b.changes, record)
+}

@@ -1,0 +1,178 @@
+package render
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"strings"
+
+	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/tmpl"
+)
+
+// A row is one of three things: parameters; a hole, which stands for rows that are unknown; or a note that
+// something was dropped. All three travel the same way, so "unknown" can never be mistaken for "empty".
+// A row is not changed once it has been passed on.
+type row struct {
+	params map[string]any
+	scopes
+	// hidden lists the keys for which a later child of a matrix had another value.
+	hidden []string
+	origin desired.Origin
+	// untrusted marks a row in which a pull request's text has "{{".
+	untrusted bool
+	// waiting marks a pull request none of whose commits is known to have passed its check.
+	waiting bool
+
+	// err makes the row a hole. It is fact.ErrPending while a first read is under way.
+	err error
+
+	// dropped names what left the row out; byFilter says that this depends on the row alone.
+	dropped  string
+	byFilter bool
+}
+
+// scopes holds the parameters of single generators, as they were before any collision.
+type scopes struct {
+	scm, pr  map[string]any
+	pull     *fact.Pull
+	children []map[string]any
+}
+
+func (r *row) live() bool { return r != nil && r.err == nil && r.dropped == "" }
+
+func (r *row) data() tmpl.Data { return tmpl.Data{Params: r.params, Scope: r.scope, Hidden: r.hidden} }
+
+func (s *scopes) scope(name string) any {
+	switch {
+	case name == "scm" && s.scm != nil:
+		return s.scm
+	case name == "pr" && s.pr != nil:
+		params := maps.Clone(s.pr)
+		maps.Copy(params, pullExtras(s.pull))
+		return params
+	case name == "generators" && s.children != nil:
+		return s.children
+	}
+	return nil
+}
+
+// fill takes from other the scopes that s lacks.
+func (s *scopes) fill(other scopes) {
+	if s.scm == nil {
+		s.scm = other.scm
+	}
+	if s.pr == nil {
+		s.pr, s.pull = other.pr, other.pull
+	}
+}
+
+// equal overlooks the commit, or every push would change every row of its repository.
+func (r *row) equal(other *row) bool {
+	if r == other || r == nil || other == nil {
+		return r == other
+	}
+	a, b := *r, *other
+	a.origin.Commit, b.origin.Commit = "", ""
+	a.pull, b.pull = nil, nil // what templates see of it is in the origin's digest
+	a.err, b.err = nil, nil
+	return fmt.Sprint(r.err) == fmt.Sprint(other.err) && reflect.DeepEqual(a, b)
+}
+
+// A sink receives a row under its key. A nil row takes the key away, whether or not it is there.
+type sink func(key string, r *row)
+
+const keySeparator = " > "
+
+// subkey extends a key. A row of a matrix has its outer row's key as a prefix, so keys are unique in a set.
+func subkey(key string, parts ...any) string {
+	return key + keySeparator + strings.ReplaceAll(fmt.Sprint(parts...), ">", ">>")
+}
+
+func holeKey(key string) string { return key + keySeparator + "?" }
+
+// A table remembers the rows that it has passed on, and passes on only differences.
+type table struct {
+	e    *Evaluator
+	out  sink
+	rows map[string]*row
+}
+
+func (t *table) put(key string, r *row) {
+	old := t.rows[key]
+	if old.equal(r) || t.e.tooManyRows() {
+		return
+	}
+	t.e.rowCount -= len(t.rows)
+	if r == nil {
+		delete(t.rows, key)
+	} else if t.rows == nil {
+		t.rows = map[string]*row{key: r}
+	} else {
+		t.rows[key] = r
+	}
+	t.e.rowCount += len(t.rows)
+	t.out(key, r)
+}
+
+func (t *table) replace(rows map[string]*row) {
+	for key := range t.rows {
+		if rows[key] == nil {
+			t.put(key, nil)
+		}
+	}
+	for key, r := range rows {
+		t.put(key, r)
+	}
+}
+
+// A node is a running generator. Closing it takes its rows away.
+type node interface{ close() }
+
+// A source is a node whose rows come from one computation over facts.
+type source struct {
+	cell
+	table
+	// inner are the nodes that the computation keeps for parts of its result.
+	inner map[string]node
+}
+
+// newSource runs compute whenever one of its facts changes. When compute fails, its rows stay, beside a hole.
+func newSource(at site, compute func(*source) (map[string]*row, error)) *source {
+	s := &source{table: table{e: at.e, out: at.out}}
+	s.cell = cell{graph: &at.e.graph, rank: leafRank, every: at.every, compute: func() {
+		if at.e.tooManyRows() {
+			return
+		}
+		if rows, err := compute(s); err != nil {
+			s.put(holeKey(at.key), at.hole(err))
+		} else {
+			s.replace(rows)
+		}
+	}}
+	s.invalidate()
+	return s
+}
+
+// setInner closes the inner node of that name, if any, and puts n, if any, in its place.
+func (s *source) setInner(name string, n node) {
+	if old := s.inner[name]; old != nil {
+		old.close()
+		delete(s.inner, name)
+	}
+	if n != nil {
+		if s.inner == nil {
+			s.inner = map[string]node{}
+		}
+		s.inner[name] = n
+	}
+}
+
+func (s *source) close() {
+	s.stop()
+	s.replace(nil)
+	for _, n := range s.inner {
+		n.close()
+	}
+}

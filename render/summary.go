@@ -1,0 +1,112 @@
+package render
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/desired"
+)
+
+const maxMessageBytes = 1000
+
+func (b *recordBook) summary() desired.Summary {
+	if b.e.refusal != nil {
+		return Refusal(b.e.set, b.e.refusal)
+	}
+	s := desired.Summary{
+		Revision: b.e.set.Revision,
+		Count:    len(b.stored) - len(b.unlisted),
+		Known:    len(b.unknown)+len(b.left) == 0 && b.registry != nil,
+		Unknown:  len(b.unknown) - b.pending,
+		Waiting:  len(b.waiting),
+		Warnings: slices.Sorted(maps.Keys(b.e.warnings)),
+	}
+	if s.ProblemCount = s.Unknown + len(b.invalid); s.ProblemCount == 0 {
+		return s
+	}
+	for _, res := range b.unknown {
+		if !isPending(res.row.err) {
+			s.Problems = append(s.Problems, res.problem())
+		}
+	}
+	s.Problems = slices.AppendSeq(s.Problems, maps.Values(b.invalid))
+	gravity := []string{argo.GenerationError, argo.RenderError, argo.ValidationError}
+	slices.SortFunc(s.Problems, func(a, b desired.Problem) int {
+		return cmp.Or(slices.Index(gravity, a.Reason)-slices.Index(gravity, b.Reason), strings.Compare(a.Message, b.Message), a.Pull.Number-b.Pull.Number)
+	})
+	s.Problems = slices.Clone(s.Problems[:min(len(s.Problems), desired.MaxProblems)])
+	for i, problem := range s.Problems {
+		s.Problems[i].Message = strings.ToValidUTF8(prefix(problem.Message, maxMessageBytes), "")
+	}
+	return s
+}
+
+// Refusal is the summary of a set that cannot be evaluated at all.
+func Refusal(set *argo.Set, why error) desired.Summary {
+	problem := desired.Problem{Reason: argo.GenerationError, Message: strings.ToValidUTF8(prefix(why.Error(), maxMessageBytes), "")}
+	return desired.Summary{Revision: set.Revision, Refused: true, Unknown: 1, Problems: []desired.Problem{problem}, ProblemCount: 1}
+}
+
+var (
+	missingKey = regexp.MustCompile(`^template line \d+: at <[\w.$]+>: map has no entry for key "\w+"$`)
+	fixedField = regexp.MustCompile(`^spec\.template(Patch|\.\w+\.\w+)?`)
+)
+
+func (res *result) problem() desired.Problem {
+	problem := desired.Problem{Reason: argo.GenerationError, Pull: res.row.origin.Pull, Public: "a generator failed"}
+	var fault argo.FieldError
+	if !errors.As(res.renderErr, &fault) {
+		problem.Message = res.row.err.Error()
+		return problem
+	}
+	problem.Reason, problem.Message = argo.RenderError, fmt.Sprintf("%v (row %s)", fault, res.describe())
+	// Most messages can quote parameters, which may come from a Secret or another repository.
+	if problem.Public = fixedField.FindString(fault.Field) + " could not be rendered"; missingKey.MatchString(fault.Message) {
+		problem.Public += ": " + fault.Message
+	}
+	return problem
+}
+
+func (res *result) describe() string {
+	if pull := res.row.origin.Pull; pull.Number != 0 {
+		return fmt.Sprintf("of %s#%d", pull.Repo.FullName(), pull.Number)
+	}
+	return res.key
+}
+
+// A Row tells what became of one row.
+type Row struct {
+	Key    string
+	Params map[string]any
+	Origin desired.Origin
+	// Application is the name that it rendered to, if any.
+	Application desired.Key
+	// Dropped names the filter that left it out; Frozen says why nothing is written for it.
+	Dropped, Frozen string
+}
+
+// Rows returns every row as of the last Flush, sorted by key.
+func (e *Evaluator) Rows() []Row {
+	b := &e.records
+	rows := make([]Row, 0, len(b.results))
+	for _, key := range slices.Sorted(maps.Keys(b.results)) {
+		res := b.results[key]
+		r := Row{Key: key, Params: res.row.params, Origin: res.row.origin, Dropped: res.row.dropped}
+		switch {
+		case b.unknown[key] != nil:
+			r.Frozen = res.problem().Message
+		case res.row.live():
+			if r.Application, r.Frozen = res.name, b.invalid[res.name].Message; b.waiting[res.name] {
+				r.Frozen = byPolicy("waitForCheck", "%q has not succeeded yet", e.policy.WaitForCheck)
+			}
+		}
+		rows = append(rows, r)
+	}
+	return rows
+}
