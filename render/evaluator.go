@@ -123,14 +123,6 @@ func (e *Evaluator) Flush(unsettled bool) (Changes, error) {
 // Pending reports whether, as of the last Flush, any row waits for the first read of a fact.
 func (e *Evaluator) Pending() bool { return e.records.pending > 0 }
 
-// Close releases every fact.
-func (e *Evaluator) Close() {
-	for key := range e.graph.watched {
-		e.graph.facts.Release(key)
-	}
-	clear(e.graph.watched)
-}
-
 func (e *Evaluator) tooManyRows() bool { return e.rowCount > e.options.MaxRows }
 
 const maxWarnings = 10

@@ -1,0 +1,69 @@
+package ingest
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/rs/zerolog"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/deltaset/deltaset/internal/metrics"
+)
+
+const (
+	forwardTimeout  = 10 * time.Second
+	maxForwardBytes = 64 << 20
+	// forwardOverhead stands for a connection, so that the bound on bytes also bounds their number.
+	forwardOverhead = 256 << 10
+)
+
+// Forwarder returns a Config.Forward that relays pushes to url unchanged, once each. When too many wait, it drops them.
+func Forwarder(url string, transport http.RoundTripper, m *metrics.Metrics, log zerolog.Logger) func(http.Header, []byte) {
+	room := semaphore.NewWeighted(maxForwardBytes)
+	return func(header http.Header, body []byte) {
+		log := log.With().Str("delivery", header.Get("X-GitHub-Delivery")).Logger()
+		size := int64(len(body)) + forwardOverhead
+		if !room.TryAcquire(size) {
+			m.Forwards.WithLabelValues("dropped").Inc()
+			log.Warn().Msg("dropped a push, since --forward-url is behind")
+			return
+		}
+		header = header.Clone()
+		go func() {
+			defer room.Release(size)
+			outcome := "relayed"
+			if err := relay(transport, url, header, body); err != nil {
+				outcome = "failed"
+				log.Warn().Err(err).Msg("could not relay a push to --forward-url")
+			}
+			m.Forwards.WithLabelValues(outcome).Inc()
+		}()
+	}
+}
+
+func relay(transport http.RoundTripper, url string, header http.Header, body []byte) error {
+	ctx, cancel := context.WithTimeout(context.Background(), forwardTimeout)
+	defer cancel()
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	for name, values := range header {
+		if name == "Content-Type" || name == "User-Agent" || strings.HasPrefix(name, "X-Github-") || strings.HasPrefix(name, "X-Hub-") {
+			req.Header[name] = values
+		}
+	}
+	resp, err := transport.RoundTrip(req) // no redirect is followed
+	if err != nil {
+		return err
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode/100 != 2 {
+		return fmt.Errorf("it answered %s", resp.Status)
+	}
+	return nil
+}

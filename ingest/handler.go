@@ -1,0 +1,162 @@
+// Package ingest verifies GitHub's webhooks, reduces them to small events, and answers once the queue has stored them.
+package ingest
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rs/zerolog"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/deltaset/deltaset/internal/metrics"
+	"github.com/deltaset/deltaset/queue"
+)
+
+// Limits on requests. GitHub sends no payload over 25 MB, and gives up after ten seconds.
+const (
+	maxBodyBytes = 32 << 20
+	maxHeldBytes = 128 << 20
+	roomWait     = 4 * time.Second
+	bodyTimeout  = 15 * time.Second
+)
+
+// Publisher stores events.
+type Publisher interface {
+	Publish(ctx context.Context, event queue.Event) (duplicate bool, err error)
+}
+
+// Config is what a receiver needs.
+type Config struct {
+	Queue Publisher
+	// Secrets returns the webhook secrets that are accepted now.
+	Secrets func() []string
+	// Forward, if set, is given each verified push, and must not block.
+	Forward func(header http.Header, body []byte)
+	Metrics *metrics.Metrics
+	Log     zerolog.Logger
+}
+
+type receiver struct {
+	Config
+	room *semaphore.Weighted
+}
+
+// Handler serves POST /api/webhook.
+func Handler(config Config) http.Handler {
+	for _, outcome := range []string{"stored", "duplicate", "ignored", "unauthorized", "malformed", "too_large", "busy", "unavailable"} {
+		config.Metrics.Deliveries.WithLabelValues(outcome)
+	}
+	mux := http.NewServeMux()
+	mux.Handle("POST /api/webhook", &receiver{Config: config, room: semaphore.NewWeighted(maxHeldBytes)})
+	return mux
+}
+
+// An answer is a status, its name in metrics, and the words that GitHub shows beside the delivery.
+type answer struct {
+	status        int
+	outcome, text string
+}
+
+var deliveryID = regexp.MustCompile(`^[\w.:-]{1,128}$`)
+
+func (r *receiver) ServeHTTP(w http.ResponseWriter, req *http.Request) {
+	a := r.receive(w, req)
+	http.Error(w, a.text, a.status)
+	_ = http.NewResponseController(w).Flush() // the sender need not wait for the log
+
+	r.Metrics.Deliveries.WithLabelValues(a.outcome).Inc()
+	entry := r.Log.Debug()
+	if a.status >= http.StatusBadRequest {
+		entry = r.Log.Warn()
+	}
+	entry.Str("delivery", fmt.Sprintf("%.128s", req.Header.Get("X-GitHub-Delivery"))).Str("outcome", a.outcome).Msg(a.text)
+}
+
+func (r *receiver) receive(w http.ResponseWriter, req *http.Request) answer {
+	received := time.Now()
+	encoded, isSHA256 := strings.CutPrefix(req.Header.Get("X-Hub-Signature-256"), "sha256=")
+	signature, err := hex.DecodeString(encoded)
+	if !isSHA256 || err != nil {
+		return answer{http.StatusUnauthorized, "unauthorized", "no X-Hub-Signature-256; give the webhook a secret"}
+	}
+	body, release, refusal := r.readBody(w, req)
+	defer release()
+	if refusal != nil {
+		return *refusal
+	}
+	secrets := r.Secrets()
+	if len(secrets) == 0 {
+		return answer{http.StatusServiceUnavailable, "unavailable", "deltaset has no webhook secret"}
+	}
+	if !slices.ContainsFunc(secrets, func(secret string) bool {
+		mac := hmac.New(sha256.New, []byte(secret))
+		mac.Write(body)
+		return hmac.Equal(mac.Sum(nil), signature)
+	}) {
+		return answer{http.StatusUnauthorized, "unauthorized", "the signature is wrong; give GitHub and deltaset the same webhook secret"}
+	}
+	event, err := reduce(req.Header, body)
+	switch {
+	case errors.Is(err, errUnused):
+		return answer{http.StatusOK, "ignored", "deltaset does not use this event"}
+	case err != nil:
+		return answer{http.StatusBadRequest, "malformed", err.Error()}
+	}
+	if event.Delivery, event.Received = req.Header.Get("X-GitHub-Delivery"), received; !deliveryID.MatchString(event.Delivery) {
+		return answer{http.StatusBadRequest, "malformed", "X-GitHub-Delivery must be an id of up to 128 letters, digits and dashes"}
+	}
+	if event.Kind == "push" && r.Forward != nil {
+		r.Forward(req.Header, body)
+	}
+	switch duplicate, err := r.Queue.Publish(req.Context(), event); {
+	case err != nil:
+		r.Log.Error().Err(err).Str("delivery", event.Delivery).Msg("the queue did not store an event")
+		return answer{http.StatusServiceUnavailable, "unavailable", "the queue did not store the event; deliver it again"}
+	case duplicate:
+		return answer{http.StatusAccepted, "duplicate", "stored before"}
+	}
+	return answer{http.StatusAccepted, "stored", "stored"}
+}
+
+// readBody takes room for a body as it arrives, so that a slow sender holds little more than it has sent.
+func (r *receiver) readBody(w http.ResponseWriter, req *http.Request) (body []byte, release func(), refusal *answer) {
+	var held int64
+	release = func() { r.room.Release(held) }
+	tooLarge := &answer{http.StatusRequestEntityTooLarge, "too_large", fmt.Sprintf("the body is over %d MiB", maxBodyBytes>>20)}
+	if req.ContentLength > maxBodyBytes {
+		return nil, release, tooLarge
+	}
+	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyTimeout)) // the server's own timeouts remain
+	ctx, cancel := context.WithTimeout(req.Context(), roomWait)
+	defer cancel()
+	size := req.ContentLength
+	if size < 0 {
+		size = maxBodyBytes
+	}
+	// Most bodies fit the first step. Taking the rest in one step means that large ones cannot starve each other.
+	for _, step := range []int64{min(size+1, 128<<10), size + 1} {
+		if !r.room.TryAcquire(step-held) && r.room.Acquire(ctx, step-held) != nil {
+			return nil, release, &answer{http.StatusServiceUnavailable, "busy", "too many large bodies at once; deliver it again"}
+		}
+		held, body = step, slices.Grow(body, int(step)-len(body))
+		n, err := io.ReadFull(req.Body, body[len(body):step])
+		body = body[:len(body)+n]
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			return body, release, nil
+		}
+		if err != nil {
+			return nil, release, &answer{http.StatusRequestTimeout, "malformed", "the body did not arrive in time"}
+		}
+	}
+	return nil, release, tooLarge
+}

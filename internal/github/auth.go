@@ -1,0 +1,191 @@
+package github
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/bradleyfalzon/ghinstallation/v2"
+	gogithub "github.com/google/go-github/v53/github"
+
+	"github.com/deltaset/deltaset/internal/fact"
+)
+
+// ErrNotInstalled means that the App has no installation on an account.
+var ErrNotInstalled = errors.New("the GitHub App is not installed on the account; install it there")
+
+// authenticator adds a credential to requests.
+type authenticator struct {
+	credential
+	base *url.URL
+	next http.RoundTripper
+
+	// stale asks for a new token, without waiting for a renewal that is under way.
+	stale        atomic.Bool
+	mu           sync.Mutex
+	installation *ghinstallation.Transport
+	failure      error
+	failedAt     time.Time
+}
+
+func (a *authenticator) RoundTrip(req *http.Request) (*http.Response, error) {
+	for retried := false; ; retried = true {
+		token, err := a.currentToken(req.Context())
+		if err != nil {
+			return nil, err
+		}
+		signed := req.Clone(req.Context())
+		if token != "" {
+			signed.Header.Set("Authorization", "Bearer "+token)
+		}
+		resp, err := a.next.RoundTrip(signed)
+		if err != nil || resp.StatusCode != http.StatusUnauthorized || a.appID == 0 {
+			return resp, err
+		}
+		// The token was revoked before its time, which the library never notices.
+		if a.stale.Store(true); retried || req.Body != nil {
+			return resp, nil
+		}
+		_ = resp.Body.Close()
+	}
+}
+
+func (a *authenticator) currentToken(ctx context.Context) (token string, err error) {
+	if a.appID == 0 {
+		return a.token, nil
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.stale.Swap(false) {
+		a.installation, a.failure = nil, nil
+	}
+	if a.failure != nil && time.Since(a.failedAt) < time.Second {
+		return "", a.failure // many reads wait here, and one refusal answers them all
+	}
+	// One reader's cancellation must not fail the others.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout)
+	defer cancel()
+	if a.installation == nil {
+		a.installation, err = a.findInstallation(ctx)
+	}
+	if err == nil {
+		token, err = a.installation.Token(ctx)
+	}
+	if refusal, refused := errors.AsType[*ghinstallation.HTTPError](err); refused && refusal.Response != nil {
+		_ = refusal.Response.Body.Close()
+		err = fmt.Errorf("GitHub refused the App a token (%s); check its key, this machine's clock, and that the installation is not suspended", refusal.Response.Status)
+	}
+	if a.failure, a.failedAt = err, time.Now(); err != nil {
+		a.installation = nil
+	}
+	return token, err
+}
+
+func (a *authenticator) findInstallation(ctx context.Context) (*ghinstallation.Transport, error) {
+	signer, err := newSigner(a.base, a.appID, a.appKey, a.next)
+	if err != nil {
+		return nil, err
+	}
+	id := a.installationID
+	if id == 0 {
+		apps := restClient(a.base, signer).Apps
+		found, resp, err := apps.FindOrganizationInstallation(ctx, url.PathEscape(a.account))
+		if statusOf(resp) == http.StatusNotFound {
+			found, resp, err = apps.FindUserInstallation(ctx, url.PathEscape(a.account))
+		}
+		if statusOf(resp) == http.StatusNotFound {
+			return nil, ErrNotInstalled
+		}
+		if err != nil {
+			return nil, fmt.Errorf("finding the App's installation; check its key and this machine's clock: %s", describe(err))
+		}
+		id = found.GetID()
+	}
+	return ghinstallation.NewFromAppsTransport(signer, id), nil
+}
+
+func newSigner(base *url.URL, appID int64, key string, next http.RoundTripper) (*ghinstallation.AppsTransport, error) {
+	signer, err := ghinstallation.NewAppsTransport(next, appID, []byte(key))
+	if err != nil {
+		return nil, errors.New("the App's private key is unreadable; use the PEM file that GitHub gave")
+	}
+	signer.BaseURL = strings.TrimSuffix(base.String(), "/")
+	return signer, nil
+}
+
+// onlyTo refuses requests that leave the API, so that a redirect cannot carry a credential elsewhere.
+type onlyTo struct {
+	base *url.URL
+	next http.RoundTripper
+}
+
+func (o onlyTo) RoundTrip(req *http.Request) (*http.Response, error) {
+	if req.URL.Scheme != o.base.Scheme || !strings.EqualFold(req.URL.Host, o.base.Host) {
+		return nil, fmt.Errorf("refusing a redirect from %s to %s; correct the api address", o.base.Host, req.URL.Host)
+	}
+	return o.next.RoundTrip(req)
+}
+
+func restClient(base *url.URL, transport http.RoundTripper) *gogithub.Client {
+	client := gogithub.NewClient(&http.Client{Transport: transport})
+	client.BaseURL, client.UserAgent = base, "deltaset"
+	return client
+}
+
+// App returns a client that acts as deltaset's GitHub App itself, with the key that its file holds now.
+func (p *Pool) App() (*gogithub.Client, error) {
+	base, err := BaseURL(p.options.API)
+	if err != nil {
+		return nil, err
+	}
+	key, err := os.ReadFile(p.options.AppKeyFile)
+	if err != nil {
+		return nil, fmt.Errorf("--github-app-key-file: %w", err)
+	}
+	signer, err := newSigner(base, p.options.AppID, string(key), onlyTo{base, p.options.Transport})
+	if err != nil {
+		return nil, err
+	}
+	return restClient(base, signer), nil
+}
+
+// GitToken returns the password with which git reads an account's repositories as the App in a repository Secret.
+func (p *Pool) GitToken(ctx context.Context, secret map[string]string, account string) (string, error) {
+	cred, err := appCredential(secret, "", account)
+	if err != nil {
+		return "", err
+	}
+	return p.token(ctx, cred)
+}
+
+// OwnGitToken returns deltaset's own password for a repository on host, and the origin to send it to.
+// Both are empty if that credential is not for this namespace, host or account.
+func (p *Pool) OwnGitToken(ctx context.Context, namespace, host, account string) (token, origin string, err error) {
+	base, err := BaseURL(p.options.API)
+	if err != nil || !p.Serves(namespace) || host != fact.WebHost(p.options.API) {
+		return "", "", err
+	}
+	cred, err := p.own(account)
+	if err == nil {
+		token, err = p.token(ctx, cred)
+	}
+	if errors.Is(err, ErrNotInstalled) {
+		return "", "", nil // a public repository needs no token, and a private one gives an error
+	}
+	return token, base.Scheme + "://" + strings.TrimSuffix(host+":"+base.Port(), ":"), err
+}
+
+func (p *Pool) token(ctx context.Context, cred credential) (string, error) {
+	c, err := p.client(cred)
+	if err != nil {
+		return "", err
+	}
+	return c.auth.currentToken(ctx)
+}

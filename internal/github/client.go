@@ -1,0 +1,148 @@
+package github
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	gogithub "github.com/google/go-github/v53/github"
+)
+
+// A Client calls GitHub with one credential, within its budget.
+type Client struct {
+	// REST is for the calls that are no facts.
+	REST *gogithub.Client
+	// AppID is zero unless the credential is an App's installation.
+	AppID int64
+
+	auth *authenticator
+	// lastUsed is guarded by the pool.
+	lastUsed time.Time
+}
+
+func newClient(cred credential, base *url.URL, options Options) *Client {
+	auth := &authenticator{credential: cred, base: base, next: onlyTo{base, options.Transport}}
+	return &Client{REST: restClient(base, newBudget(auth, cred.label, options.Metrics)), AppID: cred.appID, auth: auth}
+}
+
+// Memory holds the answers that one fact was made from, so that the next read can be conditional.
+// The zero value is ready for use, by one read at a time.
+type Memory struct{ answers map[string]answer }
+
+type answer struct {
+	etag    string
+	decoded any
+	hasNext bool
+	// unchanged says that GitHub has just confirmed it.
+	unchanged bool
+}
+
+var errNotFound = errors.New("GitHub answered 404 Not Found; check the name, and that the credential has access")
+
+// get makes one conditional request. The result is shared with memory and must not be changed.
+func get[T any](ctx context.Context, c *Client, memory *Memory, path string) (T, answer, error) {
+	var decoded *T
+	var none T
+	req, err := c.REST.NewRequest(http.MethodGet, path, nil)
+	if err != nil {
+		return none, answer{}, err
+	}
+	known := memory.answers[path]
+	if known.etag != "" {
+		req.Header.Set("If-None-Match", known.etag)
+	}
+	resp, err := c.REST.Do(ctx, req, &decoded)
+	switch status := statusOf(resp); {
+	case status == http.StatusNotModified && known.etag != "":
+		known.unchanged = true
+		return known.decoded.(T), known, nil
+	case status == http.StatusNotFound && !strings.Contains(err.Error(), "No commit found"):
+		return none, answer{}, errNotFound
+	case err != nil:
+		if limit, limited := errors.AsType[*LimitError](err); limited {
+			return none, answer{}, limit
+		}
+		return none, answer{}, errors.New(describe(err))
+	case decoded == nil:
+		return none, answer{}, errors.New("GitHub's answer was empty")
+	}
+	known = answer{etag: resp.Header.Get("ETag"), decoded: *decoded, hasNext: resp.NextPage != 0}
+	if memory.answers == nil {
+		memory.answers = map[string]answer{}
+	}
+	memory.answers[path] = known
+	return *decoded, known, nil
+}
+
+func statusOf(resp *gogithub.Response) int {
+	if resp == nil || resp.Response == nil {
+		return 0
+	}
+	return resp.StatusCode
+}
+
+func describe(err error) string {
+	if refusal, refused := errors.AsType[*gogithub.ErrorResponse](err); refused {
+		text := fmt.Sprintf("GitHub answered %d %.200s", refusal.Response.StatusCode, refusal.Message)
+		if needed := refusal.Response.Header.Get("X-Accepted-GitHub-Permissions"); needed != "" && refusal.Response.StatusCode == http.StatusForbidden {
+			text += "; grant the permission " + needed
+		}
+		if refusal.Response.StatusCode == http.StatusUnauthorized {
+			text += "; replace the credential"
+		}
+		return text
+	}
+	if request, isRequest := errors.AsType[*url.Error](err); isRequest {
+		return request.Err.Error()
+	}
+	return err.Error()
+}
+
+const (
+	pageSize  = 100
+	maxPages  = 2000
+	maxPasses = 5
+)
+
+// list reads all pages of a list. Pages shift when an item goes during the walk, which would hide another,
+// so a list of several pages counts only when a second pass finds the same items.
+func list[T any, ID comparable](ctx context.Context, c *Client, memory *Memory, path string, idOf func(T) ID) ([]T, error) {
+	var before []T
+	for range maxPasses {
+		var items []T
+		pages, unchanged := 0, true
+		for more := true; more; {
+			if pages++; pages > maxPages {
+				return nil, fmt.Errorf("the list has over %d items", maxPages*pageSize)
+			}
+			page, about, err := get[[]T](ctx, c, memory, fmt.Sprintf("%sper_page=%d&page=%d", path, pageSize, pages))
+			if err != nil {
+				return nil, err
+			}
+			items, unchanged = append(items, page...), unchanged && about.unchanged
+			// A full last page keeps its ETag when a new page begins after it.
+			more = about.hasNext || len(page) == pageSize
+		}
+		if pages == 1 || unchanged || before != nil && slices.EqualFunc(before, items, func(a, b T) bool { return idOf(a) == idOf(b) }) {
+			return items, nil
+		}
+		before = items
+	}
+	return nil, errors.New("the list kept changing while it was read")
+}
+
+// escape makes each name one segment of a path, whatever it holds.
+func escape(names ...string) string {
+	segments := make([]string, len(names))
+	for i, name := range names {
+		if segments[i] = url.PathEscape(name); name == "." || name == ".." {
+			segments[i] = strings.Repeat("%2E", len(name))
+		}
+	}
+	return strings.Join(segments, "/")
+}

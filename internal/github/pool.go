@@ -1,0 +1,215 @@
+// Package github reads facts from GitHub's REST API, with one client and one budget for each credential.
+package github
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/inputs"
+	"github.com/deltaset/deltaset/internal/metrics"
+)
+
+// Options are deltaset's own credential, and the operator's guards on those of sets.
+type Options struct {
+	// API is the GitHub of the App and the Token. Empty means github.com.
+	API        string
+	AppID      int64
+	AppKeyFile string
+	// Token serves where there is no App.
+	Token string
+	// Personal says that a person runs a command, whose Token then stands in for any credential that is missing.
+	Personal bool
+
+	ProvidersDisabled bool
+	AllowedProviders  []string
+	StrictTokenRefs   bool
+
+	Transport http.RoundTripper
+	Metrics   *metrics.Metrics
+}
+
+// A Pool hands out clients. It is safe for concurrent use.
+type Pool struct {
+	options Options
+	inputs  *inputs.Store
+
+	mu      sync.Mutex
+	clients map[credential]*Client
+}
+
+// A credential is a token, an installation of an App, or nothing, at one API.
+type credential struct {
+	api   string
+	token string
+
+	appID, installationID int64
+	appKey                string
+	// account is whose installation to look up, when its id is not given.
+	account string
+
+	// label names it in metrics.
+	label string
+}
+
+// NewPool returns a Pool that finds the Secrets of sets in store.
+func NewPool(options Options, store *inputs.Store) *Pool {
+	return &Pool{options: options, inputs: store, clients: map[credential]*Client{}}
+}
+
+// Client returns the client with which a generator reads an account's repositories.
+func (p *Pool) Client(access fact.Access, account string) (*Client, error) {
+	o := p.options
+	switch {
+	case o.ProvidersDisabled:
+		return nil, errors.New("scm providers are disabled; start deltaset with --enable-scm-providers")
+	case access.API != "" && len(o.AllowedProviders) > 0 && !slices.Contains(o.AllowedProviders, access.API):
+		return nil, fmt.Errorf("the api %q is not allowed; use one of %q, or add it to --allowed-scm-providers", access.API, o.AllowedProviders)
+	}
+	cred, err := p.named(access, account)
+	if errors.Is(err, errNoSecret) && o.Personal && o.Token != "" && p.isOwnAPI(access.API) {
+		access.AppSecret, access.TokenSecret, err = "", "", nil
+	}
+	if err == nil && access.AppSecret == "" && cred.token == "" {
+		cred, err = p.unnamed(access, account)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return p.client(cred)
+}
+
+var errNoSecret = errors.New("was not found; create it")
+
+func (p *Pool) named(access fact.Access, account string) (credential, error) {
+	namespace, name := access.Namespace, access.TokenSecret
+	if access.AppSecret != "" {
+		namespace, name = p.inputs.Namespace, access.AppSecret
+	}
+	secret := p.inputs.Secret(namespace, name)
+	switch {
+	case name == "" && access.TokenKey == "":
+		return credential{}, nil
+	case secret == nil:
+		return credential{}, fmt.Errorf("the Secret %s/%s %w", namespace, name, errNoSecret)
+	case access.AppSecret != "":
+		return appCredential(secret.Values, access.API, account)
+	case p.options.StrictTokenRefs && secret.Labels[argo.SecretTypeLabel] != "scm-creds":
+		return credential{}, fmt.Errorf("under --token-ref-strict-mode the Secret %s/%s needs the label %s=scm-creds", namespace, name, argo.SecretTypeLabel)
+	}
+	token, found := secret.Values[access.TokenKey]
+	if token = strings.TrimSpace(token); !found || token == "" {
+		// Reading without it would hide the private repositories, which looks like their deletion.
+		return credential{}, fmt.Errorf("the Secret %s/%s has no token under the key %q; add it", namespace, name, access.TokenKey)
+	}
+	return credential{api: access.API, token: token, label: namespace + "/" + name}, nil
+}
+
+func appCredential(values map[string]string, api, account string) (credential, error) {
+	cred := credential{api: cmp.Or(api, values["githubAppEnterpriseBaseUrl"]), appKey: values["githubAppPrivateKey"]}
+	var appErr, installationErr error
+	cred.appID, appErr = strconv.ParseInt(strings.TrimSpace(values["githubAppID"]), 10, 64)
+	cred.installationID, installationErr = strconv.ParseInt(cmp.Or(strings.TrimSpace(values["githubAppInstallationID"]), "0"), 10, 64)
+	if appErr != nil || installationErr != nil || cred.appKey == "" {
+		return cred, errors.New("the App's Secret needs githubAppPrivateKey, a numeric githubAppID and, if it has one, a numeric githubAppInstallationID")
+	}
+	if cred.label = fmt.Sprintf("app %d, installation %d", cred.appID, cred.installationID); cred.installationID == 0 {
+		cred.account, cred.label = account, fmt.Sprintf("app %d, %s", cred.appID, account)
+	}
+	return cred, nil
+}
+
+func (p *Pool) isOwnAPI(api string) bool {
+	own, ownErr := BaseURL(p.options.API)
+	other, err := BaseURL(api)
+	return ownErr == nil && err == nil && strings.EqualFold(own.String(), other.String())
+}
+
+// unnamed serves a generator that names no credential.
+func (p *Pool) unnamed(access fact.Access, account string) (credential, error) {
+	if p.isOwnAPI(access.API) && p.Serves(access.Namespace) {
+		return p.own(account)
+	}
+	if p.options.Token != "" && !p.options.Personal {
+		// Argo CD would use the token here. Reading without it would make the private repositories vanish.
+		return credential{}, fmt.Errorf("GITHUB_TOKEN serves only the namespace %s and the host of --github-api-url; add a tokenRef or an appSecretName", p.inputs.Namespace)
+	}
+	return credential{api: access.API, label: "anonymous"}, nil
+}
+
+// Serves reports whether deltaset has a credential of its own that the sets of a namespace may use.
+func (p *Pool) Serves(namespace string) bool {
+	return (p.options.AppID != 0 || p.options.Token != "") && (p.options.Personal || namespace == p.inputs.Namespace)
+}
+
+func (p *Pool) own(account string) (credential, error) {
+	o := p.options
+	if o.AppID == 0 {
+		return credential{api: o.API, token: o.Token, label: "GITHUB_TOKEN"}, nil
+	}
+	key, err := os.ReadFile(o.AppKeyFile) // each time, so that a new key takes effect
+	if err != nil {
+		return credential{}, fmt.Errorf("--github-app-key-file: %w", err)
+	}
+	return credential{api: o.API, appID: o.AppID, appKey: string(key), account: account, label: fmt.Sprintf("app %d, %s", o.AppID, account)}, nil
+}
+
+// BaseURL returns the root of the REST API for an address as people give it. The empty address is github.com.
+func BaseURL(api string) (*url.URL, error) {
+	base, err := url.Parse(cmp.Or(api, "https://api.github.com"))
+	if err != nil || base.Host == "" || base.Scheme != "https" && base.Scheme != "http" || base.User != nil {
+		return nil, errors.New("the api must be an address such as https://github.example.com/api/v3, with no password in it")
+	}
+	base.Path = strings.TrimSuffix(base.Path, "/") + "/"
+	if !strings.HasSuffix(base.Path, "/api/v3/") && !strings.HasPrefix(base.Host, "api.") && !strings.Contains(base.Host, ".api.") {
+		base.Path += "api/v3/"
+	}
+	return base, nil
+}
+
+// Tokens that are rotated often would otherwise pile up.
+const idleClientLife = 2 * time.Hour
+
+func (p *Pool) client(cred credential) (*Client, error) {
+	base, err := BaseURL(cred.api)
+	if err != nil {
+		return nil, err
+	}
+	cred.api = base.String()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	c := p.clients[cred]
+	if c == nil {
+		for other, idle := range p.clients {
+			if time.Since(idle.lastUsed) > idleClientLife {
+				delete(p.clients, other)
+				p.options.Metrics.GitHubQuota.DeleteLabelValues(other.label)
+			}
+		}
+		c = newClient(cred, base, p.options)
+		p.clients[cred] = c
+	}
+	c.lastUsed = time.Now()
+	return c, nil
+}
+
+// ForgetTokens makes installations get new tokens, after an event said that their access changed.
+func (p *Pool) ForgetTokens(account string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for cred, c := range p.clients {
+		if cred.account == "" || strings.EqualFold(cred.account, account) {
+			c.auth.stale.Store(true)
+		}
+	}
+}

@@ -1,0 +1,142 @@
+package inputs
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/deltaset/deltaset/internal/argo"
+)
+
+// ConfigMaps of Argo CD.
+const (
+	settingsMap     = "argocd-cm"
+	KnownHostsMap   = "argocd-ssh-known-hosts-cm"
+	CertificatesMap = "argocd-tls-certs-cm"
+)
+
+// AffectsRegistry reports whether Registry may differ after a change.
+func (s *Store) AffectsRegistry(c Change) bool {
+	return c.Namespace == s.Namespace && (c.Kind == argo.KindProject || c.IsSecretOfType("cluster") || c.Kind == KindConfigMap && c.Name == settingsMap)
+}
+
+// Registry returns Argo CD's clusters and projects.
+func (s *Store) Registry() *argo.Registry {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.registry != nil {
+		return s.registry
+	}
+	r := &argo.Registry{
+		Projects:      map[string]*argo.Project{},
+		LocalDisabled: s.data[Ref{KindConfigMap, s.Namespace, settingsMap}].Value("cluster.inClusterEnabled") == "false",
+	}
+	for ref, project := range s.projects {
+		if ref.Namespace == s.Namespace {
+			r.Projects[ref.Name] = project
+		}
+	}
+	r.Partial = s.fromFiles && len(r.Projects) == 0
+	for _, secret := range s.secretsLocked(argo.SecretTypeLabel, "cluster") {
+		r.Clusters = append(r.Clusters, argo.Cluster{
+			Name: secret.Values["name"], Server: secret.Values["server"], Project: secret.Values["project"],
+			Labels: secret.Labels, Annotations: secret.Annotations,
+		})
+	}
+	s.registry = r
+	return r
+}
+
+// SplitReference reads "$key" or "$secret:key".
+func SplitReference(reference string) (secret, key string) {
+	secret, key, qualified := strings.Cut(strings.TrimPrefix(reference, "$"), ":")
+	if !qualified {
+		return argo.MainSecret, secret
+	}
+	return secret, key
+}
+
+// Resolve returns the value that "$key" or "$secret:key" refers to.
+func (s *Store) Resolve(reference string) (string, error) {
+	secret, key := SplitReference(reference)
+	value := strings.TrimSpace(s.Secret(s.Namespace, secret).Value(key))
+	if value == "" {
+		return "", fmt.Errorf("the Secret %s/%s has no key %q; add it", s.Namespace, secret, key)
+	}
+	return value, nil
+}
+
+// WebhookSecrets returns the current webhook secret and, during a rotation, the previous one.
+func (s *Store) WebhookSecrets() (secrets []string) {
+	for _, key := range []string{"webhook.github.secret", "webhook.github.secret.previous"} {
+		value := strings.TrimSpace(s.Secret(s.Namespace, argo.MainSecret).Value(key))
+		if strings.HasPrefix(value, "$") {
+			value, _ = s.Resolve(value) // a reference that leads nowhere is guessable, so it is no secret
+		}
+		if value != "" {
+			secrets = append(secrets, value)
+		}
+	}
+	return secrets
+}
+
+// AffectsRepositories reports whether the way to reach a git repository may differ after a change.
+func (s *Store) AffectsRepositories(c Change) bool {
+	return c.Namespace == s.Namespace && (c.IsSecretOfType("repository") || c.IsSecretOfType("repo-creds") ||
+		c.Kind == KindConfigMap && (c.Name == KnownHostsMap || c.Name == CertificatesMap))
+}
+
+// HasCredentials reports whether the values of a repository Secret hold any way to sign in.
+func HasCredentials(values map[string]string) bool {
+	keys := []string{"username", "password", "bearerToken", "sshPrivateKey", "tlsClientCertData", "githubAppPrivateKey"}
+	return slices.ContainsFunc(keys, func(key string) bool { return values[key] != "" })
+}
+
+// Repository returns the values of the repository Secret for a URL, preferring one scoped to the project.
+// If that has no credentials, they come from the repo-creds Secret with the longest prefix of the URL.
+func (s *Store) Repository(url, project string) map[string]string {
+	url = comparableURL(url)
+	var own, template *Data
+	for _, secret := range s.Secrets(argo.SecretTypeLabel, "repository") {
+		scope := secret.Values["project"]
+		if comparableURL(secret.Values["url"]) == url && (scope == project || scope == "" && own == nil) {
+			if own = secret; scope == project {
+				break
+			}
+		}
+	}
+	if own != nil && HasCredentials(own.Values) {
+		return own.Values
+	}
+	for _, secret := range s.Secrets(argo.SecretTypeLabel, "repo-creds") {
+		prefix := comparableURL(secret.Values["url"])
+		if coversURL(prefix, url) && len(prefix) > len(comparableURL(template.Value("url"))) {
+			template = secret
+		}
+	}
+	values := map[string]string{}
+	for _, secret := range []*Data{template, own} {
+		if secret != nil {
+			maps.Copy(values, secret.Values)
+			maps.DeleteFunc(values, func(_, value string) bool { return value == "" })
+		}
+	}
+	return values
+}
+
+// coversURL is a test of prefixes, except that https://example.com does not cover https://example.com.evil.test.
+func coversURL(prefix, url string) bool {
+	rest, covers := strings.CutPrefix(url, prefix)
+	_, afterScheme, _ := strings.Cut(prefix, "://")
+	endsInHost := !strings.Contains(afterScheme, "/")
+	return covers && (!endsInHost || rest == "" || rest[0] == '/' || rest[0] == ':' && !strings.Contains(rest, "@"))
+}
+
+func comparableURL(url string) string {
+	url = strings.ToLower(strings.TrimSpace(url))
+	if strings.Contains(url, "@") && !strings.Contains(url, "://") {
+		url = "ssh://" + strings.Replace(url, ":", "/", 1)
+	}
+	return strings.TrimSuffix(url, ".git")
+}

@@ -1,0 +1,237 @@
+// Package inputs holds the Kubernetes objects that deltaset reads, whether informers or files supply them,
+// and interprets them by Argo CD's conventions.
+package inputs
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/deltaset/deltaset/internal/argo"
+)
+
+// Kinds that the store interprets, beside sets and projects.
+const (
+	KindSecret    = "Secret"
+	KindConfigMap = "ConfigMap"
+)
+
+// Ref names an object.
+type Ref struct{ Kind, Namespace, Name string }
+
+// Data is a Secret or a ConfigMap. It is never changed once stored.
+type Data struct {
+	Name                string
+	Labels, Annotations map[string]string
+	Values              map[string]string
+}
+
+// A Change tells a subscriber of an object that came, changed or went.
+type Change struct {
+	Ref
+	// Set is the new form of a set, or nil if it went.
+	Set *argo.Set
+	// Labels holds the labels of a Secret from before and after the change.
+	Labels []map[string]string
+}
+
+// IsSecretOfType reports whether the object is or was one of Argo CD's Secrets of that type.
+func (c Change) IsSecretOfType(secretType string) bool {
+	return c.Kind == KindSecret && slices.ContainsFunc(c.Labels, func(labels map[string]string) bool { return labels[argo.SecretTypeLabel] == secretType })
+}
+
+// A Store is safe for concurrent use.
+type Store struct {
+	// Namespace is Argo CD's own.
+	Namespace string
+	// fromFiles says that the objects need not describe a whole Argo CD.
+	fromFiles bool
+
+	// changing is held across a change and its announcement, so that subscribers hear of changes in order.
+	changing    sync.Mutex
+	subscribers map[*func(Change)]bool
+
+	mu       sync.RWMutex
+	sets     map[Ref]*argo.Set
+	data     map[Ref]*Data
+	projects map[Ref]*argo.Project
+	registry *argo.Registry
+}
+
+// NewStore returns an empty Store for the Argo CD in namespace.
+func NewStore(namespace string, fromFiles bool) *Store {
+	return &Store{
+		Namespace: namespace, fromFiles: fromFiles, subscribers: map[*func(Change)]bool{},
+		sets: map[Ref]*argo.Set{}, data: map[Ref]*Data{}, projects: map[Ref]*argo.Project{},
+	}
+}
+
+// Subscribe calls notify for each set that there is, and then for every change. notify may read the store.
+func (s *Store) Subscribe(notify func(Change)) (unsubscribe func()) {
+	s.changing.Lock()
+	defer s.changing.Unlock()
+	s.subscribers[&notify] = true
+	for _, set := range s.Sets() {
+		notify(Change{Ref: Ref{argo.KindSet, set.Namespace, set.Name}, Set: set})
+	}
+	return func() {
+		s.changing.Lock()
+		defer s.changing.Unlock()
+		delete(s.subscribers, &notify)
+	}
+}
+
+// RefOf names an object.
+func RefOf(object *unstructured.Unstructured) Ref {
+	return Ref{object.GetKind(), object.GetNamespace(), object.GetName()}
+}
+
+// Put adds or replaces an object. Of one whose kind it does not interpret, it only announces the change.
+func (s *Store) Put(object *unstructured.Unstructured) error {
+	encoded, err := json.Marshal(object.Object)
+	if err != nil {
+		return err
+	}
+	change := Change{Ref: RefOf(object)}
+	var data *Data
+	var project struct{ Spec *argo.Project }
+	switch change.Kind {
+	case argo.KindSet:
+		change.Set, err = argo.DecodeSet(encoded)
+	case argo.KindProject:
+		project.Spec = &argo.Project{}
+		err = json.Unmarshal(encoded, &project)
+	case KindSecret, KindConfigMap:
+		data, err = decodeData(encoded, change.Kind == KindSecret)
+	}
+	if err != nil {
+		return fmt.Errorf("%s %s: %w", change.Kind, change.Name, err)
+	}
+	s.apply(change, data, project.Spec)
+	return nil
+}
+
+// Delete removes an object.
+func (s *Store) Delete(ref Ref) { s.apply(Change{Ref: ref}, nil, nil) }
+
+func (s *Store) apply(change Change, data *Data, project *argo.Project) {
+	s.changing.Lock()
+	defer s.changing.Unlock()
+	s.mu.Lock()
+	changed := true
+	switch change.Kind {
+	case argo.KindSet:
+		changed = replace(s.sets, change.Ref, change.Set)
+	case argo.KindProject:
+		changed = replace(s.projects, change.Ref, project)
+	case KindSecret, KindConfigMap:
+		for _, version := range []*Data{s.data[change.Ref], data} {
+			if version != nil {
+				change.Labels = append(change.Labels, version.Labels)
+			}
+		}
+		changed = replace(s.data, change.Ref, data)
+	}
+	if changed && s.AffectsRegistry(change) {
+		s.registry = nil
+	}
+	s.mu.Unlock()
+	for notify := range s.subscribers {
+		if changed {
+			(*notify)(change)
+		}
+	}
+}
+
+func replace[T any](objects map[Ref]*T, ref Ref, object *T) (changed bool) {
+	changed = !reflect.DeepEqual(objects[ref], object)
+	if objects[ref] = object; object == nil {
+		delete(objects, ref)
+	}
+	return changed
+}
+
+func decodeData(encoded []byte, isSecret bool) (*Data, error) {
+	var object struct {
+		Metadata   metav1.ObjectMeta
+		Data       json.RawMessage
+		StringData map[string]string
+	}
+	err := json.Unmarshal(encoded, &object)
+	data := &Data{Name: object.Metadata.Name, Labels: object.Metadata.Labels, Values: map[string]string{}}
+	if data.Labels[argo.SecretTypeLabel] == "cluster" {
+		data.Annotations = object.Metadata.Annotations
+	}
+	var binary map[string][]byte
+	switch {
+	case object.Data == nil:
+	case isSecret:
+		err = errors.Join(err, json.Unmarshal(object.Data, &binary))
+	default:
+		err = errors.Join(err, json.Unmarshal(object.Data, &data.Values))
+	}
+	if err != nil {
+		// The decoder's own message could quote a secret number.
+		return nil, errors.New("every label and value must be a string, in base64 under a Secret's data; put numbers in quotes")
+	}
+	if data.Values == nil {
+		data.Values = map[string]string{}
+	}
+	for key, value := range binary {
+		data.Values[key] = string(value)
+	}
+	maps.Copy(data.Values, object.StringData)
+	return data, nil
+}
+
+// Sets returns the sets, sorted by namespace and name.
+func (s *Store) Sets() []*argo.Set {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return slices.SortedFunc(maps.Values(s.sets), func(a, b *argo.Set) int { return strings.Compare(a.Key(), b.Key()) })
+}
+
+// Secret returns a Secret, or nil.
+func (s *Store) Secret(namespace, name string) *Data { return s.get(Ref{KindSecret, namespace, name}) }
+
+// ConfigMap returns a ConfigMap of Argo CD's namespace, or nil.
+func (s *Store) ConfigMap(name string) *Data { return s.get(Ref{KindConfigMap, s.Namespace, name}) }
+
+func (s *Store) get(ref Ref) *Data {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.data[ref]
+}
+
+// Value returns one value. A nil Data has none.
+func (d *Data) Value(key string) string {
+	if d == nil {
+		return ""
+	}
+	return d.Values[key]
+}
+
+// Secrets returns the Secrets of Argo CD's namespace whose label has that value or, for "", any value. They are sorted by name.
+func (s *Store) Secrets(label, value string) []*Data {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.secretsLocked(label, value)
+}
+
+func (s *Store) secretsLocked(label, value string) (secrets []*Data) {
+	for ref, data := range s.data {
+		if found := data.Labels[label]; ref.Kind == KindSecret && ref.Namespace == s.Namespace && found != "" && (value == "" || found == value) {
+			secrets = append(secrets, data)
+		}
+	}
+	slices.SortFunc(secrets, func(a, b *Data) int { return strings.Compare(a.Name, b.Name) })
+	return secrets
+}

@@ -1,0 +1,91 @@
+// Package metrics defines the Prometheus series. Their names and labels are a promise to users, and no label
+// takes a value that grows with pull requests, repositories or Applications.
+package metrics
+
+import (
+	"regexp"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+)
+
+// Metrics holds the series of all stages.
+type Metrics struct {
+	Deliveries   *prometheus.CounterVec
+	Redeliveries prometheus.Counter
+	Forwards     *prometheus.CounterVec
+
+	QueueLag       *prometheus.GaugeVec
+	RowsRendered   prometheus.Counter
+	FilesParsed    prometheus.Counter
+	Reconcile      *prometheus.HistogramVec
+	GitHubRequests *prometheus.CounterVec
+	GitHubQuota    *prometheus.GaugeVec
+
+	EventToWrite prometheus.Histogram
+	Writes       *prometheus.CounterVec
+	TargetUp     *prometheus.GaugeVec
+	Leader       *prometheus.GaugeVec
+
+	// These have a series for each set.
+	Held, Frozen, Differences *prometheus.GaugeVec
+	SetInfo, SetOwned         *prometheus.GaugeVec
+	SetLabels                 *prometheus.GaugeVec
+	// SetLabelKeys are the labels of a set that SetLabels shows, after its namespace and name.
+	SetLabelKeys []string
+}
+
+// New registers the series with registry, unless that is nil. setLabels are the sets' labels to expose.
+func New(registry prometheus.Registerer, setLabels ...string) *Metrics {
+	with := promauto.With(registry)
+	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
+		return with.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
+	}
+	gauge := func(name, help string, labels ...string) *prometheus.GaugeVec {
+		return with.NewGaugeVec(prometheus.GaugeOpts{Name: name, Help: help}, labels)
+	}
+	shown := []string{"namespace", "name"}
+	for _, key := range setLabels {
+		shown = append(shown, "label_"+notInLabelName.ReplaceAllString(key, "_"))
+	}
+	return &Metrics{
+		Deliveries:   counter("deltaset_deliveries_total", "Webhook deliveries, by outcome.", "outcome"),
+		Redeliveries: counter("deltaset_redeliveries_total", "Failed deliveries that GitHub was asked to send again.").WithLabelValues(),
+		Forwards:     counter("deltaset_forwards_total", "Pushes relayed to --forward-url, by outcome.", "outcome"),
+
+		QueueLag:     gauge("deltaset_queue_lag_events", "Stored events that a shard has yet to route.", "shard"),
+		RowsRendered: counter("deltaset_rows_rendered_total", "Rows rendered to Applications.").WithLabelValues(),
+		FilesParsed:  counter("deltaset_files_parsed_total", "Files parsed by git generators.").WithLabelValues(),
+		Reconcile: with.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "argocd_appset_reconcile", Help: "Seconds to evaluate and store one change to a set.",
+		}, []string{"namespace", "name"}),
+		GitHubRequests: counter("deltaset_github_requests_total", "Requests to GitHub's REST API, by HTTP status.", "status"),
+		GitHubQuota:    gauge("deltaset_github_quota_remaining", "Requests left in the current hour, by credential.", "credential"),
+
+		EventToWrite: with.NewHistogram(prometheus.HistogramOpts{
+			Name: "deltaset_event_to_write_seconds", Help: "Seconds from receiving a webhook to writing an Application.",
+			Buckets: prometheus.ExponentialBuckets(0.005, 2, 15),
+		}),
+		Writes:   counter("deltaset_writes_total", "Writes of Applications, by target and outcome.", "target", "outcome"),
+		TargetUp: gauge("deltaset_target_up", "Whether a target's API server answers.", "target"),
+		Leader:   gauge("deltaset_leader", "Whether this process holds a Lease.", "lease"),
+
+		Held:        gauge("deltaset_held_deletions", "Deletions that wait for approval.", "namespace", "name"),
+		Frozen:      gauge("deltaset_frozen_rows", "Errors that freeze one or more rows of a set.", "namespace", "name"),
+		Differences: gauge("deltaset_dry_run_differences", "Applications that a dry run has found different for a while.", "namespace", "name"),
+		SetInfo:     gauge("argocd_appset_info", "A set, with the reason of its ResourcesUpToDate condition.", "namespace", "name", "resource_update_status"),
+		SetOwned:    gauge("argocd_appset_owned_applications", "Applications that a set owns.", "namespace", "name"),
+		SetLabels:   gauge("argocd_appset_labels", "The labels of a set that --metrics-applicationset-labels names.", shown...),
+
+		SetLabelKeys: setLabels,
+	}
+}
+
+var notInLabelName = regexp.MustCompile(`\W`)
+
+// ForgetSet removes the writer's series of a set.
+func (m *Metrics) ForgetSet(namespace, name string) {
+	for _, series := range []*prometheus.GaugeVec{m.Held, m.Frozen, m.Differences, m.SetInfo, m.SetOwned, m.SetLabels} {
+		series.DeletePartialMatch(prometheus.Labels{"namespace": namespace, "name": name})
+	}
+}

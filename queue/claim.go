@@ -1,0 +1,143 @@
+package queue
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+	"github.com/synadia-io/orbit.go/jetstreamext"
+
+	"github.com/deltaset/deltaset/internal/desired"
+)
+
+// ErrFenced means that another worker has claimed the set since.
+var ErrFenced = errors.New("another worker has claimed the set")
+
+const (
+	// A batch costs several single writes, so it is for bulk only.
+	maxSingleWrites = 8
+	maxBatch        = 500
+
+	codeWrongSequence jetstream.ErrorCode = 10071
+	codeStillInFlight jetstream.ErrorCode = 10164
+	codeTooManyOpen   jetstream.ErrorCode = 10210
+)
+
+// A Claim is the right to store one set's records. JetStream refuses its writes once there is a later claim.
+type Claim struct {
+	q     *Queue
+	set   string
+	fence uint64
+}
+
+func fenceSubject(set string) string { return desiredSubject + set + ".fence" }
+
+// Claim fences off every earlier worker of a set, and returns the records that they left.
+// confirm checks that the caller is still the one in charge; it runs between reading the fence and moving it.
+func (q *Queue) Claim(ctx context.Context, set string, confirm func(context.Context) error) (*Claim, []desired.Record, error) {
+	s, err := q.current()
+	if err != nil {
+		return nil, nil, err
+	}
+	previous, err := lastSequence(ctx, s.desired, fenceSubject(set))
+	if err == nil {
+		err = confirm(ctx)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	c := &Claim{q: q, set: set, fence: previous}
+	if c.fence, err = c.publish(ctx, nats.NewMsg(fenceSubject(set))); err != nil || previous == 0 {
+		return c, nil, err
+	}
+	var records []desired.Record
+	sawFence := false
+	reading := q.updates(desiredSubject+set+".>", func(u Update) {
+		if sawFence = sawFence || u.Sequence == c.fence; u.Record != nil {
+			records = append(records, *u.Record)
+		}
+	})
+	reading.through = c.fence
+	if err = reading.run(ctx, s.desired); err == nil && !sawFence {
+		err = ErrFenced
+	}
+	return c, records, err
+}
+
+// Verify returns ErrFenced if the claim no longer holds.
+func (c *Claim) Verify(ctx context.Context) error {
+	s, err := c.q.current()
+	if err != nil {
+		return err
+	}
+	fence, err := lastSequence(ctx, s.desired, fenceSubject(c.set))
+	if err == nil && fence != c.fence {
+		return ErrFenced
+	}
+	return err
+}
+
+// Store stores records and then, if it is given, the summary. After an error any of them may be stored: claim again.
+func (c *Claim) Store(ctx context.Context, records []desired.Record, summary *desired.Summary) error {
+	for chunk := range slices.Chunk(records, maxBatch) {
+		msgs := make([]*nats.Msg, len(chunk))
+		for i, record := range chunk {
+			name := sha256.Sum256([]byte(record.Target + "\x00" + record.Name))
+			msgs[i] = c.message(fmt.Sprintf("app.%x", name[:16]), storedDesired{Record: &record})
+		}
+		size := maxBatch
+		if len(msgs) <= maxSingleWrites {
+			size = 1
+		}
+		for batch := range slices.Chunk(msgs, size) {
+			if _, err := c.publish(ctx, batch...); err != nil {
+				return err
+			}
+		}
+	}
+	if summary == nil {
+		return nil
+	}
+	_, err := c.publish(ctx, c.message("summary", storedDesired{Summary: summary}))
+	return err
+}
+
+func (c *Claim) message(leaf string, content storedDesired) *nats.Msg {
+	msg := nats.NewMsg(desiredSubject + c.set + "." + leaf)
+	content.Format = format
+	msg.Data, _ = json.Marshal(content) // its only raw part was made by json.Marshal
+	return msg
+}
+
+// publish stores one message, or several atomically, provided that the fence has not moved.
+func (c *Claim) publish(ctx context.Context, msgs ...*nats.Msg) (sequence uint64, err error) {
+	msgs[0].Header.Set(jetstream.ExpectedLastSubjSeqHeader, strconv.FormatUint(c.fence, 10))
+	msgs[0].Header.Set(jetstream.ExpectedLastSubjSeqSubjHeader, fenceSubject(c.set))
+	ctx, cancel := context.WithTimeout(ctx, 2*callTimeout)
+	defer cancel()
+	for {
+		if len(msgs) > 1 {
+			_, err = jetstreamext.PublishMsgBatch(ctx, c.q.js, msgs)
+		} else if ack, failure := c.q.js.PublishMsg(ctx, msgs[0]); failure == nil {
+			return ack.Sequence, nil
+		} else {
+			err = failure
+		}
+		refusal, refused := errors.AsType[*jetstream.APIError](err)
+		switch {
+		case refused && refusal.ErrorCode == codeWrongSequence:
+			return 0, ErrFenced
+		case refused && (refusal.ErrorCode == codeStillInFlight || refusal.ErrorCode == codeTooManyOpen):
+			time.Sleep(5 * time.Millisecond)
+		default:
+			return 0, c.q.noteWrite(err)
+		}
+	}
+}

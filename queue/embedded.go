@@ -1,0 +1,125 @@
+package queue
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"net"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2"
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
+	"github.com/rs/zerolog"
+)
+
+// dirInfo is the file deltaset.json: the format of a data directory, and how other commands reach its server.
+type dirInfo struct {
+	Format int    `json:"format"`
+	URL    string `json:"url"`
+	Token  string `json:"token"`
+}
+
+type embedded struct {
+	dir    string
+	lock   *flock.Flock
+	token  string
+	log    zerolog.Logger
+	server atomic.Pointer[server.Server]
+}
+
+func infoPath(dir string) string { return filepath.Join(dir, "deltaset.json") }
+
+// openDataDir starts a server on the data directory or, for a visit, finds the one that runs there.
+func (q *Queue) openDataDir() (url string, settings []nats.Option, err error) {
+	dir := q.options.DataDir
+	var info dirInfo
+	data, err := os.ReadFile(infoPath(dir))
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && q.options.Visit:
+		err = errors.New("it holds no queue; give the --data-dir or --nats-url that deltaset runs with")
+	case errors.Is(err, fs.ErrNotExist):
+		err = os.MkdirAll(dir, 0o700)
+	case err == nil:
+		err = errors.Join(json.Unmarshal(data, &info), checkFormat("it", info.Format))
+	}
+	if err != nil {
+		return "", nil, fmt.Errorf("data directory %s: %w", dir, err)
+	}
+	lock := flock.New(filepath.Join(dir, "lock"))
+	switch locked, err := lock.TryLock(); {
+	case err != nil:
+		return "", nil, fmt.Errorf("locking the data directory: %w", err)
+	case !locked && q.options.Visit:
+		return info.URL, []nats.Option{nats.Token(info.Token)}, nil
+	case !locked:
+		return "", nil, fmt.Errorf("another deltaset is using %s; stop it, or give this one its own --data-dir", dir)
+	}
+	q.embedded = &embedded{dir: dir, lock: lock, token: rand.Text(), log: q.options.Log}
+	return "", []nats.Option{nats.InProcessServer(q.embedded), nats.Token(q.embedded.token)}, q.embedded.restart()
+}
+
+// InProcessConn implements nats.InProcessConnProvider across restarts.
+func (e *embedded) InProcessConn() (net.Conn, error) {
+	if !e.running() {
+		return nil, errors.New("the embedded server is not running")
+	}
+	return e.server.Load().InProcessConn()
+}
+
+func (e *embedded) running() bool { return e.server.Load() != nil }
+
+func (e *embedded) restart() error {
+	e.shutDown()
+	s, err := server.NewServer(&server.Options{
+		ServerName: "deltaset", Host: "127.0.0.1", Port: server.RANDOM_PORT, Authorization: e.token, NoSigs: true,
+		JetStream: true, StoreDir: e.dir, SyncAlways: true, DisableJetStreamBanner: true,
+		// The streams have their own limits. The server's default would refuse them on a disk that is nearly full.
+		JetStreamMaxStore: math.MaxInt64 / 2, JetStreamMaxMemory: 64 << 20,
+	})
+	if err != nil {
+		return err
+	}
+	s.SetLogger(serverLog{e.log}, false, false)
+	s.Start()
+	if !s.JetStreamEnabled() || !s.ReadyForConnections(30*time.Second) {
+		s.Shutdown()
+		return fmt.Errorf("the embedded queue did not start; check that %s is writable and its disk has room", e.dir)
+	}
+	info, _ := json.Marshal(dirInfo{Format: format, URL: s.ClientURL(), Token: e.token})
+	if err := renameio.WriteFile(infoPath(e.dir), info, 0o600, renameio.WithTempDir(e.dir)); err != nil {
+		s.Shutdown()
+		return err
+	}
+	e.server.Store(s)
+	return nil
+}
+
+func (e *embedded) shutDown() {
+	if s := e.server.Swap(nil); s != nil {
+		s.Shutdown()
+		s.WaitForShutdown()
+	}
+}
+
+func (e *embedded) close() {
+	e.shutDown()
+	_ = e.lock.Unlock() // the end of the process unlocks it too
+}
+
+// serverLog passes on the server's log. Its Fatalf does not end the process.
+type serverLog struct{ log zerolog.Logger }
+
+func (l serverLog) Fatalf(format string, v ...any)  { l.log.Error().Msgf("NATS: "+format, v...) }
+func (l serverLog) Errorf(format string, v ...any)  { l.log.Error().Msgf("NATS: "+format, v...) }
+func (l serverLog) Warnf(format string, v ...any)   { l.log.Warn().Msgf("NATS: "+format, v...) }
+func (l serverLog) Noticef(format string, v ...any) { l.log.Debug().Msgf("NATS: "+format, v...) }
+func (serverLog) Debugf(string, ...any)             {}
+func (serverLog) Tracef(string, ...any)             {}

@@ -1,0 +1,247 @@
+// Package queue keeps deltaset's streams in NATS JetStream: the events, the desired records, and what came of each event.
+// It is the only package that knows NATS.
+package queue
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+	"github.com/rs/zerolog"
+)
+
+// Options say where the queue is.
+type Options struct {
+	// URL names an external NATS. Without it, a server is embedded, with its files in DataDir.
+	URL     string
+	DataDir string
+
+	CredentialsFile, CAFile, CertFile, KeyFile string
+
+	// Visit opens a queue that a stage has made, beside that stage if it runs, and changes no setting.
+	Visit bool
+
+	Replicas     int
+	HistoryAge   time.Duration
+	HistoryBytes int64
+	Log          zerolog.Logger
+}
+
+// Defaults for the history of events.
+const (
+	DefaultHistoryAge   = 7 * 24 * time.Hour
+	DefaultHistoryBytes = 1 << 30
+)
+
+const (
+	checkInterval = 2 * time.Second
+	callTimeout   = 5 * time.Second
+)
+
+// A Queue is a connection to the streams. It outlasts outages, and makes lost streams again.
+type Queue struct {
+	options  Options
+	conn     *nats.Conn
+	js       jetstream.JetStream
+	embedded *embedded
+	stop     func()
+	running  sync.WaitGroup
+
+	mu sync.Mutex
+	// streams is nil until they are known to exist.
+	streams *streams
+	// trouble is why the queue is not ready. After a failed write, only a successful one clears it.
+	trouble     error
+	writeFailed bool
+	outcomes    []Outcome
+}
+
+// Open connects to the queue. An external NATS that is away is no error for a stage: Ready reports it.
+func Open(ctx context.Context, options Options) (*Queue, error) {
+	options.HistoryAge = cmp.Or(options.HistoryAge, DefaultHistoryAge)
+	options.HistoryBytes = cmp.Or(options.HistoryBytes, DefaultHistoryBytes)
+	q := &Queue{options: options, stop: func() {}}
+	err := q.connect()
+	if err == nil {
+		err = q.check(ctx)
+		if options.URL != "" && !options.Visit && !errors.Is(err, errNewerFormat) {
+			err = nil
+		}
+	}
+	if err != nil {
+		q.Close()
+		return nil, err
+	}
+	if !options.Visit {
+		ctx, q.stop = context.WithCancel(context.WithoutCancel(ctx))
+		q.running.Go(func() { every(ctx, checkInterval, q.tend) })
+		q.running.Go(func() { every(ctx, outcomeInterval, q.flushOutcomes) })
+	}
+	return q, nil
+}
+
+func (q *Queue) connect() (err error) {
+	o, address := q.options, q.options.URL
+	settings := []nats.Option{
+		nats.Name("deltaset"), nats.MaxReconnects(-1), nats.ReconnectWait(250 * time.Millisecond), nats.IgnoreAuthErrorAbort(),
+		nats.PingInterval(5 * time.Second), nats.RetryOnFailedConnect(address != "" && !o.Visit),
+		nats.ReconnectBufSize(-1), // fail at once rather than publish long after the caller gave up
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
+			o.Log.Warn().Err(err).Msg("NATS reported an error")
+		}),
+	}
+	if o.CredentialsFile != "" {
+		settings = append(settings, nats.UserCredentials(o.CredentialsFile))
+	}
+	if o.CAFile != "" {
+		settings = append(settings, nats.RootCAs(o.CAFile))
+	}
+	if o.CertFile != "" {
+		settings = append(settings, nats.ClientCert(o.CertFile, o.KeyFile))
+	}
+	if address == "" {
+		var local []nats.Option
+		if address, local, err = q.openDataDir(); err != nil {
+			return err
+		}
+		settings = append(settings, local...)
+	}
+	if q.conn, err = nats.Connect(address, settings...); err != nil {
+		return fmt.Errorf("connecting to NATS: %w", withoutURL(err))
+	}
+	q.js, err = jetstream.New(q.conn, jetstream.WithDefaultTimeout(callTimeout))
+	return err
+}
+
+// Close stores the outcomes that are waiting, and stops an embedded server.
+func (q *Queue) Close() {
+	q.stop()
+	q.running.Wait()
+	if q.conn != nil {
+		q.flushOutcomes(context.Background())
+		q.conn.Close()
+	}
+	if q.embedded != nil {
+		q.embedded.close()
+	}
+}
+
+// Stopped reports whether a visit found no stage running on the data directory.
+func (q *Queue) Stopped() bool { return q.options.Visit && q.embedded != nil }
+
+// Ready returns why the queue cannot store an event now, or nil.
+func (q *Queue) Ready() error {
+	if !q.conn.IsConnected() {
+		return errors.Join(errors.New("NATS is not connected"), withoutURL(q.conn.LastError()))
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.trouble
+}
+
+// UntilReset returns a context that ends when the streams are found to be lost, after which a stage must start anew.
+func (q *Queue) UntilReset(ctx context.Context) (context.Context, context.CancelFunc, error) {
+	s, err := q.current()
+	if err != nil {
+		return nil, nil, err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	stop := context.AfterFunc(s.alive, cancel)
+	return ctx, func() { stop(); cancel() }, nil
+}
+
+func (q *Queue) current() (*streams, error) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.streams == nil {
+		return nil, fmt.Errorf("JetStream is not ready: %w", q.trouble)
+	}
+	return q.streams, nil
+}
+
+// noteWrite makes readiness follow the fate of writes, since a full disk leaves everything else working.
+func (q *Queue) noteWrite(err error) error {
+	if err != nil && !errors.Is(err, ErrFenced) && !errors.Is(err, context.Canceled) {
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		q.writeFailed, q.trouble = true, fmt.Errorf("JetStream stored nothing; check its disk and its peers: %w", err)
+	}
+	return err
+}
+
+// check makes sure that the streams exist and, after a failed write, that they take writes again.
+func (q *Queue) check(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, 2*callTimeout)
+	defer cancel()
+	q.mu.Lock()
+	known, probe := q.streams, q.writeFailed
+	q.mu.Unlock()
+	found, err := q.ensureStreams(ctx, known == nil)
+	for _, subject := range []string{probeEventSubject, probeDesiredSubject} {
+		if err == nil && probe {
+			_, err = q.js.Publish(ctx, subject, nil)
+		}
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.writeFailed && !probe {
+		return q.trouble
+	}
+	q.trouble, q.writeFailed = err, probe && err != nil
+	if found != nil && (known == nil || known.identity != found.identity) {
+		q.resetLocked()
+		found.alive, found.end = context.WithCancel(context.Background())
+		q.streams = found
+	}
+	return err
+}
+
+func (q *Queue) resetLocked() {
+	if q.streams != nil {
+		q.streams.end()
+		q.streams = nil
+	}
+}
+
+func (q *Queue) tend(ctx context.Context) {
+	err := q.check(ctx)
+	if err == nil || ctx.Err() != nil {
+		return
+	}
+	q.options.Log.Warn().Err(err).Msg("the queue is not ready")
+	if q.embedded == nil || !q.conn.IsConnected() && q.embedded.running() {
+		return
+	}
+	// JetStream does not come back by itself once a write to its disk has failed.
+	q.mu.Lock()
+	q.resetLocked()
+	q.mu.Unlock()
+	if err := q.embedded.restart(); err != nil {
+		q.options.Log.Error().Err(err).Msg("the embedded queue did not start again")
+	}
+}
+
+func every(ctx context.Context, interval time.Duration, do func(context.Context)) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(interval):
+			do(ctx)
+		}
+	}
+}
+
+// withoutURL leaves the address out of a parse error, since it may hold a password.
+func withoutURL(err error) error {
+	if parse, isParse := errors.AsType[*url.Error](err); isParse {
+		return fmt.Errorf("--nats-url is malformed: %w", parse.Err)
+	}
+	return err
+}

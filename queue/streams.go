@@ -1,0 +1,100 @@
+package queue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// format is the version of everything that deltaset stores. Raising it takes a migration, and a fixture of the old one.
+const format = 1
+
+var errNewerFormat = errors.New("a newer deltaset wrote it; run that version, or start on an empty queue, which costs only the history of events")
+
+func checkFormat(what string, found int) error {
+	if found > format {
+		return fmt.Errorf("%s has format %d, and this deltaset reads up to %d: %w", what, found, format, errNewerFormat)
+	}
+	return nil
+}
+
+const (
+	eventSubject      = "deltaset.events.hook"
+	deletionSubject   = "deltaset.events.repository-deleted"
+	probeEventSubject = "deltaset.events.probe"
+	outcomeSubject    = "deltaset.outcomes"
+
+	// Beneath this come SET.fence, SET.summary and SET.app.HASH.
+	desiredSubject      = "deltaset.desired."
+	probeDesiredSubject = desiredSubject + "probe"
+
+	formatKey   = "deltaset.io/format"
+	identityKey = "deltaset.io/created"
+)
+
+type streams struct {
+	events, desired, outcomes jetstream.Stream
+	// identity differs once a stream has been made again.
+	identity string
+	alive    context.Context //nolint:containedctx // it stands for the life of these streams
+	end      context.CancelFunc
+}
+
+// ensureStreams finds the streams, makes those that are missing and, with configure, applies the options to the rest.
+func (q *Queue) ensureStreams(ctx context.Context, configure bool) (*streams, error) {
+	o, s := q.options, &streams{}
+	now := time.Now().UnixMicro()
+	for _, wanted := range []struct {
+		handle *jetstream.Stream
+		config jetstream.StreamConfig
+	}{
+		{&s.events, jetstream.StreamConfig{
+			Name: "DELTASET_EVENTS", Subjects: []string{"deltaset.events.>"},
+			MaxAge: o.HistoryAge, MaxBytes: o.HistoryBytes / 2, Duplicates: min(o.HistoryAge, 2*time.Minute),
+		}},
+		{&s.outcomes, jetstream.StreamConfig{
+			Name: "DELTASET_OUTCOMES", Subjects: []string{outcomeSubject},
+			MaxAge: o.HistoryAge, MaxBytes: o.HistoryBytes / 2, Duplicates: min(o.HistoryAge, 2*time.Minute),
+		}},
+		// No sequence of an earlier stream comes again, so an old fence admits nobody.
+		{&s.desired, jetstream.StreamConfig{
+			Name: "DELTASET_DESIRED", Subjects: []string{desiredSubject + ">"},
+			MaxMsgsPerSubject: 1, AllowAtomicPublish: true, FirstSeq: uint64(now),
+		}},
+	} {
+		config := wanted.config
+		config.Replicas = max(o.Replicas, 1)
+		config.Metadata = map[string]string{formatKey: strconv.Itoa(format), identityKey: strconv.FormatInt(now, 10)}
+		stream, err := q.ensureStream(ctx, config, configure && !o.Visit)
+		if err != nil {
+			return nil, fmt.Errorf("stream %s: %w", config.Name, err)
+		}
+		*wanted.handle = stream
+		s.identity += stream.CachedInfo().Config.Metadata[identityKey]
+	}
+	return s, nil
+}
+
+func (q *Queue) ensureStream(ctx context.Context, config jetstream.StreamConfig, configure bool) (jetstream.Stream, error) {
+	stream, err := q.js.Stream(ctx, config.Name)
+	if errors.Is(err, jetstream.ErrStreamNotFound) && !q.options.Visit {
+		return q.js.CreateStream(ctx, config)
+	}
+	if err != nil {
+		return nil, err
+	}
+	found := stream.CachedInfo().Config
+	version, _ := strconv.Atoi(found.Metadata[formatKey])
+	if err := checkFormat("it", version); err != nil {
+		return nil, err
+	}
+	if !configure || found.Replicas == config.Replicas && found.MaxAge == config.MaxAge && max(found.MaxBytes, 0) == config.MaxBytes {
+		return stream, nil
+	}
+	found.Replicas, found.MaxAge, found.MaxBytes, found.Duplicates = config.Replicas, config.MaxAge, config.MaxBytes, config.Duplicates
+	return q.js.UpdateStream(ctx, found)
+}

@@ -1,0 +1,163 @@
+// Package worker does all reading from outside. It holds the facts, routes each event to the facts that it
+// may have changed, and stores the records that changed in turn.
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"net/http"
+	"strconv"
+	"sync"
+
+	"github.com/rs/zerolog"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/github"
+	"github.com/deltaset/deltaset/internal/inputs"
+	"github.com/deltaset/deltaset/internal/metrics"
+	"github.com/deltaset/deltaset/queue"
+	"github.com/deltaset/deltaset/render"
+)
+
+// Config is what a worker reads from, and with which settings.
+type Config struct {
+	Inputs *inputs.Store
+	GitHub *github.Pool
+	// Transport carries the requests to git hosts and plugins.
+	Transport *http.Transport
+	Resources Resources
+	// Checkouts maps repository URLs to local folders that stand in for them, at any revision.
+	Checkouts map[string]string
+	Render    render.Options
+	Metrics   *metrics.Metrics
+	Log       zerolog.Logger
+}
+
+// Resources lists objects of any kind in Argo CD's namespace, for clusterDecisionResource.
+type Resources interface {
+	List(ctx context.Context, resource schema.GroupVersionResource) ([]*unstructured.Unstructured, error)
+}
+
+// Shard is a worker's share of the sets. The zero Shard is all of them.
+type Shard struct {
+	Index, Count int
+	// Confirm, if set, checks that the worker still holds the shard's Lease.
+	Confirm func(context.Context) error
+}
+
+// Name names the shard's consumer and Lease.
+func (s Shard) Name() string {
+	return fmt.Sprintf("deltaset-worker-%d-of-%d", s.Index, max(s.Count, 1))
+}
+
+func (s Shard) holds(uid string) bool {
+	hash := fnv.New32a()
+	hash.Write([]byte(uid))
+	return int(hash.Sum32()>>8)%max(s.Count, 1) == s.Index
+}
+
+// maxClaims bounds the sets that load their records at once, each through a consumer of its own.
+const maxClaims = 8
+
+type worker struct {
+	Config
+	shard  Shard
+	queue  *queue.Queue
+	facts  *factStore
+	claims chan struct{}
+
+	running sync.WaitGroup
+	// runners is by namespace and name. Only setChanged touches it, and the inputs call that one change at a time.
+	runners map[inputs.Ref]*runner
+}
+
+// Run serves the sets of a shard until ctx ends or the queue fails. The inputs must be complete.
+func Run(ctx context.Context, config Config, q *queue.Queue, shard Shard) error {
+	ctx, cancel := context.WithCancel(ctx)
+	w := &worker{
+		Config: config, shard: shard, queue: q, facts: newFactStore(ctx, config, q.Report),
+		claims: make(chan struct{}, maxClaims), runners: map[inputs.Ref]*runner{},
+	}
+	lag := config.Metrics.QueueLag.WithLabelValues(strconv.Itoa(shard.Index))
+	unsubscribe := func() {}
+	defer func() {
+		unsubscribe()
+		cancel()
+		w.running.Wait()
+		config.Metrics.QueueLag.DeleteLabelValues(strconv.Itoa(shard.Index))
+	}()
+	if err := errors.Join(q.Deletions(ctx, w.facts.noteDeletion), w.forgetAbsentSets(ctx)); err != nil {
+		return err
+	}
+	return q.Consume(ctx, queue.Consumer{
+		Name: shard.Name(),
+		// Reading begins only now, so no change can fall between a read and the first event.
+		Started: func() {
+			unsubscribe = config.Inputs.Subscribe(func(change inputs.Change) {
+				if change.Kind == argo.KindSet {
+					w.setChanged(ctx, change)
+				} else {
+					w.facts.inputChanged(change)
+				}
+			})
+		},
+		Handle: func(event queue.Event, backlog uint64) {
+			lag.Set(float64(backlog))
+			if err := guarded(func() error { w.facts.route(&event); return nil }); err != nil {
+				config.Log.Error().Err(err).Str("delivery", event.Delivery).Msg("passing over an event")
+			}
+		},
+		Missed: func() {
+			config.Log.Warn().Msg("events were lost; checking every fact")
+			w.facts.refresh(nil)
+		},
+	})
+}
+
+func (w *worker) forgetAbsentSets(ctx context.Context) error {
+	stored, err := w.queue.Sets(ctx)
+	present := map[string]bool{}
+	for _, set := range w.Inputs.Sets() {
+		present[string(set.UID)] = true
+	}
+	for _, uid := range stored {
+		if err == nil && !present[uid] && w.shard.holds(uid) {
+			err = w.queue.Forget(ctx, uid)
+		}
+	}
+	return err
+}
+
+func (w *worker) setChanged(ctx context.Context, change inputs.Change) {
+	r, set := w.runners[change.Ref], change.Set
+	if r != nil && (set == nil || string(set.UID) != r.uid) {
+		r.stop(errSetGone)
+		delete(w.runners, change.Ref)
+		r = nil
+	}
+	switch {
+	case r != nil:
+		r.use(set)
+	case set != nil && w.shard.holds(string(set.UID)):
+		r = newRunner(w, set)
+		ctx, r.stop = context.WithCancelCause(ctx)
+		w.runners[change.Ref] = r
+		w.running.Go(func() { r.run(ctx) })
+	}
+}
+
+var errPanic = errors.New("the evaluation was stopped")
+
+// guarded turns a panic into an error, so that one set, fact or event cannot end the process.
+func guarded(do func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%w: %v", errPanic, cause)
+		}
+	}()
+	return do()
+}
