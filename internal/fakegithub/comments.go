@@ -3,6 +3,7 @@ package fakegithub
 import (
 	"encoding/json"
 	"net/http"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/google/go-github/v53/github"
@@ -97,4 +98,12 @@ func (c *call) commentBody() (body string, valid bool) {
 	var request struct{ Body string }
 	err := json.Unmarshal(c.body, &request)
 	return request.Body, err == nil && request.Body != "" && utf8.RuneCountInString(request.Body) <= maxCommentLength
+}
+
+// DeleteComment removes a comment, as anyone with write access can.
+func (s *Server) DeleteComment(name string, id int64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	r := s.find(name)
+	r.comments = slices.DeleteFunc(r.comments, func(c *Comment) bool { return c.ID == id })
 }

@@ -1,0 +1,144 @@
+// Package appcreate registers deltaset's GitHub App through GitHub's manifest flow, and stores its credentials.
+package appcreate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	gogithub "github.com/google/go-github/v53/github"
+
+	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/github"
+)
+
+// WebhookPath is where deltaset receives webhooks.
+const WebhookPath = "/api/webhook"
+
+const stepTimeout = 30 * time.Second
+
+// Options describe the App, and where its credentials go.
+type Options struct {
+	// Name is a proposal, which the person can change on GitHub's page.
+	Name string
+	// Organization owns the App. Empty means the person's own account.
+	Organization string
+	// WebhookURL is deltaset's public address. One with no path gets WebhookPath.
+	WebhookURL string
+	// Comments and Checks add the access for deltaset.io/report and for waitForCheck.
+	Comments, Checks bool
+	// API is a GitHub Enterprise address. Empty means github.com.
+	API   string
+	Store Store
+
+	// Listen is the loopback address of the page. Empty means any free port.
+	Listen    string
+	Transport http.RoundTripper
+	Out       io.Writer
+}
+
+// Run prints the address of a page, waits until a person has registered the App through it, and stores the credentials.
+func Run(ctx context.Context, o Options) error {
+	api, err := github.BaseURL(o.API)
+	if err != nil {
+		return err
+	}
+	hook, err := webhookURL(o.WebhookURL)
+	if err != nil {
+		return err
+	}
+	if err := o.Store.check(ctx); err != nil {
+		return fmt.Errorf("no App was registered, since its key could not be stored: %w", err)
+	}
+	web := url.URL{Scheme: api.Scheme, Host: fact.WebHost(api.String())}
+	if api.Path != "/" {
+		web.Host = api.Host
+	}
+	settings := web.String() + "/settings/apps"
+	if o.Organization != "" {
+		settings = web.String() + "/organizations/" + url.PathEscape(o.Organization) + "/settings/apps"
+	}
+	needs := Needs(o.Comments, o.Checks)
+	m := manifest{Name: o.Name, URL: web.JoinPath(o.Organization).String(), Permissions: needs.Permissions, Events: needs.Events}
+	m.Hook.URL, m.Hook.Active = hook, true
+	code, err := askPerson(ctx, cmp.Or(o.Listen, "127.0.0.1:0"), settings+"/new", m, o.Out)
+	if err != nil {
+		return err
+	}
+
+	// GitHub gives the key only once, so an interrupt must not come between here and the store.
+	ctx = context.WithoutCancel(ctx)
+	app, err := convert(ctx, api, o.Transport, code)
+	if err != nil {
+		return fmt.Errorf("GitHub did not hand over the App's key (%w); delete the App at %s and try again", err, settings)
+	}
+	values := credentials{keyID: strconv.FormatInt(app.GetID(), 10), keyPEM: app.GetPEM(), keyWebhook: app.GetWebhookSecret()}
+	if web.Host != "github.com" {
+		values[keyAPI] = strings.TrimSuffix(api.String(), "/")
+	}
+	store, err := saveOrRescue(ctx, o.Store, values)
+	if store == nil {
+		return fmt.Errorf("%w; delete the App at %s and try again", err, settings)
+	}
+	text := fmt.Sprintf("Registered the App %s (id %d). Its credentials are in %s.\n\n1. Install it: %s/installations/new\n2. %s\n",
+		app.GetName(), app.GetID(), store, app.GetHTMLURL(), store.nextStep(values))
+	if values[keyWebhook] == "" {
+		text += fmt.Sprintf("3. GitHub made no webhook secret. Set one at %s/%s, and store it as %s.\n", settings, app.GetSlug(), keyWebhook)
+	}
+	_, printErr := io.WriteString(o.Out, text)
+	return errors.Join(err, printErr)
+}
+
+func webhookURL(address string) (string, error) {
+	hook, err := url.Parse(address)
+	if err == nil && strings.Trim(hook.Path, "/") == "" {
+		hook.Path = WebhookPath
+	}
+	if err != nil || hook.Host == "" || hook.Scheme != "https" && hook.Scheme != "http" || !strings.HasSuffix(hook.Path, WebhookPath) {
+		return "", errors.New("the webhook URL must be an address that GitHub can reach, such as https://deltaset.example.com" + WebhookPath)
+	}
+	return hook.String(), nil
+}
+
+func convert(ctx context.Context, api *url.URL, transport http.RoundTripper, code string) (*gogithub.AppConfig, error) {
+	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
+	defer cancel()
+	client := gogithub.NewClient(&http.Client{Transport: transport})
+	client.BaseURL, client.UserAgent = api, "deltaset"
+	code = url.PathEscape(code)
+	app, _, err := client.Apps.CompleteAppManifest(ctx, code)
+	if err != nil {
+		return nil, errors.New(strings.ReplaceAll(err.Error(), code, "CODE")) // an unused code is as good as the key
+	}
+	if app.GetID() == 0 || app.GetPEM() == "" {
+		return nil, errors.New("its answer has none")
+	}
+	return app, nil
+}
+
+// saveOrRescue returns the store that holds the values, if any does, and an error unless that is the one asked for.
+func saveOrRescue(ctx context.Context, store Store, values credentials) (Store, error) {
+	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
+	defer cancel()
+	err := store.save(ctx, values)
+	if err == nil {
+		return store, nil
+	}
+	err = fmt.Errorf("storing the credentials in %s: %w", store, err)
+	dir, rescueErr := os.MkdirTemp("", "deltaset-app-")
+	if rescueErr == nil {
+		rescueErr = Folder(dir).save(ctx, values)
+	}
+	if rescueErr != nil {
+		return nil, fmt.Errorf("%w; nor could they be kept in a temporary folder: %w", err, rescueErr)
+	}
+	return Folder(dir), fmt.Errorf("%w; they are in the temporary folder %s instead: move them somewhere safe", err, dir)
+}

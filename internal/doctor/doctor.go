@@ -1,0 +1,119 @@
+// Package doctor checks an installation of deltaset, and names the cure for each fault. It changes nothing.
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	gogithub "github.com/google/go-github/v53/github"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
+)
+
+const requestTimeout = 20 * time.Second
+
+// Options describe the installation.
+type Options struct {
+	// Config reaches the cluster. Without one, the cluster is not checked.
+	Config *rest.Config
+	// Namespace is Argo CD's own.
+	Namespace string
+	// Namespaces are the others whose sets are served. A name may hold * and ?, which calls for rights in the whole cluster.
+	Namespaces []string
+	// ServiceAccount, in Namespace, is whose rights to check. Empty means those of Config.
+	ServiceAccount string
+	// DryRun says that deltaset will only read.
+	DryRun bool
+	// WebhookSecretFiles says that the webhook secret comes from files, and not from argocd-secret.
+	WebhookSecretFiles bool
+	// App returns a client that acts as the GitHub App. It may be nil.
+	App func() (*gogithub.Client, error)
+	// Queue says why NATS is unusable. It may be nil.
+	Queue func(context.Context) error
+}
+
+// Status is the outcome of a check.
+type Status string
+
+// The outcomes.
+const (
+	OK         Status = "ok"
+	Warning    Status = "warning"
+	Failure    Status = "failure"
+	NotChecked Status = "not checked"
+)
+
+// A Finding is one result of a check. Every warning and failure has a Cure.
+type Finding struct {
+	Status              Status
+	Check, Detail, Cure string
+}
+
+// Run makes every check that the options allow.
+func Run(ctx context.Context, o Options) []Finding {
+	e := &exam{Options: o}
+	if e.connect() && e.checkCRDs(ctx) {
+		e.checkRBAC(ctx)
+		e.checkWebhookSecret(ctx)
+		e.checkController(ctx)
+		e.checkSets(ctx)
+	}
+	e.checkApp(ctx)
+	e.checkQueue(ctx)
+	return e.findings
+}
+
+// Failed reports whether any finding is a failure.
+func Failed(findings []Finding) bool {
+	return slices.ContainsFunc(findings, func(f Finding) bool { return f.Status == Failure })
+}
+
+// Print writes findings as plain text.
+func Print(w io.Writer, findings []Finding) error {
+	var text strings.Builder
+	for _, f := range findings {
+		fmt.Fprintf(&text, "%-12s %s: %s\n", f.Status, f.Check, printable(f.Detail))
+		if f.Cure != "" {
+			fmt.Fprintf(&text, "%-12s Cure: %s\n", "", printable(f.Cure))
+		}
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
+}
+
+// printable keeps text from a set's status on its line, and from steering the terminal.
+func printable(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }), " ")
+}
+
+type exam struct {
+	Options
+	client   dynamic.Interface
+	findings []Finding
+	// comments and checks say that some set uses deltaset.io/report or waitForCheck.
+	comments, checks bool
+}
+
+func (e *exam) add(status Status, check, detail, cure string) {
+	e.findings = append(e.findings, Finding{status, check, detail, cure})
+}
+
+func (e *exam) checkQueue(ctx context.Context) {
+	const check = "NATS"
+	if e.Queue == nil {
+		e.add(NotChecked, check, "no queue was named", "pass --nats-url or --data-dir")
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	if err := e.Queue(ctx); err != nil {
+		e.add(Failure, check, err.Error(), "check the address and the credentials, and that JetStream is enabled and has disk space")
+		return
+	}
+	e.add(OK, check, "JetStream answers", "")
+}

@@ -1,0 +1,136 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/desired"
+)
+
+const (
+	// maxBody leaves room for the closing notes within GitHub's 65,536 characters.
+	maxBody                    = 62000
+	maxCell, maxError, maxLink = 320, 2000, 2000
+)
+
+// A draft is what a comment should say. The zero draft leaves it alone.
+type draft struct {
+	text string
+	// creates says that a missing comment is to be made.
+	creates bool
+}
+
+func marker(set string) string { return "<!-- deltaset:" + url.QueryEscape(set) + " -->" }
+
+// idleFor returns that key of a set's pull request policy. A faulty policy is reported in the set's status.
+func idleFor(set *argo.Set) string {
+	var policy struct {
+		IdleFor string `json:"idleFor"`
+	}
+	_ = yaml.Unmarshal([]byte(set.Annotations[argo.PullRequestsAnnotation]), &policy)
+	return policy.IdleFor
+}
+
+func compose(set, idleFor string, state State) draft {
+	head := marker(set) + "\n**Previews** from the ApplicationSet " + code(set) + "\n\n"
+	switch {
+	case state.Ended == desired.Closed:
+		return draft{text: head + "Removed: this pull request was closed, or no longer passes the set's filters."}
+	case state.Ended != "" && idleFor != "":
+		return draft{} // an edit counts as an update of the pull request, and would bring an idle preview back
+	case state.Ended != "":
+		return draft{text: head + "Removed: the set no longer gives an Application for this pull request."}
+	}
+	text := head + body(state)
+	if idleFor != "" {
+		text += "\n\nIdle previews are removed after " + code(idleFor) + " without an update of this pull request, " +
+			"and this comment then stays as it is. The next update brings them back."
+	}
+	return draft{text: text, creates: true}
+}
+
+// body sorts what it shows, so that the order of its input causes no write.
+func body(state State) string {
+	var problems, rows []string
+	for _, problem := range state.Errors {
+		problems = append(problems, "    "+oneLine(problem, maxError)) // an indented code block has no closing fence to forge
+	}
+	for _, p := range state.Previews {
+		commit := "waiting for a check"
+		if p.Commit != "" {
+			commit = code(fmt.Sprintf("%.7s", p.Commit))
+		}
+		rows = append(rows, fmt.Sprintf("| %s | %s | %s | %s | %s |", code(p.Name), commit, code(p.Sync), code(p.Health), link(p.URL)))
+	}
+	slices.Sort(problems)
+	slices.Sort(rows)
+	var lines []string
+	if len(problems) > 0 {
+		lines = slices.Concat([]string{"These errors keep previews from being created or updated:", ""}, slices.Compact(problems), []string{""})
+	}
+	if len(rows) > 0 {
+		lines = slices.Concat(lines, []string{"| Application | Commit | Sync | Health | Link |", "|---|---|---|---|---|"}, rows)
+	}
+	size := 0
+	for i, line := range lines {
+		if size += len(line) + 1; size > maxBody {
+			lines = append(lines[:i], "", "This comment is truncated. The ApplicationSet's status has more.")
+			break
+		}
+	}
+	return cmp.Or(strings.TrimSpace(strings.Join(lines, "\n")), "None yet.")
+}
+
+func oneLine(text string, limit int) string {
+	text = strings.TrimSpace(strings.Map(func(r rune) rune {
+		if !unicode.IsPrint(r) {
+			return ' '
+		}
+		return r
+	}, text))
+	if cut := fmt.Sprintf("%.*s", limit, text); cut != text {
+		return cut + "… (truncated)"
+	}
+	return text
+}
+
+// Only these could end a code span or its table cell.
+var lookalikes = strings.NewReplacer("`", "'", "|", "¦")
+
+// code shows text in a code span, where no markup, mention or reference takes effect.
+func code(text string) string {
+	if text = oneLine(text, maxCell); text == "" {
+		return "–"
+	}
+	return "`" + lookalikes.Replace(text) + "`"
+}
+
+func link(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Host == "" {
+		return code(address)
+	}
+	parsed.User = nil
+	var target strings.Builder
+	for _, b := range []byte(parsed.String()) {
+		switch {
+		case b == '&':
+			target.WriteString("&amp;")
+		case b <= ' ' || b > '~' || strings.IndexByte("<>()\\|`\"", b) >= 0:
+			fmt.Fprintf(&target, "%%%02X", b)
+		default:
+			target.WriteByte(b)
+		}
+	}
+	if target.Len() > maxLink {
+		return code(parsed.String())
+	}
+	return "[" + code(parsed.Host) + "](" + target.String() + ")"
+}
