@@ -79,7 +79,12 @@ func (q *Queue) Expire(ctx context.Context, sequence uint64) error {
 	if err != nil {
 		return err
 	}
-	return s.desired.DeleteMsg(ctx, sequence)
+	if err = s.desired.DeleteMsg(ctx, sequence); errors.Is(err, jetstream.ErrMsgDeleteUnsuccessful) {
+		if _, missing := s.desired.GetMsg(ctx, sequence); errors.Is(missing, jetstream.ErrMsgNotFound) {
+			return nil // a later record has replaced it
+		}
+	}
+	return err
 }
 
 // Sets returns the UIDs of the sets that have records.

@@ -68,13 +68,17 @@ func (q *Queue) openDataDir() (url string, settings []nats.Option, err error) {
 
 // InProcessConn implements nats.InProcessConnProvider across restarts.
 func (e *embedded) InProcessConn() (net.Conn, error) {
-	if !e.running() {
+	s := e.server.Load()
+	if s == nil {
 		return nil, errors.New("the embedded server is not running")
 	}
-	return e.server.Load().InProcessConn()
+	return s.InProcessConn()
 }
 
-func (e *embedded) running() bool { return e.server.Load() != nil }
+func (e *embedded) storing() bool {
+	s := e.server.Load()
+	return s != nil && s.JetStreamEnabled()
+}
 
 func (e *embedded) restart() error {
 	e.shutDown()

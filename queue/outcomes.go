@@ -60,7 +60,7 @@ func (q *Queue) flushOutcomes(ctx context.Context) {
 	q.mu.Unlock()
 	for batch := range slices.Chunk(waiting, outcomesPerMessage) {
 		data, _ := json.Marshal(storedOutcomes{format, batch})
-		if _, err := q.js.Publish(ctx, outcomeSubject, data); q.noteWrite(err) != nil {
+		if _, err := q.js.Publish(context.WithoutCancel(ctx), outcomeSubject, data); q.noteWrite(err) != nil {
 			q.options.Log.Warn().Err(err).Msg("the history lacks what came of some events")
 			return
 		}

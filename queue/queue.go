@@ -167,7 +167,7 @@ func (q *Queue) current() (*streams, error) {
 
 // noteWrite makes readiness follow the fate of writes, since a full disk leaves everything else working.
 func (q *Queue) noteWrite(err error) error {
-	if err != nil && !errors.Is(err, ErrFenced) && !errors.Is(err, context.Canceled) {
+	if err != nil && !errors.Is(err, ErrFenced) && !errors.Is(err, context.Canceled) && !errors.Is(err, nats.ErrMaxPayload) {
 		q.mu.Lock()
 		defer q.mu.Unlock()
 		q.writeFailed, q.trouble = true, fmt.Errorf("JetStream stored nothing; check its disk and its peers: %w", err)
@@ -191,7 +191,7 @@ func (q *Queue) check(ctx context.Context) error {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.writeFailed && !probe {
-		return q.trouble
+		return err // a write failed meanwhile, and the next check probes
 	}
 	q.trouble, q.writeFailed = err, probe && err != nil
 	if found != nil && (known == nil || known.identity != found.identity) {
@@ -215,7 +215,7 @@ func (q *Queue) tend(ctx context.Context) {
 		return
 	}
 	q.options.Log.Warn().Err(err).Msg("the queue is not ready")
-	if q.embedded == nil || !q.conn.IsConnected() && q.embedded.running() {
+	if q.embedded == nil || !q.conn.IsConnected() && q.embedded.storing() {
 		return
 	}
 	// JetStream does not come back by itself once a write to its disk has failed.

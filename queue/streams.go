@@ -46,6 +46,9 @@ type streams struct {
 
 // ensureStreams finds the streams, makes those that are missing and, with configure, applies the options to the rest.
 func (q *Queue) ensureStreams(ctx context.Context, configure bool) (*streams, error) {
+	if q.embedded != nil && !q.embedded.storing() {
+		return nil, errors.New("the embedded JetStream has stopped; check its disk") // asking it would only time out
+	}
 	o, s := q.options, &streams{}
 	now := time.Now().UnixMicro()
 	for _, wanted := range []struct {
