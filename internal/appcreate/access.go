@@ -7,7 +7,7 @@ type Access struct {
 }
 
 // Needs returns the least access for deltaset, with or without comments on pull requests and waitForCheck.
-// It leaves out the events about installations: GitHub refuses a manifest that names an event it sends unasked.
+// GitHub sends installation and installation_repositories unasked, and refuses a manifest that names them.
 func Needs(comments, checks bool) Access {
 	a := Access{
 		Permissions: map[string]string{"metadata": "read", "contents": "read", "pull_requests": "read"},

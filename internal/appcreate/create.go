@@ -67,6 +67,8 @@ func Run(ctx context.Context, o Options) error {
 		settings = web.String() + "/organizations/" + url.PathEscape(o.Organization) + "/settings/apps"
 	}
 	needs := Needs(o.Comments, o.Checks)
+	// This one only brings the news of an account's rename sooner, so an App made by hand may go without.
+	needs.Events = append(needs.Events, "installation_target")
 	m := manifest{Name: o.Name, URL: web.JoinPath(o.Organization).String(), Permissions: needs.Permissions, Events: needs.Events}
 	m.Hook.URL, m.Hook.Active = hook, true
 	code, err := askPerson(ctx, cmp.Or(o.Listen, "127.0.0.1:0"), settings+"/new", m, o.Out)

@@ -60,7 +60,8 @@ func (r *Reporter) publish(ctx context.Context, c *comment) (want draft, err err
 	err = a.paced(ctx, r.writeGap, func() (wrote bool, err error) {
 		latest := r.wanted(c) // the wait may have been long
 		if latest.creates != want.creates {
-			return false, nil // that calls for the checks above again
+			want = draft{} // nothing is shown, so the comment comes round again for the checks above
+			return false, nil
 		}
 		if want = latest; !c.posted.lacks(want) {
 			return false, nil
