@@ -5,6 +5,7 @@ import (
 	"math"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -33,7 +34,7 @@ var (
 type budget struct{ steps, bytes int }
 
 func (b *budget) step(steps int) (string, error) {
-	if b.steps += max(steps, 1); b.steps > maxSteps {
+	if b.steps += min(max(steps, 1), maxSteps+1); b.steps > maxSteps {
 		return "", errSteps
 	}
 	return "", nil
@@ -53,21 +54,23 @@ func (b *budget) measure(value any) (any, error) {
 	return value, b.spend(sizeOf(reflect.ValueOf(value), 0))
 }
 
-// meter wraps a template function so that its result is paid for. It panics, which text/template turns into an error.
-func (b *budget) meter(name string, function any, measureArguments bool) any {
+// meter wraps a template function so that its arguments and its result are paid for. It panics, which text/template turns into an error.
+func (b *budget) meter(name string, function any) any {
 	inner := reflect.ValueOf(function)
 	call := inner.Call
 	if inner.Type().IsVariadic() {
 		call = inner.CallSlice
 	}
+	// These are often given all the parameters, and never walk them.
+	measureArguments := !slices.Contains([]string{"get", "hasKey", "dig", "default", "empty", "kindIs", "typeIs"}, name)
 	must := func(err error) {
 		if err != nil {
 			panic(err)
 		}
 	}
 	return reflect.MakeFunc(inner.Type(), func(args []reflect.Value) []reflect.Value {
-		if slowOnPurpose(name) {
-			_, err := b.step(cryptoSteps)
+		if steps := foreseeSteps(name, args); steps > 0 {
+			_, err := b.step(steps)
 			must(err)
 		}
 		if measureArguments {
@@ -84,8 +87,16 @@ func (b *budget) meter(name string, function any, measureArguments bool) any {
 	}).Interface()
 }
 
-func slowOnPurpose(name string) bool {
-	return strings.HasPrefix(name, "gen") || name == "bcrypt" || name == "htpasswd" || name == "derivePassword"
+// foreseeSteps prices the functions that take far longer than it takes to read their arguments.
+func foreseeSteps(name string, args []reflect.Value) int {
+	switch {
+	case strings.HasPrefix(name, "gen") || name == "bcrypt" || name == "htpasswd" || name == "derivePassword":
+		return cryptoSteps
+	case (name == "uniq" || name == "mustUniq") && args[0].Elem().Kind() == reflect.Slice:
+		items := args[0].Elem().Len()
+		return items * items / 100
+	}
+	return 0
 }
 
 var formatWidth = regexp.MustCompile(`\d+|\*|\[`)
@@ -131,6 +142,17 @@ func foreseeSize(name string, args []reflect.Value) float64 {
 		}
 	case "regexReplaceAll", "regexReplaceAllLiteral", "mustRegexReplaceAll", "mustRegexReplaceAllLiteral":
 		return foreseeReplacement(args[0].String(), args[1].String(), args[2].String())
+	case "split", "splitList":
+		return count(1, args[0].String()) * itemBytes
+	case "splitn":
+		if parts := count(2, args[0].String()); args[1].Int() < 0 || parts < number(1) {
+			return parts * itemBytes
+		}
+		return number(1) * itemBytes
+	case "regexSplit", "mustRegexSplit", "regexFindAll", "mustRegexFindAll":
+		return foreseeReplacement(args[0].String(), args[1].String(), strings.Repeat(" ", itemBytes))
+	case "fromJson", "mustFromJson", "fromYaml", "fromYamlArray":
+		return (count(0, ",") + count(0, "\n")) * itemBytes
 	case "printf":
 		return foreseeFormat(args[0].String(), args[1])
 	}
@@ -153,17 +175,22 @@ var formatVerb = regexp.MustCompile(`%[^a-zA-Z%]*`)
 
 func foreseeFormat(format string, operands reflect.Value) (size float64) {
 	const widest = 1e6 // fmt ignores a greater width
+	given, greatest := float64(sizeOf(operands, 0)), 0.0
+	for _, operand := range operands.Seq2() {
+		if number := operand.Elem(); number.CanInt() {
+			greatest = max(greatest, math.Abs(float64(number.Int())))
+		}
+	}
 	for _, verb := range formatVerb.FindAllString(format, -1) {
 		for _, part := range formatWidth.FindAllString(verb, -1) {
+			width, _ := strconv.ParseFloat(part, 64)
 			switch part {
-			case "*":
-				size += widest
 			case "[":
-				size += float64(sizeOf(operands, 0))
-			default:
-				width, _ := strconv.ParseFloat(part, 64)
-				size += min(width, widest) * max(1, float64(sizeOf(operands, 0)/itemBytes))
+				size += given
+			case "*":
+				width = greatest
 			}
+			size += min(width, widest) * given / itemBytes // each item of a list is padded
 		}
 	}
 	return size

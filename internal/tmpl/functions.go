@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -19,6 +20,9 @@ var functions = sync.OnceValue(func() map[string]any {
 	all := sprig.GenericFuncMap()
 	for _, readsOutside := range []string{"env", "expandenv", "getHostByName"} {
 		delete(all, readsOutside)
+	}
+	for _, name := range []string{"merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite"} {
+		all[name] = apart(all[name])
 	}
 	maps.Copy(all, map[string]any{
 		"normalize": Normalize,
@@ -43,6 +47,32 @@ var functions = sync.OnceValue(func() map[string]any {
 	})
 	return all
 })
+
+// apart makes a merge copy its sources if any map occurs twice in its arguments.
+// A source could otherwise come to contain itself halfway, and the stack would overflow, which ends the process.
+func apart(merge any) any {
+	inner := reflect.ValueOf(merge)
+	return reflect.MakeFunc(inner.Type(), func(args []reflect.Value) []reflect.Value {
+		into, sources := args[0].Interface().(map[string]any), args[1].Interface().([]map[string]any)
+		seen := map[uintptr]bool{}
+		var repeats func(map[string]any) bool
+		repeats = func(dict map[string]any) bool {
+			id := reflect.ValueOf(dict).Pointer()
+			found := seen[id] && dict != nil
+			seen[id] = true
+			for _, value := range dict {
+				if nested, isDict := value.(map[string]any); isDict {
+					found = found || repeats(nested)
+				}
+			}
+			return found
+		}
+		if repeats(into) || slices.ContainsFunc(sources, repeats) {
+			args[1] = reflect.ValueOf(cloneEach(sources, Clone))
+		}
+		return inner.CallSlice(args)
+	}).Interface()
+}
 
 func changesArguments(function string) bool {
 	return slices.Contains([]string{"set", "unset", "merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite", "sortAlpha"}, function)

@@ -3,6 +3,7 @@ package tmpl
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -42,7 +43,7 @@ func (e *Engine) compile(text string) *program {
 	funcs := template.FuncMap{"_step": e.budget.step, "_measure": e.budget.measure}
 	for _, name := range words {
 		if function := functions()[name]; function != nil && funcs[name] == nil {
-			funcs[name] = e.budget.meter(name, function, mutates)
+			funcs[name] = e.budget.meter(name, function)
 		}
 	}
 	if p.template, p.err = template.New("").Funcs(funcs).Parse(text); p.err != nil {
@@ -146,7 +147,12 @@ func (r *Run) renderGo(text, missingKey string) (string, error) {
 		}
 	}
 	out := output{budget: &r.engine.budget}
-	if err := p.template.Option(missingKey).Execute(&out, params); err != nil {
+	err := p.template.Option(missingKey).Execute(&out, params)
+	if mutates && sizeOf(reflect.ValueOf(r.data.Params), 0) > maxValueBytes {
+		r.data.Params = map[string]any{} // the next text would print them unmeasured
+		return "", errValue
+	}
+	if err != nil {
 		return "", tidy(err)
 	}
 	return out.text.String(), nil
