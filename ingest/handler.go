@@ -25,9 +25,12 @@ import (
 // Limits on requests. GitHub sends no payload over 25 MB, and gives up after ten seconds.
 const (
 	maxBodyBytes = 32 << 20
-	maxHeldBytes = 128 << 20
 	roomWait     = 4 * time.Second
 	bodyTimeout  = 15 * time.Second
+
+	// Most bodies fit in headBytes. The rest of larger ones has room of its own, so that the others never wait behind them.
+	headBytes          = 64 << 10
+	headRoom, restRoom = 64 << 20, 96 << 20
 )
 
 // Publisher stores events.
@@ -48,7 +51,7 @@ type Config struct {
 
 type receiver struct {
 	Config
-	room *semaphore.Weighted
+	rooms [2]*semaphore.Weighted // for heads, and for the rest
 }
 
 // Handler serves POST /api/webhook.
@@ -57,7 +60,7 @@ func Handler(config Config) http.Handler {
 		config.Metrics.Deliveries.WithLabelValues(outcome)
 	}
 	mux := http.NewServeMux()
-	mux.Handle("POST /api/webhook", &receiver{Config: config, room: semaphore.NewWeighted(maxHeldBytes)})
+	mux.Handle("POST /api/webhook", &receiver{config, [2]*semaphore.Weighted{semaphore.NewWeighted(headRoom), semaphore.NewWeighted(restRoom)}})
 	return mux
 }
 
@@ -101,7 +104,7 @@ func (r *receiver) receive(w http.ResponseWriter, req *http.Request) answer {
 	if !slices.ContainsFunc(secrets, func(secret string) bool {
 		mac := hmac.New(sha256.New, []byte(secret))
 		mac.Write(body)
-		return hmac.Equal(mac.Sum(nil), signature)
+		return secret != "" && hmac.Equal(mac.Sum(nil), signature)
 	}) {
 		return answer{http.StatusUnauthorized, "unauthorized", "the signature is wrong; give GitHub and deltaset the same webhook secret"}
 	}
@@ -130,8 +133,8 @@ func (r *receiver) receive(w http.ResponseWriter, req *http.Request) answer {
 
 // readBody takes room for a body as it arrives, so that a slow sender holds little more than it has sent.
 func (r *receiver) readBody(w http.ResponseWriter, req *http.Request) (body []byte, release func(), refusal *answer) {
-	var held int64
-	release = func() { r.room.Release(held) }
+	var held [2]int64
+	release = func() { r.rooms[0].Release(held[0]); r.rooms[1].Release(held[1]) }
 	tooLarge := &answer{http.StatusRequestEntityTooLarge, "too_large", fmt.Sprintf("the body is over %d MiB", maxBodyBytes>>20)}
 	if req.ContentLength > maxBodyBytes {
 		return nil, release, tooLarge
@@ -143,12 +146,13 @@ func (r *receiver) readBody(w http.ResponseWriter, req *http.Request) (body []by
 	if size < 0 {
 		size = maxBodyBytes
 	}
-	// Most bodies fit the first step. Taking the rest in one step means that large ones cannot starve each other.
-	for _, step := range []int64{min(size+1, 128<<10), size + 1} {
-		if !r.room.TryAcquire(step-held) && r.room.Acquire(ctx, step-held) != nil {
+	// Taking the rest in one step means that large bodies cannot starve each other.
+	for i, step := range []int64{min(size+1, headBytes), size + 1} {
+		more := step - int64(len(body))
+		if !r.rooms[i].TryAcquire(more) && r.rooms[i].Acquire(ctx, more) != nil {
 			return nil, release, &answer{http.StatusServiceUnavailable, "busy", "too many large bodies at once; deliver it again"}
 		}
-		held, body = step, slices.Grow(body, int(step)-len(body))
+		held[i], body = more, slices.Grow(body, int(more))
 		n, err := io.ReadFull(req.Body, body[len(body):step])
 		body = body[:len(body)+n]
 		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {

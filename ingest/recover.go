@@ -73,8 +73,13 @@ func (r Recovery) sweep(ctx context.Context, since time.Time) error {
 			}
 		}
 		call, cancel := context.WithTimeout(ctx, 30*time.Second)
-		_, _, err := client.Apps.RedeliverHookDelivery(call, delivery.GetID())
+		_, resp, err := client.Apps.RedeliverHookDelivery(call, delivery.GetID())
 		cancel()
+		if resp != nil && slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusUnprocessableEntity}, resp.StatusCode) {
+			// It may have become too old, and must not hold up the others in every sweep.
+			r.Log.Warn().Err(err).Str("delivery", delivery.GetGUID()).Msg("GitHub will not deliver a failed webhook again")
+			continue
+		}
 		if _, accepted := errors.AsType[*gogithub.AcceptedError](err); err != nil && !accepted {
 			return err
 		}

@@ -101,6 +101,8 @@ func reduce(header http.Header, body []byte) (queue.Event, error) {
 	case slices.ContainsFunc([]string{event.Action, event.Host, event.Account, event.Repo, event.FormerRepo, event.Ref, event.Check, event.Commit},
 		func(name string) bool { return len(name) > maxNameBytes }):
 		return event, fmt.Errorf("a name in the event is over %d bytes", maxNameBytes)
+	case event.Updated.Year() < 0 || event.Updated.Year() > 9999:
+		return event, errors.New("updated_at is out of range") // it could not be stored
 	case (event.Kind == "check_run" || event.Kind == "status") && !event.Passed:
 		return event, errUnused // only a success moves a preview, and CI sends many more of the rest
 	}

@@ -1,0 +1,112 @@
+package ingest
+
+import (
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/deltaset/deltaset/queue"
+)
+
+const formType = "application/x-www-form-urlencoded"
+
+func asForm(payload string) string { return "payload=" + url.QueryEscape(payload) }
+
+func headerOf(kind, contentType string) http.Header {
+	return http.Header{"X-Github-Event": {kind}, "Content-Type": {contentType}}
+}
+
+func ofShop(fields string) string {
+	return `{"repository": {"id": 3, "full_name": "Acme/Shop", "html_url": "https://Git.Example:8443/Acme/Shop", "default_branch": "main"}, ` + fields + `}`
+}
+
+var reductions = []struct {
+	payload string
+	want    queue.Event
+}{
+	{
+		ofShop(`"action": "closed", "pull_request": {"number": 7, "state": "closed", "updated_at": "1970-01-01T01:00:01+01:00", "head": {"sha": "abc", "repo": null}}`),
+		queue.Event{Kind: "pull_request", Action: "closed", Pull: 7, Commit: "abc", Gone: true, Updated: time.Unix(1, 0).UTC()},
+	},
+	{ofShop(`"action": "not_yet_invented", "pull_request": {"number": 7, "state": "open"}`), queue.Event{Kind: "pull_request", Action: "not_yet_invented", Pull: 7}},
+	{ofShop(`"ref": "refs/heads/main", "after": "abc"`), queue.Event{Kind: "push", Ref: "refs/heads/main", IsDefaultBranch: true, Commit: "abc"}},
+	{ofShop(`"ref": "refs/heads/a+b&c;%", "after": "000", "deleted": true, "head_commit": null`), queue.Event{Kind: "push", Ref: "refs/heads/a+b&c;%", Gone: true}},
+	{ofShop(`"ref": "main", "ref_type": "tag"`), queue.Event{Kind: "create", Ref: "refs/tags/main"}},
+	{ofShop(`"ref": "fix", "ref_type": "branch"`), queue.Event{Kind: "delete", Ref: "refs/heads/fix", Gone: true}},
+	{ofShop(`"action": "edited", "changes": {"name": {"from": "bug"}}`), queue.Event{Kind: "label", Action: "edited"}},
+	{ofShop(`"action": "deleted"`), queue.Event{Kind: "repository", Action: "deleted"}},
+	{ofShop(`"changes": {"repository": {"name": {"from": "Store"}}}`), queue.Event{Kind: "repository", FormerRepo: "Acme/Store"}},
+	{ofShop(`"changes": {"owner": {"from": {"user": {"login": "ann"}}}}`), queue.Event{Kind: "repository", FormerRepo: "ann/Shop"}},
+	{ofShop(`"changes": {"owner": {"from": {"organization": {"login": "old"}}}}`), queue.Event{Kind: "repository", FormerRepo: "old/Shop"}},
+	{ofShop(`"check_run": {"name": "build", "conclusion": "success", "head_sha": "abc"}`), queue.Event{Kind: "check_run", Check: "build", Commit: "abc", Passed: true}},
+	{ofShop(`"context": "build", "state": "success", "sha": "abc"`), queue.Event{Kind: "status", Check: "build", Commit: "abc", Passed: true}},
+	{`{"action": "suspend", "installation": {"account": {"login": "acme"}}}`, queue.Event{Kind: "installation", Action: "suspend", Host: "github.com", Account: "acme"}},
+	{
+		`{"installation": {"html_url": "https://git.example/settings", "account": {"slug": "corp"}}}`,
+		queue.Event{Kind: "installation_repositories", Host: "git.example", Account: "corp"},
+	},
+	{
+		`{"account": {"login": "new", "html_url": "https://git.example/new"}, "changes": {"login": {"from": "old"}}}`,
+		queue.Event{Kind: "installation_target", Host: "git.example", Account: "old"},
+	},
+}
+
+func TestEachKindIsReducedAsJSONAndAsAForm(t *testing.T) {
+	for _, c := range reductions {
+		if c.want.Account == "" {
+			c.want.Host, c.want.Account, c.want.Repo, c.want.RepoID = "git.example", "Acme", "Acme/Shop", 3
+		}
+		for contentType, body := range map[string]string{"application/json": c.payload, formType + "; charset=utf-8": asForm(c.payload)} {
+			event, err := reduce(headerOf(c.want.Kind, contentType), []byte(body))
+			require.NoError(t, err, body)
+			require.Equal(t, c.want, event, body)
+		}
+	}
+}
+
+func TestWhatCannotBeReducedSaysWhy(t *testing.T) {
+	for _, c := range []struct{ kind, contentType, body, want string }{
+		{"star", "", "anything", "unused"},
+		{"check_run", "", ofShop(`"check_run": {"name": "build", "conclusion": null}`), "unused"},
+		{"status", "", ofShop(`"state": "pending"`), "unused"},
+		{"push", "", "{", "not the JSON of a push event"},
+		{"push", "", "null", "does not say which"},
+		{"installation", "", "{}", "does not say which"},
+		{"pull_request", "", ofShop(`"pull_request": {}`), "does not say which"},
+		{"pull_request", "", ofShop(`"pull_request": {"number": 1, "updated_at": "9999-12-31T23:59:59-01:00"}`), "out of range"},
+		{"push", formType, ofShop(`"ref": "a"`), "no readable payload field"},
+		{"push", "", ofShop(`"ref": "` + strings.Repeat("a", maxNameBytes+1) + `"`), "over 1024 bytes"},
+	} {
+		_, err := reduce(headerOf(c.kind, c.contentType), []byte(c.body))
+		require.ErrorContains(t, err, c.want, c.body)
+	}
+}
+
+func FuzzReduce(f *testing.F) {
+	for _, c := range reductions {
+		f.Add(c.want.Kind, c.payload)
+	}
+	f.Fuzz(func(t *testing.T, kind, body string) {
+		event, err := reduce(headerOf(kind, "application/json"), []byte(body))
+		fromForm, formErr := reduce(headerOf(kind, formType), []byte(asForm(body)))
+		require.Equal(t, err == nil, formErr == nil)
+		if _, rawErr := reduce(headerOf(kind, formType), []byte(body)); rawErr != nil {
+			require.Less(t, len(rawErr.Error()), 1000)
+		}
+		if err != nil {
+			require.Less(t, len(err.Error()), 1000)
+			return
+		}
+		require.Equal(t, event, fromForm)
+		require.NotEmpty(t, event.Host)
+		require.NotEmpty(t, event.Account)
+		stored, err := json.Marshal(event)
+		require.NoError(t, err)
+		require.Less(t, len(stored), 64<<10)
+	})
+}
