@@ -173,6 +173,8 @@ func (b *budget) observe(resp *http.Response, body []byte) error {
 		until = now.Add(min(max(reset.Sub(now), time.Second), time.Hour))
 	case now.After(b.pausedUntil):
 		b.strikes++
+	default:
+		until = b.pausedUntil // it was under way when the pause began
 	}
 	if !exhausted {
 		b.slowUntil = until.Add(slowPeriod)

@@ -124,6 +124,9 @@ func list[T any, ID comparable](ctx context.Context, c *Client, memory *Memory, 
 			if err != nil {
 				return nil, err
 			}
+			if slices.ContainsFunc(page, func(item T) bool { return idOf(item) == *new(ID) }) {
+				return nil, errors.New("GitHub's list has an item with no id")
+			}
 			items, unchanged = append(items, page...), unchanged && about.unchanged
 			// A full last page keeps its ETag when a new page begins after it.
 			more = about.hasNext || len(page) == pageSize

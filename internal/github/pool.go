@@ -120,7 +120,7 @@ func appCredential(values map[string]string, api, account string) (credential, e
 	var appErr, installationErr error
 	cred.appID, appErr = strconv.ParseInt(strings.TrimSpace(values["githubAppID"]), 10, 64)
 	cred.installationID, installationErr = strconv.ParseInt(cmp.Or(strings.TrimSpace(values["githubAppInstallationID"]), "0"), 10, 64)
-	if appErr != nil || installationErr != nil || cred.appKey == "" {
+	if appErr != nil || installationErr != nil || cred.appID <= 0 || cred.appKey == "" {
 		return cred, errors.New("the App's Secret needs githubAppPrivateKey, a numeric githubAppID and, if it has one, a numeric githubAppInstallationID")
 	}
 	if cred.label = fmt.Sprintf("app %d, installation %d", cred.appID, cred.installationID); cred.installationID == 0 {
@@ -185,19 +185,21 @@ func (p *Pool) client(cred credential) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	cred.api = base.String()
+	// One credential has one budget, in however many Secrets and letter cases it comes.
+	key := cred
+	key.api, key.account, key.label = base.String(), strings.ToLower(cred.account), ""
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	c := p.clients[cred]
+	c := p.clients[key]
 	if c == nil {
 		for other, idle := range p.clients {
 			if time.Since(idle.lastUsed) > idleClientLife {
 				delete(p.clients, other)
-				p.options.Metrics.GitHubQuota.DeleteLabelValues(other.label)
+				p.options.Metrics.GitHubQuota.DeleteLabelValues(idle.auth.label)
 			}
 		}
 		c = newClient(cred, base, p.options)
-		p.clients[cred] = c
+		p.clients[key] = c
 	}
 	c.lastUsed = time.Now()
 	return c, nil

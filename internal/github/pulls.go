@@ -73,9 +73,6 @@ func (c *Client) Pulls(ctx context.Context, memory *Memory, repo fact.Repo, prev
 	}
 	var pulls fact.PullList
 	for _, pull := range found {
-		if pull.Pull == nil {
-			return pulls, errors.New("GitHub's answer is no list of pull requests")
-		}
 		pulls.Open = append(pulls.Open, reuse(previous, pull.Pull))
 	}
 	slices.SortFunc(pulls.Open, func(a, b *fact.Pull) int { return a.Number - b.Number })

@@ -2,7 +2,6 @@ package inputs
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -117,9 +116,13 @@ func (s *Store) Repository(url, project string) map[string]string {
 	}
 	values := map[string]string{}
 	for _, secret := range []*Data{template, own} {
-		if secret != nil {
-			maps.Copy(values, secret.Values)
-			maps.DeleteFunc(values, func(_, value string) bool { return value == "" })
+		if secret == nil {
+			continue
+		}
+		for key, value := range secret.Values {
+			if value != "" {
+				values[key] = value
+			}
 		}
 	}
 	return values
@@ -135,8 +138,8 @@ func coversURL(prefix, url string) bool {
 
 func comparableURL(url string) string {
 	url = strings.ToLower(strings.TrimSpace(url))
-	if strings.Contains(url, "@") && !strings.Contains(url, "://") {
-		url = "ssh://" + strings.Replace(url, ":", "/", 1)
+	if user, rest, hasUser := strings.Cut(url, "@"); hasUser && !strings.Contains(url, "://") {
+		url = "ssh://" + user + "@" + strings.Replace(rest, ":", "/", 1)
 	}
 	return strings.TrimSuffix(url, ".git")
 }

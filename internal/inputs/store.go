@@ -235,3 +235,10 @@ func (s *Store) secretsLocked(label, value string) (secrets []*Data) {
 	slices.SortFunc(secrets, func(a, b *Data) int { return strings.Compare(a.Name, b.Name) })
 	return secrets
 }
+
+// Set returns a set, or nil.
+func (s *Store) Set(namespace, name string) *argo.Set {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.sets[Ref{argo.KindSet, namespace, name}]
+}

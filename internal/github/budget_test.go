@@ -1,0 +1,107 @@
+package github
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+)
+
+func quota(remaining int, reset time.Time) []string {
+	return []string{"X-RateLimit-Limit", "5000", "X-RateLimit-Remaining", fmt.Sprint(remaining), "X-RateLimit-Reset", fmt.Sprint(reset.Unix())}
+}
+
+func TestALimitStopsAllRequestsForAsLongAsGitHubSays(t *testing.T) {
+	f := newFixture(t)
+	reset := time.Now().Add(30 * time.Minute)
+	for name, c := range map[string]struct {
+		status int
+		body   string
+		header []string
+		wait   time.Duration
+	}{
+		"primary":             {403, "{}", quota(0, reset), 30 * time.Minute},
+		"primary as 429":      {429, "{}", quota(0, reset), 30 * time.Minute},
+		"Retry-After":         {403, "{}", append(quota(4000, reset), "Retry-After", "600"), 10 * time.Minute},
+		"absurd Retry-After":  {429, "{}", []string{"Retry-After", "99999999999999"}, time.Hour},
+		"secondary":           {403, `{"message": "You have exceeded a secondary rate limit."}`, quota(4000, reset), time.Minute},
+		"secondary, wordless": {429, "", nil, time.Minute},
+	} {
+		f.ResetRequests()
+		f.answerWith(c.status, c.body, c.header...)
+		client := f.client()
+		for _, priority := range []Priority{Live, Live, Initial} {
+			var limit *LimitError
+			require.ErrorAs(t, f.read(client, priority), &limit, name)
+			require.WithinDuration(t, time.Now().Add(c.wait), limit.Until, 25*time.Second, name)
+		}
+		require.Len(t, f.Requests(), 1, name)
+	}
+}
+
+func TestASecondaryLimitDoublesItsPauseOnceForEachPause(t *testing.T) {
+	b := newBudget(nil, "", newFixture(t).options.Metrics)
+	for _, wait := range []time.Duration{time.Minute, 2 * time.Minute, 4 * time.Minute} {
+		b.pausedUntil = time.Time{}
+		for range 3 {
+			require.Error(t, b.observe(&http.Response{StatusCode: http.StatusTooManyRequests}, nil))
+		}
+		require.WithinDuration(t, time.Now().Add(wait), b.pausedUntil, 25*time.Second)
+	}
+}
+
+func TestAPeriodicCheckWaitsOutAPause(t *testing.T) {
+	f := newFixture(t)
+	c := f.client()
+	f.answerWith(http.StatusTooManyRequests, "", "Retry-After", "1")
+	var limit *LimitError
+	require.ErrorAs(t, f.read(c, Live), &limit)
+	f.Intercept(nil)
+	require.NoError(t, f.read(c, Background))
+	require.True(t, time.Now().After(limit.Until))
+}
+
+func TestTheLastOfTheQuotaIsForLiveEvents(t *testing.T) {
+	f := newFixture(t)
+	c := f.client()
+	f.answerWith(http.StatusOK, "[]", quota(499, time.Now().Add(time.Hour))...)
+	require.NoError(t, f.read(c, Initial))
+	require.ErrorAs(t, f.read(c, Initial), new(*LimitError))
+	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+	defer cancel()
+	_, err := c.Repos(ctx, &Memory{}, "acme", nil, nil)
+	require.ErrorContains(t, err, context.DeadlineExceeded.Error())
+	require.Len(t, f.Requests(), 1)
+
+	f.Intercept(nil)
+	require.NoError(t, f.read(c, Live))
+	require.NoError(t, f.read(c, Initial), "the answer showed quota again")
+}
+
+func TestConcurrencyIsBoundedAndLiveEventsHaveTheirOwnLane(t *testing.T) {
+	f := newFixture(t)
+	c := f.client()
+	var arrived atomic.Int32
+	held, release := context.WithCancel(t.Context())
+	defer release()
+	f.Intercept(func(http.ResponseWriter, *http.Request) bool {
+		arrived.Add(1)
+		<-held.Done()
+		return false
+	})
+	var reads errgroup.Group
+	for i, want := range []int32{otherLane, otherLane + liveLane} {
+		for range 50 {
+			reads.Go(func() error { return f.read(c, []Priority{Background, Live}[i]) })
+		}
+		require.Eventually(t, func() bool { return arrived.Load() >= want }, 30*time.Second, 20*time.Millisecond)
+		require.Equal(t, want, arrived.Load())
+	}
+	release()
+	require.NoError(t, reads.Wait())
+}
