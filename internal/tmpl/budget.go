@@ -150,7 +150,7 @@ func foreseeSize(name string, args []reflect.Value) float64 {
 		}
 		return number(1) * itemBytes
 	case "regexSplit", "mustRegexSplit", "regexFindAll", "mustRegexFindAll":
-		return foreseeReplacement(args[0].String(), args[1].String(), strings.Repeat(" ", itemBytes))
+		return foreseeReplacement(args[0].String(), args[1].String(), strings.Repeat(" ", 4*itemBytes)) // a match takes more than an item
 	case "fromJson", "mustFromJson", "fromYaml", "fromYamlArray":
 		return (count(0, ",") + count(0, "\n")) * itemBytes
 	case "printf":

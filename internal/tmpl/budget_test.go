@@ -44,7 +44,7 @@ func TestRunawayTemplatesEndInBoundedMemory(t *testing.T) {
 		"doubling a list":          {`{{$l := list}}{{range 64}}{{$l = list $l $l}}{{end}}`, errValue},
 		"many arguments":           {big + `{{cat` + strings.Repeat(" $big", 200) + `}}`, errValue},
 		"many results":             {`{{range 10000}}{{$_ := repeat 4000000 "x"}}{{end}}`, errTotal},
-		"reading much for little":  {big + `{{range 10000}}{{$_ := adler32sum $big}}{{end}}`, errTotal},
+		"reading much for little":  {big + `{{range 10000}}{{$_ := sha256sum $big}}{{end}}`, errTotal},
 		"repeat":                   {`{{repeat 1000000000 "x"}}`, errValue},
 		"until":                    {`{{until -1000000000}}`, errValue},
 		"untilStep":                {`{{untilStep 9223372036854775800 9223372036854775807 100}}`, errValue},
