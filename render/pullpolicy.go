@@ -4,13 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/prometheus/common/model"
 	strictjson "sigs.k8s.io/json"
 	"sigs.k8s.io/yaml"
 
@@ -59,8 +58,6 @@ func parsePullPolicy(set *argo.Set) (p pullPolicy, err error) {
 	return p, p.validate()
 }
 
-var days = regexp.MustCompile(`^(\d{1,4})d(.*)$`)
-
 func (p *pullPolicy) validate() error {
 	for key, value := range map[string]string{"drafts": p.Drafts, "forks": p.Forks} {
 		if value != "" && value != "skip" && value != "include" {
@@ -74,13 +71,8 @@ func (p *pullPolicy) validate() error {
 		return errors.New("paths is empty; name a pattern or remove the key")
 	}
 	if p.IdleFor != "" {
-		text := p.IdleFor
-		if match := days.FindStringSubmatch(text); match != nil {
-			count, _ := strconv.Atoi(match[1])
-			text = fmt.Sprintf("%dh%s", count*24, match[2])
-		}
-		var err error
-		if p.idle, err = time.ParseDuration(text); err != nil || p.idle <= 0 {
+		idle, err := model.ParseDuration(p.IdleFor)
+		if p.idle = time.Duration(idle); err != nil || idle <= 0 {
 			return fmt.Errorf("idleFor is %q; use a length of time such as 14d or 36h", p.IdleFor)
 		}
 	}

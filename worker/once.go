@@ -10,6 +10,7 @@ import (
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/queue"
 	"github.com/deltaset/deltaset/render"
 )
@@ -20,8 +21,10 @@ type Result struct {
 	// Records are sorted by target and name.
 	Records []desired.Record
 	Summary desired.Summary
-	// Rows is filled in under render.Options.Explain.
+	// Rows and Read are filled in under render.Options.Explain.
 	Rows []render.Row
+	// Read holds the facts that the set depends on.
+	Read []fact.Key
 }
 
 // Evaluate evaluates sets once, with no queue. A read is tried three times. progress, if set, is told now and
@@ -74,7 +77,7 @@ func evaluateOnce(ctx context.Context, store *factStore, set *argo.Set) (Result,
 			}
 			slices.SortFunc(result.Records, func(a, b desired.Record) int { return strings.Compare(a.String(), b.String()) })
 			if store.Render.Explain {
-				result.Rows = evaluator.Rows()
+				result.Rows, result.Read = evaluator.Rows(), r.keys()
 			}
 			return result, nil
 		}
@@ -95,4 +98,13 @@ func (s *factStore) progress() (read, asked int) {
 		}
 	}
 	return read, len(s.entries)
+}
+
+func (r *reader) keys() (keys []fact.Key) {
+	r.store.mu.Lock()
+	defer r.store.mu.Unlock()
+	for e := range r.held {
+		keys = append(keys, e.key)
+	}
+	return keys
 }

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"github.com/rs/zerolog"
+	"github.com/spf13/cobra"
+
+	"github.com/deltaset/deltaset/internal/appcreate"
+)
+
+func appCommand() *cobra.Command {
+	var kube kubeOptions
+	var o appcreate.Options
+	var secret, dir string
+	create := &cobra.Command{
+		Use:   "create",
+		Short: "Register deltaset's GitHub App, and store its credentials",
+		Long: `Register a GitHub App with the least permissions that deltaset needs, through a page that you open in a browser.
+Its id, key and webhook secret are stored in a new Kubernetes Secret or, with --dir, as files.`,
+		Example: "  deltaset app create --org acme --webhook-url https://deltaset.example.com",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			o.Store, o.Transport, o.Out = appcreate.Folder(dir), newTransport(), cmd.OutOrStdout()
+			if dir == "" {
+				cluster, err := kube.connect(zerolog.Nop())
+				if err != nil {
+					return err
+				}
+				o.Store = appcreate.Secret(cluster.Client(), kube.namespaces.Own, secret)
+			}
+			return appcreate.Run(cmd.Context(), o)
+		},
+	}
+	flags := create.Flags()
+	kube.addFlags(flags)
+	flags.StringVar(&o.WebhookURL, "webhook-url", "", "deltaset's public address (required)")
+	flags.StringVar(&o.Organization, "org", "", "The organisation that owns the App (default: your own account)")
+	flags.StringVar(&o.Name, "name", "", "The App's name, which you can change on GitHub's page")
+	flags.BoolVar(&o.Comments, "comments", false, "Also allow comments on pull requests, for deltaset.io/report")
+	flags.BoolVar(&o.Checks, "checks", false, "Also allow reading checks and statuses, for waitForCheck")
+	flags.StringVar(&o.API, "github-api-url", "", "The API of a GitHub Enterprise")
+	flags.StringVar(&o.Listen, "page-listen", "", "The loopback address of the page (default: any free port)")
+	flags.StringVar(&secret, "secret", "deltaset-github-app", "The name of the Secret")
+	flags.StringVar(&dir, "dir", "", "Store the credentials as files in this folder, with no cluster")
+	app := &cobra.Command{Use: "app", Short: "Set up the GitHub App"}
+	app.AddCommand(create)
+	return app
+}

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+)
+
+// Annotations of flags.
+const (
+	// argoVariable and argoParameter are the flag's variable in Argo CD's controller, and its key in argocd-cmd-params-cm.
+	argoVariable  = "argo-variable"
+	argoParameter = "argo-parameter"
+	// kubectlFlag marks a flag that has no variable.
+	kubectlFlag = "kubectl"
+	// inherited marks a flag whose value came from the environment or from argocd-cmd-params-cm.
+	inherited = "inherited"
+)
+
+func annotation(flag *pflag.Flag, key string) string { return strings.Join(flag.Annotations[key], "") }
+
+func annotate(flag *pflag.Flag, key, value string) {
+	if flag.Annotations == nil {
+		flag.Annotations = map[string][]string{}
+	}
+	flag.Annotations[key] = []string{value}
+}
+
+func ownVariable(flag *pflag.Flag) string {
+	return "DELTASET_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+}
+
+func readEnvironment(flags *pflag.FlagSet) error {
+	return inherit(flags, func(flag *pflag.Flag) (source, value string) {
+		for _, name := range []string{ownVariable(flag), annotation(flag, argoVariable)} {
+			if value := os.Getenv(name); value != "" && annotation(flag, kubectlFlag) == "" && !slices.Contains([]string{"help", "version"}, flag.Name) {
+				return name, value
+			}
+		}
+		return "", ""
+	})
+}
+
+// inherit gives each flag that has no value yet the one that lookup finds, if any.
+func inherit(flags *pflag.FlagSet, lookup func(*pflag.Flag) (source, value string)) (err error) {
+	flags.VisitAll(func(flag *pflag.Flag) {
+		source, value := lookup(flag)
+		if value = strings.TrimSpace(value); flag.Changed || value == "" || err != nil {
+			return
+		}
+		if flag.Value.Type() == "stringSlice" {
+			value = strings.Join(strings.FieldsFunc(value, func(r rune) bool { return r == ',' || r == ' ' || r == '\n' }), ",")
+		}
+		annotate(flag, inherited, source)
+		if err = flags.Set(flag.Name, value); err != nil {
+			err = fmt.Errorf("%s: %w", source, err)
+		}
+	})
+	return err
+}

@@ -1,0 +1,244 @@
+package files
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
+	"github.com/google/renameio/v2"
+	"github.com/rs/zerolog"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/yaml"
+
+	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/inputs"
+	"github.com/deltaset/deltaset/internal/plan"
+)
+
+// The first line of a file says that deltaset wrote it. A real owner reference would name a set that no
+// cluster has, and an Application applied from the file would be collected as garbage.
+const header = "# Written by deltaset from the ApplicationSet %s (%s). Edits are undone.\n"
+
+var headerLine = regexp.MustCompile(`^\x{FEFF}?# Written by deltaset from the ApplicationSet (\S+) \((\w+)\)`)
+
+// A Folder keeps one YAML file for each Application, and touches no other file.
+type Folder struct {
+	dir   string
+	store *inputs.Store
+	log   zerolog.Logger
+
+	// mu is held while a change is made and reported, so that reports come in order.
+	mu          sync.Mutex
+	files       map[string]seenFile
+	put, remove func(*plan.Live)
+	warned      map[string]bool
+}
+
+type seenFile struct {
+	info fs.FileInfo
+	// live is nil for a file that is not ours.
+	live *plan.Live
+}
+
+// NewFolder makes dir if need be.
+func NewFolder(dir string, store *inputs.Store, log zerolog.Logger) (*Folder, error) {
+	return &Folder{dir: dir, store: store, log: log, warned: map[string]bool{}}, os.MkdirAll(dir, 0o750)
+}
+
+// Names are DNS names, so they hold no slash and no underscore.
+func (f *Folder) fileName(namespace, name string) string {
+	if namespace != f.store.Namespace {
+		name = namespace + "_" + name
+	}
+	return name + ".yaml"
+}
+
+// Watch reports the files that deltaset wrote, and looks for changes every second.
+func (f *Folder) Watch(ctx context.Context, put, remove func(*plan.Live)) error {
+	f.mu.Lock()
+	f.files, f.put, f.remove = map[string]seenFile{}, put, remove
+	f.mu.Unlock()
+	go func() {
+		for ticks := time.Tick(pollInterval); ctx.Err() == nil; <-ticks {
+			if err := f.scan(); err != nil {
+				f.log.Error().Err(err).Msg("cannot read --out")
+			}
+		}
+	}()
+	return f.scan()
+}
+
+func (f *Folder) scan() error {
+	entries, err := os.ReadDir(f.dir)
+	names := map[string]bool{}
+	for _, entry := range entries {
+		names[entry.Name()] = true
+	}
+	f.mu.Lock()
+	for name := range f.files {
+		names[name] = true
+	}
+	f.mu.Unlock()
+	for name := range names {
+		if strings.HasSuffix(name, ".yaml") {
+			f.mu.Lock()
+			_, refreshErr := f.refresh(name)
+			f.mu.Unlock()
+			err = errors.Join(err, refreshErr)
+		}
+	}
+	return err
+}
+
+// refresh reads a file again if it has changed, and reports the change.
+func (f *Folder) refresh(name string) (*plan.Live, error) {
+	old, path := f.files[name], filepath.Join(f.dir, name)
+	info, err := os.Lstat(path)
+	var now seenFile
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		delete(f.files, name)
+	case err != nil:
+		return nil, err
+	case old.info != nil && os.SameFile(old.info, info) && old.info.ModTime().Equal(info.ModTime()) && old.info.Size() == info.Size():
+		return old.live, nil
+	default:
+		if now.info = info; info.Mode().IsRegular() {
+			data, err := os.ReadFile(path)
+			if err != nil {
+				return nil, err
+			}
+			now.live = f.decode(name, data)
+		}
+		f.files[name] = now
+	}
+	if now.live != nil {
+		f.put(now.live)
+	} else if old.live != nil {
+		f.remove(old.live)
+	}
+	return now.live, nil
+}
+
+func (f *Folder) decode(file string, data []byte) *plan.Live {
+	match := headerLine.FindSubmatch(data)
+	if match == nil {
+		return nil
+	}
+	live := &plan.Live{}
+	if yaml.Unmarshal(data, live) != nil {
+		live = &plan.Live{} // it is ours, so it is written again
+	}
+	namespace, name, elsewhere := strings.Cut(strings.TrimSuffix(file, ".yaml"), "_")
+	if !elsewhere {
+		namespace, name = f.store.Namespace, namespace
+	}
+	if live.Name != "" && live.Name != name {
+		return nil // somebody's copy
+	}
+	live.Namespace, live.Name, live.UID, live.ResourceVersion = namespace, name, types.UID(file), fmt.Sprintf("%.8x", sha256.Sum256(data))
+	live.OwnerReferences = []metav1.OwnerReference{plan.OwnerReference(&argo.Set{ObjectMeta: metav1.ObjectMeta{Name: string(match[1]), UID: types.UID(match[2])}})}
+	return live
+}
+
+// Get returns nil for a file that is absent or not ours.
+func (f *Folder) Get(_ context.Context, namespace, name string) (*plan.Live, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.refresh(f.fileName(namespace, name))
+}
+
+// change runs do on the file of an Application, provided that this is still the version that was seen.
+func (f *Folder) change(seen *plan.Live, do func(path string) error) (*plan.Live, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	name := f.fileName(seen.Namespace, seen.Name)
+	live, err := f.refresh(name)
+	switch _, exists := f.files[name]; {
+	case err != nil:
+		return nil, err
+	case live == nil && exists:
+		return nil, fmt.Errorf("deltaset did not write %s; move that file away", filepath.Join(f.dir, name))
+	case live == nil && seen.ResourceVersion != "" || live != nil && live.ResourceVersion != seen.ResourceVersion:
+		return nil, apierrors.NewConflict(schema.GroupResource{Resource: "files"}, name, errors.New("it has changed"))
+	}
+	if err := do(filepath.Join(f.dir, name)); err != nil {
+		return nil, err
+	}
+	return f.refresh(name)
+}
+
+func (f *Folder) write(path string, app plan.Live) error {
+	owner := metav1.GetControllerOf(&app)
+	app.TypeMeta = metav1.TypeMeta{APIVersion: argo.APIVersion, Kind: argo.KindApplication}
+	app.OwnerReferences, app.UID, app.ResourceVersion = nil, "", ""
+	text, err := yaml.Marshal(app)
+	if err != nil {
+		return err
+	}
+	return renameio.WriteFile(path, append(fmt.Appendf(nil, header, owner.Name, owner.UID), text...), 0o644, renameio.WithTempDir(f.dir))
+}
+
+// Create writes a new file.
+func (f *Folder) Create(_ context.Context, app *plan.Live) error {
+	_, err := f.change(app, func(path string) error { return f.write(path, *app) })
+	return err
+}
+
+// Patch writes a file again.
+func (f *Folder) Patch(_ context.Context, seen *plan.Live, patch []byte) (*plan.Live, error) {
+	return f.change(seen, func(path string) error {
+		var app plan.Live
+		encoded, _ := json.Marshal(seen)
+		encoded, err := jsonpatch.MergePatch(encoded, patch)
+		if err = errors.Join(err, json.Unmarshal(encoded, &app)); err != nil {
+			return err
+		}
+		return f.write(path, app)
+	})
+}
+
+// Delete removes a file.
+func (f *Folder) Delete(_ context.Context, seen *plan.Live) error {
+	_, err := f.change(seen, os.Remove)
+	return err
+}
+
+// Collect removes the files of sets that are gone, as a cluster's garbage collector would, unless a set has more than most.
+func (f *Folder) Collect(most int) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	orphans := map[string][]string{}
+	for name, file := range f.files {
+		if file.live != nil && !plan.Paused(&file.live.ObjectMeta) && f.store.Set(file.live.Namespace, file.live.OwnerReferences[0].Name) == nil {
+			set := file.live.Namespace + "/" + file.live.OwnerReferences[0].Name
+			orphans[set] = append(orphans[set], name)
+		}
+	}
+	for set, names := range orphans {
+		if len(names) > most {
+			if !f.warned[set] {
+				f.log.Warn().Str("set", set).Int("files", len(names)).Msg("the set is gone, but the brake keeps its files; remove them by hand")
+			}
+			f.warned[set] = true
+			continue
+		}
+		for _, name := range names {
+			f.log.Info().Err(os.Remove(filepath.Join(f.dir, name))).Str("set", set).Str("file", name).Msg("deleted, since its set is gone")
+			_, _ = f.refresh(name) // the next scan reports a failure
+		}
+	}
+}

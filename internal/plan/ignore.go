@@ -1,0 +1,143 @@
+package plan
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/itchyny/gojq"
+
+	"github.com/deltaset/deltaset/internal/argo"
+)
+
+const (
+	jqTimeout  = time.Second
+	maxJQPaths = 100_000
+)
+
+// An ignoreRule is one JSON pointer or one jq expression.
+type ignoreRule struct {
+	name, field string
+	pointer     []any
+	jq          *gojq.Code
+}
+
+func compileIgnores(given []argo.IgnoreRule) (rules []ignoreRule, err error) {
+	unescape := strings.NewReplacer("~1", "/", "~0", "~")
+	for i, rule := range given {
+		for _, pointer := range rule.JSONPointers {
+			var path []any
+			for _, token := range strings.Split(pointer, "/")[1:] {
+				path = append(path, unescape.Replace(token))
+			}
+			rules = append(rules, ignoreRule{name: rule.Name, pointer: path})
+		}
+		for j, expression := range rule.JQPathExpressions {
+			compiled := ignoreRule{name: rule.Name, field: fmt.Sprintf("spec.ignoreApplicationDifferences[%d].jqPathExpressions[%d]", i, j)}
+			query, err := gojq.Parse("path(" + expression + ")")
+			if err == nil {
+				compiled.jq, err = gojq.Compile(query)
+			}
+			if err != nil {
+				return nil, argo.FieldError{Field: compiled.field, Message: fmt.Sprintf("%q is no jq path; correct it: %v", expression, err)}
+			}
+			rules = append(rules, compiled)
+		}
+	}
+	return rules, nil
+}
+
+// paths returns what the rule selects. One that fails on this document selects nothing, as in Argo CD.
+func (r ignoreRule) paths(document any) ([][]any, error) {
+	if r.jq == nil {
+		return [][]any{r.pointer}, nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), jqTimeout)
+	defer cancel()
+	var paths [][]any
+	for results := r.jq.RunWithContext(ctx, document); ; {
+		result, more := results.Next()
+		path, isPath := result.([]any)
+		switch {
+		case ctx.Err() != nil || len(paths) > maxJQPaths:
+			return nil, argo.FieldError{Field: r.field, Message: fmt.Sprintf("it ran for over %s or gave over %d paths; simplify it", jqTimeout, maxJQPaths)}
+		case !more:
+			return paths, nil
+		case !isPath:
+			return nil, nil
+		}
+		paths = append(paths, path)
+	}
+}
+
+// keepIgnored returns want, with whatever the ignore rules select as it is in have.
+func (r *Rules) keepIgnored(have, want argo.Application) (argo.Application, error) {
+	rules := slices.DeleteFunc(slices.Clone(r.ignores), func(rule ignoreRule) bool { return rule.name != "" && rule.name != want.Metadata.Name })
+	if len(rules) == 0 {
+		return want, nil
+	}
+	var trees [2]*tree
+	for i, app := range []argo.Application{have, want} {
+		var decoded any
+		encoded, _ := json.Marshal(document(app, nil))
+		_ = json.Unmarshal(encoded, &decoded) // it was just encoded
+		trees[i] = newTree(decoded)
+		// Each rule sees what the ones before it have left, which matters for list indexes.
+		for _, rule := range rules {
+			paths, err := rule.paths(trees[i].value(false))
+			if err != nil {
+				return want, err
+			}
+			var selected []*tree
+			for _, path := range paths {
+				selected = append(selected, trees[i].find(path)...)
+			}
+			for _, node := range selected {
+				node.ignored = node != trees[i]
+			}
+		}
+	}
+	var merged argo.Application
+	encoded, _ := json.Marshal(graft(trees[0], trees[1]))
+	return merged, json.Unmarshal(encoded, &merged)
+}
+
+// find returns the nodes at a path of keys, indexes and jq's slices. Indexes count only what is not ignored.
+func (t *tree) find(path []any) []*tree {
+	if t == nil || t.ignored {
+		return nil
+	}
+	if len(path) == 0 {
+		return []*tree{t}
+	}
+	if key, isKey := path[0].(string); isKey && t.fields != nil {
+		return t.fields[key].find(path[1:])
+	}
+	items := t.compared()
+	index := func(value any, otherwise int) int {
+		i, err := strconv.Atoi(fmt.Sprint(value))
+		switch {
+		case err != nil:
+			return otherwise
+		case i < 0:
+			return i + len(items)
+		}
+		return i
+	}
+	if bounds, isSlice := path[0].(map[string]any); isSlice {
+		end := min(max(index(bounds["end"], len(items)), 0), len(items))
+		part := items[min(max(index(bounds["start"], 0), 0), end):end]
+		if len(path) == 1 {
+			return part
+		}
+		return (&tree{items: part}).find(path[1:])
+	}
+	if i := index(path[0], -1); i >= 0 && i < len(items) {
+		return items[i].find(path[1:])
+	}
+	return nil
+}

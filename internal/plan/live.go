@@ -1,0 +1,123 @@
+// Package plan decides what to write and what to delete. Records and live objects go in, actions come out, and nothing is read or written here.
+package plan
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/deltaset/deltaset/internal/argo"
+)
+
+// Live is an Application as a cluster holds it, less what deltaset has no use for. It is not changed once shared.
+type Live struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata"`
+	Spec              json.RawMessage `json:"spec"`
+	Status            struct {
+		Sync struct {
+			Status string `json:"status,omitempty"`
+		} `json:"sync"`
+		Health struct {
+			Status string `json:"status,omitempty"`
+		} `json:"health"`
+	} `json:"status,omitzero"`
+}
+
+// SameButStatus reports whether two versions of an Application call for the same action.
+func (l *Live) SameButStatus(other *Live) bool {
+	return l.UID == other.UID && bytes.Equal(l.Spec, other.Spec) && l.Terminating() == other.Terminating() &&
+		maps.Equal(l.Labels, other.Labels) && maps.Equal(l.Annotations, other.Annotations) &&
+		slices.Equal(l.Finalizers, other.Finalizers) && reflect.DeepEqual(l.OwnerReferences, other.OwnerReferences)
+}
+
+// Terminating reports whether the Application is being deleted.
+func (l *Live) Terminating() bool { return l.DeletionTimestamp != nil }
+
+// Paused reports whether a set or an Application is paused. A misspelt value pauses too, since that is the safe side.
+func Paused(meta *metav1.ObjectMeta) bool {
+	value := meta.Annotations[argo.PausedAnnotation]
+	return value != "" && value != "false"
+}
+
+// Labels that mark ownership in another cluster, where a reference would have the Application collected as garbage.
+const (
+	setLabel = "deltaset.io/set"
+	hubLabel = "deltaset.io/hub"
+)
+
+// A Hub is the name by which a target knows this installation. The empty Hub stands for the set's own cluster,
+// where ownership is Argo CD's controller reference and nothing else.
+type Hub string
+
+// Owner returns the Mark of the set that owns an Application, or "". other says that somebody else owns it.
+func (h Hub) Owner(live *Live) (mark string, other bool) {
+	controller := metav1.GetControllerOfNoCopy(live)
+	switch {
+	case h == "" && controller != nil && controller.APIVersion == argo.APIVersion && controller.Kind == argo.KindSet:
+		return controller.Name, false
+	case h != "" && controller == nil && live.Labels[hubLabel] == string(h):
+		return live.Labels[setLabel], false
+	}
+	return "", controller != nil || live.Labels[hubLabel] != ""
+}
+
+// Mark is what a set's Applications carry of its name. Ownership goes by name, not by UID.
+func (h Hub) Mark(set *argo.Set) string {
+	const longestLabel = 63
+	if h == "" || len(set.Name) <= longestLabel {
+		return set.Name
+	}
+	return fmt.Sprintf("%.46s-%.8x", set.Name, sha256.Sum256([]byte(set.Name)))
+}
+
+// Owns reports whether an Application, which may be nil, belongs to a set.
+func (h Hub) Owns(set *argo.Set, live *Live) bool {
+	if live == nil {
+		return false
+	}
+	mark, _ := h.Owner(live)
+	return mark == h.Mark(set)
+}
+
+// OwnerReference is Argo CD's controller reference to a set.
+func OwnerReference(set *argo.Set) metav1.OwnerReference {
+	return metav1.OwnerReference{
+		APIVersion: argo.APIVersion, Kind: argo.KindSet, Name: set.Name, UID: set.UID,
+		Controller: new(true), BlockOwnerDeletion: new(true),
+	}
+}
+
+func refersTo(set *argo.Set) func(metav1.OwnerReference) bool {
+	return func(ref metav1.OwnerReference) bool { return ref.Kind == argo.KindSet && ref.Name == set.Name }
+}
+
+// Disown returns the patch that lets an Application outlive its set.
+func (h Hub) Disown(set *argo.Set, live *Live) []byte {
+	if h != "" {
+		return MetadataPatch(&live.ObjectMeta, "labels", map[string]any{setLabel: nil, hubLabel: nil})
+	}
+	return MetadataPatch(&live.ObjectMeta, "ownerReferences", slices.DeleteFunc(slices.Clone(live.OwnerReferences), refersTo(set)))
+}
+
+// MetadataPatch returns a merge patch of one field that holds only for the version of the object that was seen.
+func MetadataPatch(seen *metav1.ObjectMeta, field string, value any) []byte {
+	patch, _ := json.Marshal(map[string]any{"metadata": map[string]any{"uid": seen.UID, "resourceVersion": seen.ResourceVersion, field: value}})
+	return patch
+}
+
+// BeforeDelete returns the patch, if any, without which deleting an Application would hang:
+// Argo CD cannot clean up in a cluster that it no longer knows.
+func BeforeDelete(live *Live, registry *argo.Registry) []byte {
+	var spec struct{ Destination argo.Destination }
+	if !slices.Contains(live.Finalizers, argo.ResourcesFinalizer) || json.Unmarshal(live.Spec, &spec) != nil || registry.CheckDestination(spec.Destination) == nil {
+		return nil
+	}
+	return MetadataPatch(&live.ObjectMeta, "finalizers", slices.DeleteFunc(slices.Clone(live.Finalizers), func(name string) bool { return name == argo.ResourcesFinalizer }))
+}

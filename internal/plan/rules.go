@@ -1,0 +1,186 @@
+package plan
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/desired"
+)
+
+// Settings are the controller's flags that bear on writing.
+type Settings struct {
+	// Policy is sync, create-only, create-update or create-delete. Empty means sync.
+	Policy string
+	// PolicyOverride lets a set's applicationsSync win over Policy.
+	PolicyOverride                        bool
+	PreservedAnnotations, PreservedLabels []string
+	// The brake holds deletions once, within BrakeWindow, they are more than BrakeCount and more than BrakePercent of the set.
+	BrakeCount, BrakePercent int
+}
+
+// Rules are how one version of a set writes.
+type Rules struct {
+	Set                  *argo.Set
+	MayUpdate, MayDelete bool
+	// IgnoreErr is why the ignore rules cannot be used. It stops updates, not creation.
+	IgnoreErr error
+
+	settings            Settings
+	annotations, labels []string
+	ignores             []ignoreRule
+}
+
+// NewRules returns the rules of a set.
+func NewRules(set *argo.Set, settings Settings) *Rules {
+	policy := settings.Policy
+	if own := set.Spec.SyncPolicy.ApplicationsSync; own != nil && settings.PolicyOverride {
+		policy = *own
+	} else if policy == "" {
+		policy = "sync"
+	}
+	r := &Rules{
+		Set: set, settings: settings,
+		MayUpdate: policy == "sync" || policy == "create-update",
+		MayDelete: policy == "sync" || policy == "create-delete",
+		labels:    slices.Concat(set.Spec.PreservedFields.Labels, settings.PreservedLabels),
+		annotations: slices.Concat(set.Spec.PreservedFields.Annotations, settings.PreservedAnnotations,
+			[]string{"notified.notifications.argoproj.io", "argocd.argoproj.io/refresh", "argocd.argoproj.io/hydrate"}),
+	}
+	r.ignores, r.IgnoreErr = compileIgnores(set.Spec.IgnoreApplicationDifferences)
+	return r
+}
+
+// Deletable reports whether the policy and the Application itself allow its deletion.
+func (r *Rules) Deletable(live *Live) bool {
+	return r.MayDelete && !live.Terminating() && !Paused(&live.ObjectMeta)
+}
+
+// A Change is one write. The zero Change is none.
+type Change struct {
+	// Create is the new Application, or else Patch is a merge patch that holds only for the version that was seen.
+	Create *Live
+	Patch  []byte
+	// Adopts says that the Patch takes over an Application that nobody owned.
+	Adopts bool
+}
+
+// None reports whether there is nothing to write.
+func (c Change) None() bool { return c.Create == nil && c.Patch == nil }
+
+// Plan returns what makes an Application, which may be nil, agree with a desired record.
+func (r *Rules) Plan(record *desired.Record, live *Live, hub Hub) (Change, error) {
+	var want argo.Application
+	if err := json.Unmarshal(record.Application, &want); err != nil {
+		return Change{}, err
+	}
+	if live == nil {
+		return Change{Create: r.owned(want, nil, hub)}, nil
+	}
+	mark, other := hub.Owner(live)
+	switch ours := mark == hub.Mark(r.Set); {
+	case live.Terminating():
+		return Change{}, nil // it is created again once it has gone
+	case other:
+		return Change{}, errors.New("something else controls an Application of this name; rename one of them")
+	case mark != "" && !ours:
+		return Change{}, fmt.Errorf("the ApplicationSet %s owns an Application of this name; rename one of them", mark)
+	case Paused(&live.ObjectMeta) || ours && !r.MayUpdate:
+		return Change{}, nil
+	case r.IgnoreErr != nil:
+		return Change{}, r.IgnoreErr
+	}
+	patch, err := r.patch(want, live, hub)
+	return Change{Patch: patch, Adopts: patch != nil && mark == ""}, err
+}
+
+// owned returns an Application as it is written, with the mark of its set beside its other owners.
+func (r *Rules) owned(app argo.Application, owners []metav1.OwnerReference, hub Hub) *Live {
+	out := document(app, slices.Clone(owners))
+	if hub != "" {
+		out.Labels = with(with(maps.Clone(out.Labels), setLabel, hub.Mark(r.Set)), hubLabel, string(hub))
+	} else if i := slices.IndexFunc(owners, refersTo(r.Set)); i >= 0 {
+		out.OwnerReferences[i] = OwnerReference(r.Set)
+	} else {
+		out.OwnerReferences = append(out.OwnerReferences, OwnerReference(r.Set))
+	}
+	return out
+}
+
+func document(app argo.Application, owners []metav1.OwnerReference) *Live {
+	spec, _ := json.Marshal(app.Spec) // it was decoded into this type
+	m := app.Metadata
+	return &Live{
+		TypeMeta: metav1.TypeMeta{APIVersion: argo.APIVersion, Kind: argo.KindApplication}, Spec: spec,
+		ObjectMeta: metav1.ObjectMeta{
+			Name: m.Name, Namespace: m.Namespace, Labels: m.Labels, Annotations: m.Annotations, Finalizers: m.Finalizers, OwnerReferences: owners,
+		},
+	}
+}
+
+func with(entries map[string]string, key, value string) map[string]string {
+	if entries == nil {
+		entries = map[string]string{}
+	}
+	entries[key] = value
+	return entries
+}
+
+func (r *Rules) patch(want argo.Application, live *Live, hub Hub) ([]byte, error) {
+	have := argo.Application{Metadata: argo.Metadata{
+		Name: live.Name, Namespace: live.Namespace, Labels: live.Labels, Annotations: live.Annotations, Finalizers: live.Finalizers,
+	}}
+	// Fields that we do not know are left out of the comparison, and so they stay.
+	if err := json.Unmarshal(live.Spec, &have.Spec); err != nil && len(live.Spec) > 0 {
+		return nil, fmt.Errorf("the live Application's spec is unreadable: %w", err)
+	}
+	have.Spec = have.Spec.Normalized()
+	r.preserve(&want.Metadata, live)
+	want, err := r.keepIgnored(have, want)
+	if err != nil {
+		return nil, err
+	}
+	before, _ := json.Marshal(document(have, live.OwnerReferences))
+	after, _ := json.Marshal(r.owned(want, live.OwnerReferences, hub))
+	if bytes.Equal(before, after) {
+		return nil, nil
+	}
+	patch, err := jsonpatch.CreateMergePatch(before, after)
+	if err != nil {
+		return nil, err
+	}
+	// Normalising hides empty blocks, so the patch may ask only for what is there.
+	whole, _ := json.Marshal(live)
+	if patched, err := jsonpatch.MergePatch(whole, patch); err != nil || jsonpatch.Equal(whole, patched) {
+		return nil, err
+	}
+	return jsonpatch.MergeMergePatches(patch, MetadataPatch(&live.ObjectMeta, "name", live.Name))
+}
+
+func (r *Rules) preserve(want *argo.Metadata, live *Live) {
+	for _, key := range r.annotations {
+		if value, has := live.Annotations[key]; has {
+			want.Annotations = with(want.Annotations, key, value)
+		}
+	}
+	for _, key := range r.labels {
+		if value, has := live.Labels[key]; has {
+			want.Labels = with(want.Labels, key, value)
+		}
+	}
+	for _, hook := range []string{"pre-delete-finalizer.argocd.argoproj.io", "post-delete-finalizer.argocd.argoproj.io"} {
+		for _, finalizer := range live.Finalizers {
+			if strings.HasPrefix(finalizer, hook) && !slices.Contains(want.Finalizers, finalizer) {
+				want.Finalizers = append(want.Finalizers, finalizer)
+			}
+		}
+	}
+}

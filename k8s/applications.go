@@ -1,0 +1,151 @@
+package k8s
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/rs/zerolog"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/serializer"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/inputs"
+	"github.com/deltaset/deltaset/internal/plan"
+)
+
+// Applications is a place that holds Applications. A write that finds another version than the one it was
+// planned for fails with Kubernetes' error for a conflict, a name that is taken, or an object that is gone.
+type Applications interface {
+	// Watch reports every Application, returns, and goes on reporting changes until ctx ends.
+	Watch(ctx context.Context, put, remove func(*plan.Live)) error
+	// Get returns nil for an Application that does not exist.
+	Get(ctx context.Context, namespace, name string) (*plan.Live, error)
+	Create(ctx context.Context, app *plan.Live) error
+	Patch(ctx context.Context, seen *plan.Live, patch []byte) (*plan.Live, error)
+	Delete(ctx context.Context, seen *plan.Live) error
+}
+
+// application is decoded directly, since the status that it skips is most of an Application.
+type application struct{ plan.Live }
+
+type applicationList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata"`
+	Items           []application `json:"items"`
+}
+
+func (a *application) DeepCopyObject() runtime.Object {
+	copied := *a
+	copied.ObjectMeta, copied.Spec = *a.ObjectMeta.DeepCopy(), slices.Clone(a.Spec)
+	return &copied
+}
+
+func (l *applicationList) DeepCopyObject() runtime.Object {
+	copied := &applicationList{TypeMeta: l.TypeMeta, ListMeta: *l.DeepCopy()}
+	for i := range l.Items {
+		copied.Items = append(copied.Items, *l.Items[i].DeepCopyObject().(*application))
+	}
+	return copied
+}
+
+const applicationsResource = "applications"
+
+type apiApplications struct {
+	client     *rest.RESTClient
+	namespaces []string
+	log        zerolog.Logger
+}
+
+// Applications returns the Applications of the namespaces that are served.
+func (c *Cluster) Applications() (Applications, error) {
+	return newAPIApplications(c.config, c.namespaces.Watched(), c.log)
+}
+
+func newAPIApplications(config *rest.Config, namespaces []string, log zerolog.Logger) (*apiApplications, error) {
+	version, scheme := argoResource("").GroupVersion(), runtime.NewScheme()
+	scheme.AddKnownTypeWithName(version.WithKind(argo.KindApplication), &application{})
+	scheme.AddKnownTypeWithName(version.WithKind(argo.KindApplication+"List"), &applicationList{})
+	metav1.AddToGroupVersion(scheme, version)
+	config = rest.CopyConfig(config)
+	config.GroupVersion, config.APIPath = &version, "/apis"
+	config.NegotiatedSerializer = serializer.NewCodecFactory(scheme).WithoutConversion()
+	config.WarningHandler = rest.NoWarnings{} // the name of Argo CD's finalizer draws one on every write
+	client, err := rest.RESTClientFor(config)
+	return &apiApplications{client, namespaces, log}, err
+}
+
+func (a *apiApplications) Watch(ctx context.Context, put, remove func(*plan.Live)) error {
+	var synced []cache.InformerSynced
+	for _, namespace := range a.namespaces {
+		source := cache.NewListWatchFromClient(a.client, applicationsResource, namespace, fields.Everything())
+		synced = append(synced, inform(ctx, source, &application{}, a.log.With().Str("resource", applicationsResource).Logger(),
+			func(app *application) { put(&app.Live) }, func(app *application) { remove(&app.Live) }))
+	}
+	cache.WaitForCacheSync(ctx.Done(), synced...)
+	return ctx.Err()
+}
+
+func (a *apiApplications) request(verb *rest.Request, namespace string) *rest.Request {
+	return verb.Namespace(namespace).Resource(applicationsResource).Timeout(callTimeout)
+}
+
+func (a *apiApplications) Get(ctx context.Context, namespace, name string) (*plan.Live, error) {
+	var app application
+	err := a.request(a.client.Get(), namespace).Name(name).Do(ctx).Into(&app)
+	if apierrors.IsNotFound(err) {
+		return nil, nil
+	}
+	return &app.Live, err
+}
+
+func (a *apiApplications) Create(ctx context.Context, app *plan.Live) error {
+	body, err := json.Marshal(app)
+	if err != nil {
+		return err
+	}
+	return a.request(a.client.Post(), app.Namespace).Body(body).Do(ctx).Error()
+}
+
+func (a *apiApplications) Patch(ctx context.Context, seen *plan.Live, patch []byte) (*plan.Live, error) {
+	var app application
+	err := a.request(a.client.Patch(types.MergePatchType), seen.Namespace).Name(seen.Name).Body(patch).Do(ctx).Into(&app)
+	return &app.Live, err
+}
+
+func (a *apiApplications) Delete(ctx context.Context, seen *plan.Live) error {
+	options := &metav1.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &seen.UID, ResourceVersion: &seen.ResourceVersion}}
+	return a.request(a.client.Delete(), seen.Namespace).Name(seen.Name).Body(options).Do(ctx).Error()
+}
+
+// LiveApplications lists, once, the Applications of a namespace in the set's own cluster or in a target.
+func (c *Cluster) LiveApplications(ctx context.Context, store *inputs.Store, targetName, namespace string) (map[string]*plan.Live, plan.Hub, error) {
+	config, hub := c.config, plan.Hub("")
+	if targetName != "" {
+		spec := targetSpecs(store)[targetName]
+		var err error
+		if err = spec.admits(targetName, namespace); err == nil {
+			config, err = spec.config()
+		}
+		if hub = spec.hub; err != nil {
+			return nil, "", err
+		}
+	}
+	apps, err := newAPIApplications(config, nil, c.log)
+	if err != nil {
+		return nil, "", err
+	}
+	var list applicationList
+	err = apps.request(apps.client.Get(), namespace).Do(ctx).Into(&list)
+	live := make(map[string]*plan.Live, len(list.Items))
+	for i := range list.Items {
+		live[list.Items[i].Name] = &list.Items[i].Live
+	}
+	return live, hub, err
+}

@@ -1,0 +1,305 @@
+package k8s
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/rs/zerolog"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/workqueue"
+
+	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/inputs"
+	"github.com/deltaset/deltaset/internal/metrics"
+	"github.com/deltaset/deltaset/internal/plan"
+	"github.com/deltaset/deltaset/internal/report"
+	"github.com/deltaset/deltaset/queue"
+)
+
+// WriterConfig is where a writer writes, and with which settings.
+type WriterConfig struct {
+	Inputs       *inputs.Store
+	Applications Applications
+	Sets         Sets
+	Settings     plan.Settings
+	// Comments, if set, is told what became of the pull requests of the sets that ask for it.
+	Comments Comments
+	// Confirm, if set, checks that the writer still holds its Lease.
+	Confirm func(context.Context) error
+	// DryRun writes nothing, and logs and counts the differences that last.
+	DryRun bool
+	// Parallel is the number of writes to one target at a time, beside those for live events.
+	Parallel int
+	// MaxResources bounds the list in a set's status. Zero is no bound.
+	MaxResources int
+	Metrics      *metrics.Metrics
+	Log          zerolog.Logger
+}
+
+// Comments keeps the comments on pull requests. Its methods never wait.
+type Comments interface {
+	Update(set *argo.Set, pulls map[report.Pull]report.State)
+	Forget(set *argo.Set)
+}
+
+type writer struct {
+	WriterConfig
+	queue   *queue.Queue
+	reviews workqueue.TypedRateLimitingInterface[types.UID]
+	running sync.WaitGroup
+
+	mu sync.Mutex
+	// caughtUp is false while stored records are being read. Acting on part of them could undo a later one.
+	caughtUp bool
+	sets     map[types.UID]*setState
+	byName   map[objectName]*setState
+	// wanting finds the sets that have a record of an Application, whoever owns it.
+	wanting map[objectName][]*setState
+	targets map[string]*target
+}
+
+type objectName struct{ namespace, name string }
+
+// setState is what the writer knows of one set. Its records may arrive before the set itself.
+type setState struct {
+	uid types.UID
+	// rules is nil until the set has been seen.
+	rules  *plan.Rules
+	ledger plan.Ledger
+
+	// unwritten holds, by target, the desired Applications that are not known to be as their records say.
+	unwritten map[string]map[string]bool
+	failures  map[desired.Key]failure
+	// sweepDue says that something may have to be deleted or held.
+	sweepDue bool
+	// orphaned remembers --cascade=orphan, whose finalizer the garbage collector soon takes away.
+	orphaned bool
+	// differences is what a dry run would write, and since when.
+	differences map[desired.Key]*difference
+	ended       map[report.Pull]desired.State
+	// removals wait for the summary that follows them.
+	removals []*desired.Record
+	statusState
+}
+
+type failure struct {
+	reason string
+	err    error
+}
+
+// RunWriter makes the Applications agree with the records in the queue until ctx ends or the queue fails. The inputs must be complete.
+func RunWriter(ctx context.Context, config WriterConfig, q *queue.Queue) error {
+	ctx, cancel := context.WithCancel(ctx)
+	w := &writer{
+		WriterConfig: config, queue: q, reviews: newWorkqueue[types.UID](),
+		sets: map[types.UID]*setState{}, byName: map[objectName]*setState{}, wanting: map[objectName][]*setState{}, targets: map[string]*target{},
+	}
+	w.mu.Lock()
+	w.startTarget(ctx, "", targetSpec{}, config.Applications)
+	w.syncTargets(ctx)
+	w.mu.Unlock()
+	for range reviewers {
+		w.running.Go(func() { work(w.reviews, func(uid types.UID) error { return w.review(ctx, uid) }) })
+	}
+	unsubscribe := config.Inputs.Subscribe(func(change inputs.Change) {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		if change.Kind == argo.KindSet {
+			w.setChanged(objectName{change.Namespace, change.Name}, change.Set)
+		} else if change.Kind == inputs.KindSecret {
+			w.syncTargets(ctx)
+		}
+	})
+	defer func() {
+		unsubscribe()
+		cancel()
+		w.reviews.ShutDown()
+		w.running.Wait()
+		for name := range w.byName {
+			w.Metrics.ForgetSet(name.namespace, name.name)
+		}
+	}()
+	return q.Follow(ctx, w.update, func() {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.caughtUp = true
+		for _, s := range w.byName {
+			w.enqueueAll(s)
+		}
+	})
+}
+
+func newWorkqueue[T comparable]() workqueue.TypedRateLimitingInterface[T] {
+	return workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedItemExponentialFailureRateLimiter[T](50*time.Millisecond, 30*time.Second))
+}
+
+// work takes items until the queue shuts down, and puts back those that fail.
+func work[T comparable](items workqueue.TypedRateLimitingInterface[T], do func(T) error) {
+	for {
+		item, stopped := items.Get()
+		if stopped {
+			return
+		}
+		if do(item) != nil {
+			items.AddRateLimited(item)
+		} else {
+			items.Forget(item)
+		}
+		items.Done(item)
+	}
+}
+
+func (w *writer) stateOf(uid types.UID) *setState {
+	if w.sets[uid] == nil {
+		w.sets[uid] = &setState{
+			uid: uid, unwritten: map[string]map[string]bool{}, failures: map[desired.Key]failure{},
+			differences: map[desired.Key]*difference{}, ended: map[report.Pull]desired.State{},
+		}
+	}
+	return w.sets[uid]
+}
+
+func (w *writer) update(u queue.Update) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	s := w.stateOf(types.UID(u.Set))
+	if u.Summary != nil {
+		wasCurrent := s.rules != nil && s.ledger.Current(s.rules.Set)
+		if s.ledger.PutSummary(*u.Summary, u.Sequence); wasCurrent {
+			for _, record := range s.removals {
+				w.enqueue(s, record.Key, record.Cause.Live())
+			}
+			w.scheduleReview(s)
+		} else {
+			w.enqueueAll(s)
+		}
+		s.removals = nil
+		return
+	}
+	record := u.Record
+	s.ledger.PutRecord(record, u.Sequence)
+	if s.sweepDue = s.sweepDue || s.ledger.Hold(s.set()).Count > 0; record.State.Wanted() {
+		w.enqueue(s, record.Key, record.Cause.Live())
+	} else {
+		s.removals = append(s.removals, record)
+		if pull := record.Origin.Pull; pull.Number != 0 {
+			s.ended[report.Pull{Repo: pull.Repo, Number: pull.Number}] = record.State
+		}
+	}
+}
+
+// set returns an empty set until the real one has been seen.
+func (s *setState) set() *argo.Set {
+	if s.rules == nil {
+		return &argo.Set{}
+	}
+	return s.rules.Set
+}
+
+func (w *writer) setChanged(name objectName, set *argo.Set) {
+	if old := w.byName[name]; old != nil && (set == nil || set.UID != old.uid) {
+		w.forget(name, old)
+	}
+	if set == nil {
+		return
+	}
+	s := w.stateOf(set.UID)
+	old := s.set()
+	s.rules, w.byName[name] = plan.NewRules(set, w.Settings), s
+	s.orphaned = s.orphaned || slices.Contains(set.Finalizers, metav1.FinalizerOrphanDependents)
+	if !sameForWriting(&old.ObjectMeta, &set.ObjectMeta) || old.Revision != set.Revision {
+		w.enqueueAll(s)
+	}
+	s.sweepDue = s.sweepDue || old.Annotations[argo.ApprovedAnnotation] != set.Annotations[argo.ApprovedAnnotation]
+	w.scheduleReview(s)
+}
+
+// sameForWriting reports whether a write that was right for one version of a set is right for another.
+func sameForWriting(a, b *metav1.ObjectMeta) bool {
+	return a.UID == b.UID && a.Generation == b.Generation && a.DeletionTimestamp.Equal(b.DeletionTimestamp) && plan.Paused(a) == plan.Paused(b) &&
+		a.Annotations[argo.PullRequestsAnnotation] == b.Annotations[argo.PullRequestsAnnotation]
+}
+
+func (w *writer) forget(name objectName, s *setState) {
+	for key := range s.ledger.Entries {
+		w.unwant(s, key.Name)
+	}
+	delete(w.sets, s.uid)
+	delete(w.byName, name)
+	w.Metrics.ForgetSet(name.namespace, name.name)
+	if w.Comments != nil {
+		w.Comments.Forget(s.set())
+	}
+}
+
+func (w *writer) unwant(s *setState, name string) {
+	app := objectName{s.set().Namespace, name}
+	if w.wanting[app] = slices.DeleteFunc(w.wanting[app], func(other *setState) bool { return other == s }); len(w.wanting[app]) == 0 {
+		delete(w.wanting, app)
+	}
+}
+
+func (w *writer) enqueueAll(s *setState) {
+	if s.rules == nil {
+		return
+	}
+	for key := range s.ledger.Entries {
+		w.enqueue(s, key, false)
+	}
+	for _, app := range w.owned(s) {
+		w.enqueue(s, app.Key, false)
+	}
+	s.sweepDue, s.resourcesStale = true, true
+	w.scheduleReview(s)
+}
+
+// fewWrites is how many writes of one set may wait in the lane for live events. More than that is a bulk change.
+const fewWrites = 16
+
+func (w *writer) enqueue(s *setState, key desired.Key, live bool) {
+	if s.rules == nil || !w.caughtUp {
+		return // enqueueAll follows
+	}
+	app := objectName{s.set().Namespace, key.Name}
+	entry, recorded := s.ledger.Entries[key]
+	if recorded && !slices.Contains(w.wanting[app], s) {
+		w.wanting[app] = append(w.wanting[app], s)
+	}
+	s.markUnwritten(key, recorded && entry.State == desired.Apply)
+	t := w.targets[key.Target]
+	switch {
+	case t == nil || t.admits(key.Target, app.namespace) != nil:
+		w.scheduleReview(s)
+	case live && t.urgent.Len() < fewWrites:
+		t.urgent.Add(item{s.uid, key.Name})
+	default:
+		t.bulk.Add(item{s.uid, key.Name})
+	}
+}
+
+func (s *setState) markUnwritten(key desired.Key, unwritten bool) {
+	names := s.unwritten[key.Target]
+	switch {
+	case unwritten && names == nil:
+		s.unwritten[key.Target] = map[string]bool{key.Name: true}
+	case unwritten:
+		names[key.Name] = true
+	default:
+		if delete(names, key.Name); len(names) == 0 {
+			delete(s.unwritten, key.Target)
+		}
+	}
+}
+
+func (w *writer) owned(s *setState) (owned []plan.Owned) {
+	for name, t := range w.targets {
+		for _, live := range t.owned[objectName{s.set().Namespace, t.hub.Mark(s.set())}] {
+			owned = append(owned, plan.Owned{Key: desired.Key{Target: name, Name: live.Name}, Live: live})
+		}
+	}
+	return owned
+}
