@@ -1,0 +1,23 @@
+.DEFAULT_GOAL := help
+.PHONY: help build demo test lint bench
+
+TESTFLAGS ?=
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-6s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: ## Build bin/deltaset
+	go build -o bin/deltaset ./cmd/deltaset
+
+demo: build ## Run the whole pipeline against a GitHub stand-in; needs only Go and git
+	@bin/deltaset demo
+
+test: ## Run the tests, on a real API server that they fetch themselves (TESTFLAGS=-race adds the race detector)
+	go test -timeout 25m $(TESTFLAGS) ./...
+
+lint: ## Run go vet and golangci-lint, which must be on the PATH
+	go vet -tags shared ./...
+	golangci-lint run
+
+bench: ## Run the Go benchmarks
+	go test -p 1 -run '^$$' -bench . -benchmem -timeout 60m ./...
