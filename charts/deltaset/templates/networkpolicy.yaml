@@ -1,0 +1,26 @@
+{{- with .Values.networkPolicy }}
+{{- if .enabled }}
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: {{ include "deltaset.name" $ }}
+  namespace: {{ $.Release.Namespace }}
+  labels: {{- include "deltaset.labels" $ | nindent 4 }}
+spec:
+  podSelector:
+    matchLabels: {{- include "deltaset.selector" $ | nindent 6 }}
+  policyTypes: [Ingress{{ if .egress }}, Egress{{ end }}]
+  ingress:
+    - ports: [{port: 7000}]
+      {{- with .webhookFrom }}
+      from: {{ toJson . }}
+      {{- end }}
+    - ports: [{port: 8080}]
+      {{- with .metricsFrom }}
+      from: {{ toJson . }}
+      {{- end }}
+  {{- with .egress }}
+  egress: {{ toJson . }}
+  {{- end }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,158 @@
+# Install this chart into Argo CD's namespace. docs/install.md walks through it.
+
+image:
+  # Required. No image is published: build the Dockerfile and push it to your own registry.
+  repository: ""
+  # The default is the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+# Write nothing, under read-only RBAC, and log what would differ. Needs the embedded queue.
+dryRun: false
+
+# Further namespaces whose sets are served. If argocd-cmd-params-cm has applicationsetcontroller.namespaces, repeat
+# them here, since the RBAC is made from this list. Names get Roles; a glob or /regular expression/ takes a ClusterRole.
+applicationSetNamespaces: []
+# Serve just these namespaces, in place of Argo CD's own and those above.
+onlyNamespaces: []
+
+# Flags by name, such as `policy: create-update` or `allowed-scm-providers: [...]`. They win over argocd-cmd-params-cm.
+settings: {}
+
+githubApp:
+  # A Secret as `deltaset app create` makes it: githubAppID, githubAppPrivateKey, webhookSecret
+  # and, for GitHub Enterprise, githubAppEnterpriseBaseUrl.
+  existingSecret: ""
+# Without an App, a token can serve the generators that name no credentials.
+githubToken:
+  existingSecret: ""
+  key: token
+
+webhook:
+  # A Secret with webhookSecret and, during a rotation, webhookSecretPrevious. The default is githubApp.existingSecret,
+  # or else argocd-secret, whose keys are webhook.github.secret and webhook.github.secret.previous.
+  existingSecret: ""
+  forward:
+    # Relay each verified push, for example to https://argocd-server/api/webhook.
+    url: ""
+    # A Secret with a certificate to trust there. Only this one key is mounted.
+    caSecret: ""
+    caKey: tls.crt
+
+service:
+  type: ClusterIP
+  port: 80
+  annotations: {}
+# Both of these expose /api/webhook and nothing else.
+ingress:
+  enabled: false
+  className: ""
+  host: ""
+  tlsSecret: ""
+  annotations: {}
+httpRoute:
+  enabled: false
+  parentRefs: []
+  hostnames: []
+
+# The volume of the embedded queue. History takes up to the setting history-size (1Gi); the rest is for records.
+persistence:
+  # Without a volume, a new pod has no event history. It rebuilds everything else.
+  enabled: true
+  existingClaim: ""
+  storageClass: ""
+  size: 4Gi
+
+nats:
+  # An external NATS with JetStream, its servers separated by commas. With it, the stages run as separate Deployments.
+  url: ""
+  # Copies of each stream: 3 on a cluster.
+  replicas: 1
+  credentials:
+    existingSecret: ""
+    key: user.creds
+  tls:
+    # A Secret with ca.crt and, if clientCertificate is true, tls.crt and tls.key.
+    existingSecret: ""
+    clientCertificate: false
+
+# These three apply only with nats.url. Each may have `resources` of its own.
+receiver:
+  replicas: 2
+worker:
+  replicas: 2
+  # Workers beyond the number of shards stand by.
+  shards: 2
+writer:
+  # One writes, and the others stand by.
+  replicas: 2
+# For each stage with more than one replica.
+podDisruptionBudget:
+  enabled: true
+
+resources:
+  requests:
+    cpu: 100m
+    memory: 128Mi
+  limits:
+    memory: 1Gi
+
+rbac:
+  create: true
+  # Further rules in Argo CD's namespace: list and watch on whatever clusterDecisionResource generators read.
+  extraRules: []
+serviceAccount:
+  annotations: {}
+
+networkPolicy:
+  enabled: false
+  # The peers that may reach each port. An empty list admits all.
+  webhookFrom: []
+  metricsFrom: []
+  # If there are rules, they must admit DNS, the API servers, GitHub, git hosts, plugins, NATS and webhook.forward.url.
+  egress: []
+
+metrics:
+  # The job label that the ServiceMonitor gives and the alerts select. The default is NAMESPACE/NAME of the installation.
+  job: ""
+  serviceMonitor:
+    enabled: false
+    labels: {}
+    interval: 30s
+    metricRelabelings: []
+  alerts:
+    enabled: false
+    labels: {}
+    # Names of alerts to leave out.
+    disabled: []
+  dashboard:
+    enabled: false
+    # What Grafana's sidecar looks for on a ConfigMap.
+    labels:
+      grafana_dashboard: "1"
+
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 65532
+  runAsGroup: 65532
+  fsGroup: 65532
+  fsGroupChangePolicy: OnRootMismatch
+  seccompProfile:
+    type: RuntimeDefault
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities:
+    drop: [ALL]
+
+podAnnotations: {}
+podLabels: {}
+priorityClassName: ""
+nodeSelector: {}
+tolerations: []
+affinity: {}
+# For HTTPS_PROXY, SSL_CERT_FILE and the like.
+extraEnv: []
+extraVolumes: []
+extraVolumeMounts: []
