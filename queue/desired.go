@@ -74,15 +74,19 @@ func (q *Queue) Records(ctx context.Context, set string) (records []desired.Reco
 }
 
 // Expire drops the record of a removal that has been carried out. A later record of the same name is safe.
+// An empty message takes its place. JetStream does not write down that a message was replaced, so after a crash
+// a subject with none would get its last desired record back, and a deleted Application with it.
 func (q *Queue) Expire(ctx context.Context, sequence uint64) error {
 	s, err := q.current()
 	if err != nil {
 		return err
 	}
-	if err = s.desired.DeleteMsg(ctx, sequence); errors.Is(err, jetstream.ErrMsgDeleteUnsuccessful) {
-		if _, missing := s.desired.GetMsg(ctx, sequence); errors.Is(missing, jetstream.ErrMsgNotFound) {
-			return nil // a later record has replaced it
-		}
+	removal, err := s.desired.GetMsg(ctx, sequence)
+	if err == nil {
+		_, err = q.js.Publish(ctx, removal.Subject, nil, jetstream.WithExpectLastSequencePerSubject(sequence))
+	}
+	if refusal, refused := errors.AsType[*jetstream.APIError](err); errors.Is(err, jetstream.ErrMsgNotFound) || refused && refusal.ErrorCode == codeWrongSequence {
+		return nil // a later record has replaced it
 	}
 	return err
 }
