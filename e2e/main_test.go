@@ -2,6 +2,8 @@
 package e2e
 
 import (
+	"log"
+	"os"
 	"testing"
 
 	"github.com/deltaset/deltaset/internal/kubetest"
@@ -9,6 +11,9 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	if config := os.Getenv(natsConfigVariable); config != "" {
+		log.Fatal("NATS has ended: ", runNATS(config))
+	}
 	defer proctest.RemoveBinary()
 	kubetest.Main(m)
 }
