@@ -12,6 +12,13 @@ func (e *Evaluator) fillIn(spec argo.Generator, outer *row) (argo.Generator, err
 	if len(outer.params) == 0 {
 		return spec, nil
 	}
+	// Argo CD drops the template of a nested matrix or merge before it could fail to render.
+	if spec.Matrix != nil {
+		spec.Matrix = &argo.MatrixGenerator{Generators: spec.Matrix.Generators}
+	}
+	if spec.Merge != nil {
+		spec.Merge = &argo.MergeGenerator{Generators: spec.Merge.Generators, MergeKeys: spec.Merge.MergeKeys}
+	}
 	data := outer.data()
 	if outer.untrusted {
 		data.Params = mask(outer.params).(map[string]any)
