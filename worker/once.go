@@ -21,7 +21,7 @@ type Result struct {
 	// Records are sorted by target and name.
 	Records []desired.Record
 	Summary desired.Summary
-	// Rows and Read are filled in under render.Options.Explain.
+	// Rows is filled in under render.Options.Explain.
 	Rows []render.Row
 	// Read holds the facts that the set depends on.
 	Read []fact.Key
@@ -69,7 +69,7 @@ func evaluateOnce(ctx context.Context, store *factStore, set *argo.Set) (Result,
 			records[record.Key] = record
 		}
 		if !evaluator.Pending() && !news.unsettled {
-			result := Result{Set: set, Summary: changes.Summary}
+			result := Result{Set: set, Summary: changes.Summary, Read: r.keys()}
 			for _, record := range records {
 				if record.State.Wanted() {
 					result.Records = append(result.Records, record)
@@ -77,7 +77,7 @@ func evaluateOnce(ctx context.Context, store *factStore, set *argo.Set) (Result,
 			}
 			slices.SortFunc(result.Records, func(a, b desired.Record) int { return strings.Compare(a.String(), b.String()) })
 			if store.Render.Explain {
-				result.Rows, result.Read = evaluator.Rows(), r.keys()
+				result.Rows = evaluator.Rows()
 			}
 			return result, nil
 		}

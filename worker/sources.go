@@ -131,7 +131,7 @@ func (s *sources) uses(key fact.Key, change inputs.Change) bool {
 func (s *sources) readGit(ctx context.Context, key fact.Git, previous *fact.Snapshot) (*fact.Snapshot, error) {
 	host, repo := git.Locate(key.URL)
 	for url, dir := range s.Checkouts {
-		if otherHost, otherRepo := git.Locate(url); url == key.URL || repo != "" && otherHost == host && otherRepo == repo {
+		if git.SameRepository(url, key.URL) {
 			return git.Checkout(ctx, dir)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -85,9 +86,6 @@ func (o *diffOptions) run(cmd *cobra.Command, paths []string) error {
 	return err
 }
 
-// A placeName is a target and a namespace.
-type placeName struct{ target, namespace string }
-
 func targetsOf(result worker.Result, others ...string) []string {
 	for _, record := range result.Records {
 		others = append(others, record.Target)
@@ -96,18 +94,13 @@ func targetsOf(result worker.Result, others ...string) []string {
 }
 
 func againstCluster(ctx context.Context, w workspace, results []worker.Result, settings plan.Settings) (changes []diff.Change, err error) {
-	places := map[placeName]diff.Place{}
 	for _, result := range results {
 		for _, target := range targetsOf(result, k8s.Targets(w.store, result.Set.Namespace)...) {
-			name := placeName{target, result.Set.Namespace}
-			if _, listed := places[name]; !listed {
-				live, hub, listErr := w.cluster.LiveApplications(ctx, w.store, target, name.namespace)
-				if listErr != nil {
-					return nil, listErr
-				}
-				places[name] = diff.Place{Target: target, Hub: hub, Live: live}
+			place, listErr := w.live(ctx, placeName{target, result.Set.Namespace})
+			if listErr != nil {
+				return nil, listErr
 			}
-			more, planErr := diff.Set(plan.NewRules(result.Set, settings), result.Records, result.Summary.Known, places[name])
+			more, planErr := diff.Set(plan.NewRules(result.Set, settings), result.Records, result.Summary.Known, place)
 			changes, err = append(changes, more...), errors.Join(err, planErr)
 		}
 	}
@@ -119,7 +112,13 @@ func (o *diffOptions) againstFiles(cmd *cobra.Command, w workspace, results []wo
 	if err != nil {
 		return nil, err
 	}
-	allKnown := true
+	// `render` prints no owners. Where some are given, as by `kubectl get`, an Application without one is kept by hand.
+	allKnown, hasOwners := true, false
+	for _, live := range places {
+		for _, app := range live {
+			hasOwners = hasOwners || len(app.OwnerReferences) > 0
+		}
+	}
 	for _, result := range results {
 		allKnown = allKnown && result.Summary.Known
 		for _, target := range targetsOf(result) {
@@ -138,7 +137,9 @@ func (o *diffOptions) againstFiles(cmd *cobra.Command, w workspace, results []wo
 	byName := func(a, b placeName) int { return strings.Compare(a.target+"/"+a.namespace, b.target+"/"+b.namespace) }
 	for _, place := range slices.SortedFunc(maps.Keys(places), byName) {
 		for _, name := range slices.Sorted(maps.Keys(places[place])) {
-			if owner, _ := plan.Hub("").Owner(places[place][name]); allKnown {
+			owner, _ := plan.Hub("").Owner(places[place][name])
+			set := w.store.Set(place.namespace, owner)
+			if allKnown && (owner != "" || !hasOwners) && (set == nil || plan.NewRules(set, settings).Deletable(places[place][name])) {
 				changes = append(changes, diff.Change{Action: diff.Delete, Set: owner, Namespace: place.namespace, Name: name, Target: place.target})
 			}
 		}
@@ -164,15 +165,18 @@ func (o *diffOptions) otherSide(cmd *cobra.Command, w workspace) (map[placeName]
 		}
 	}
 	results, err := o.evaluate(cmd.Context(), w, append(slices.Clone(o.repos), repos...), cmd.ErrOrStderr())
-	if err = errors.Join(err, w.printProblems(cmd.ErrOrStderr(), results)); err != nil {
-		return nil, err
+	if err == nil {
+		err = w.printProblems(cmd.ErrOrStderr(), results)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("--against: %w", err)
 	}
 	places := map[placeName]map[string]*plan.Live{}
 	add := func(encoded []byte, owners ...metav1.OwnerReference) {
 		app := &plan.Live{}
 		err = errors.Join(err, json.Unmarshal(encoded, app))
 		name := placeName{app.Annotations[argo.TargetAnnotation], app.Namespace}
-		if app.APIVersion, app.Kind, app.OwnerReferences = argo.APIVersion, argo.KindApplication, owners; places[name] == nil {
+		if app.APIVersion, app.Kind, app.OwnerReferences = argo.APIVersion, argo.KindApplication, append(app.OwnerReferences, owners...); places[name] == nil {
 			places[name] = map[string]*plan.Live{}
 		}
 		places[name][app.Name] = app

@@ -16,7 +16,7 @@ const (
 	argoParameter = "argo-parameter"
 	// kubectlFlag marks a flag that has no variable.
 	kubectlFlag = "kubectl"
-	// inherited marks a flag whose value came from the environment or from argocd-cmd-params-cm.
+	// inherited marks a flag that has a value in the environment or in argocd-cmd-params-cm, even one that it overrules.
 	inherited = "inherited"
 )
 
@@ -48,13 +48,15 @@ func readEnvironment(flags *pflag.FlagSet) error {
 func inherit(flags *pflag.FlagSet, lookup func(*pflag.Flag) (source, value string)) (err error) {
 	flags.VisitAll(func(flag *pflag.Flag) {
 		source, value := lookup(flag)
-		if value = strings.TrimSpace(value); flag.Changed || value == "" || err != nil {
+		if value = strings.TrimSpace(value); value == "" || err != nil {
+			return
+		}
+		if annotate(flag, inherited, source); flag.Changed {
 			return
 		}
 		if flag.Value.Type() == "stringSlice" {
 			value = strings.Join(strings.FieldsFunc(value, func(r rune) bool { return r == ',' || r == ' ' || r == '\n' }), ",")
 		}
-		annotate(flag, inherited, source)
 		if err = flags.Set(flag.Name, value); err != nil {
 			err = fmt.Errorf("%s: %w", source, err)
 		}

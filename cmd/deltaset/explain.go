@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -25,6 +26,7 @@ import (
 
 func explainCommand() *cobra.Command {
 	var o evaluateOptions
+	var policy policyOptions
 	var history queue.Options
 	cmd := &cobra.Command{
 		Use:   "explain SUBJECT [FILE...]",
@@ -33,11 +35,12 @@ func explainCommand() *cobra.Command {
 The sets are those in the files or, with none, those in the cluster; they are evaluated afresh.
 With --data-dir or --nats-url, the delivery that last changed each Application is shown too.`,
 		Example: "  deltaset explain shop-pr-12\n  deltaset explain acme/shop#12 sets/",
-		Args:    cobra.MinimumNArgs(1),
+		Args:    needsArgument("name an Application, owner/repo#12, owner/repo or a path"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
 			w, err := o.open(cmd, args[1:], false)
-			if err != nil {
+			settings, policyErr := policy.settings()
+			if err = errors.Join(err, policyErr); err != nil {
 				return err
 			}
 			if len(w.sets) == 0 {
@@ -48,7 +51,7 @@ With --data-dir or --nats-url, the delivery that last changed each Application i
 			if err != nil {
 				return err
 			}
-			e := explainer{out: cmd.OutOrStdout(), subject: parseSubject(args[0])}
+			e := explainer{out: cmd.OutOrStdout(), subject: parseSubject(args[0]), workspace: w, settings: settings}
 			if namesQueue(cmd.Flags()) {
 				if e.queue, err = visitQueue(ctx, history); err != nil {
 					return err
@@ -59,6 +62,7 @@ With --data-dir or --nats-url, the delivery that last changed each Application i
 		},
 	}
 	o.addFlags(cmd.Flags())
+	policy.addFlags(cmd.Flags())
 	addQueueFlags(cmd.Flags(), &history)
 	return cmd
 }
@@ -92,9 +96,11 @@ func (s subject) matches(name desired.Key, origin desired.Origin, hasApplication
 }
 
 type explainer struct {
-	out     io.Writer
-	subject subject
-	queue   *queue.Queue
+	workspace
+	out      io.Writer
+	subject  subject
+	settings plan.Settings
+	queue    *queue.Queue
 }
 
 func (e explainer) line(label, text string) {
@@ -120,19 +126,21 @@ func (e explainer) explain(ctx context.Context, results []worker.Result) error {
 		explained := map[desired.Key]bool{}
 		for _, row := range result.Rows {
 			if e.subject.matches(row.Application, row.Origin, row.Application.Name != "") {
+				if row.Frozen == "" && row.Application.Name != "" {
+					row.Frozen = e.whyUnwritten(ctx, result, row.Application)
+				}
 				e.row(result, row, stored[row.Application])
 				explained[row.Application] = true
 			}
 		}
 		for _, record := range stored {
-			if !explained[record.Key] && e.subject.matches(record.Key, record.Origin, true) {
-				e.row(result, render.Row{Key: record.Row, Origin: record.Origin, Application: record.Key, Frozen: whyLeft(result, record.Name)}, record)
+			if record.State.Wanted() && !explained[record.Key] && e.subject.matches(record.Key, record.Origin, true) {
+				e.row(result, render.Row{Key: record.Row, Origin: record.Origin, Application: record.Key, Frozen: e.whyLeft(ctx, result, record.Key)}, record)
 				explained[record.Key] = true
 			}
 		}
-		if _, held := plan.HoldOf(result.Set).Describe(); len(explained) == 0 && slices.Contains(held, e.subject.text) {
-			name := desired.Key{Name: e.subject.text}
-			e.row(result, render.Row{Application: name, Frozen: whyLeft(result, name.Name)}, desired.Record{})
+		if name := (desired.Key{Name: e.subject.text}); len(explained) == 0 && (isHeld(result.Set, name) || e.owned(ctx, result.Set, name) != nil) {
+			e.row(result, render.Row{Application: name, Frozen: e.whyLeft(ctx, result, name)}, stored[name])
 			explained[name] = true
 		}
 		found = found || len(explained) > 0
@@ -141,17 +149,6 @@ func (e explainer) explain(ctx context.Context, results []worker.Result) error {
 		e.nothing(results)
 	}
 	return nil
-}
-
-// whyLeft says why an Application that no row gives is still there.
-func whyLeft(result worker.Result, name string) string {
-	if why, held := plan.HoldOf(result.Set).Describe(); slices.Contains(held, name) {
-		return "no row gives it, and its deletion waits for `deltaset approve`: " + why
-	}
-	if result.Summary.Unknown > 0 {
-		return "no row gives it now, but it stays while rows are unknown: " + result.Summary.Problems[0].Message
-	}
-	return "no row gives it any more; it is deleted unless the policy, a pause or a hold keeps it"
 }
 
 func (e explainer) row(result worker.Result, row render.Row, record desired.Record) {
@@ -175,10 +172,7 @@ func (e explainer) row(result worker.Result, row render.Row, record desired.Reco
 	if len(row.Params) > 0 && row.Application.Name == e.subject.text {
 		params, _ = yaml.Marshal(row.Params) // they come from JSON or are plain Go values
 	}
-	var paused, delivery string
-	if plan.Paused(&result.Set.ObjectMeta) {
-		paused = "the set has the annotation deltaset.io/paused"
-	}
+	var delivery string
 	if record.Cause.Delivery != "" {
 		delivery = fmt.Sprintf("%s, received %s", record.Cause.Delivery, record.Cause.Received.Local().Format(time.DateTime))
 	} else if record.State != "" {
@@ -186,7 +180,7 @@ func (e explainer) row(result worker.Result, row render.Row, record desired.Reco
 	}
 	for _, entry := range [][2]string{
 		{"set", result.Set.Key()}, {"row", row.Key}, {"from", strings.Join(from, ", ")}, {"commit", cmp.Or(record.Origin.Commit, origin.Commit)},
-		{"dropped by", row.Dropped}, {"frozen", cmp.Or(row.Frozen, paused)}, {"delivery", delivery}, {"parameters", string(params)},
+		{"dropped by", row.Dropped}, {"frozen", row.Frozen}, {"delivery", delivery}, {"parameters", string(params)},
 	} {
 		e.line(entry[0], entry[1])
 	}
@@ -209,7 +203,7 @@ func (e explainer) nothing(results []worker.Result) {
 			switch key := key.(type) {
 			case fact.Pulls:
 				if key.Repo.FullName() == e.subject.repo {
-					add("it reads %s, and finds no such open pull request", key)
+					add("it reads %s, and finds no such pull request open", key)
 				}
 			case fact.Repos:
 				listed := slices.ContainsFunc(result.Read, func(other fact.Key) bool {
@@ -221,7 +215,7 @@ func (e explainer) nothing(results []worker.Result) {
 				}
 			case fact.Git:
 				if e.subject.pull == 0 && strings.ContainsAny(e.subject.text, "/.") {
-					add("at %s, no such path exists, matches a pattern and holds a row", key)
+					add("in %s, that path is absent, matches no pattern, or is an empty list", key)
 				}
 			}
 		}

@@ -23,7 +23,7 @@ func renderCommand() *cobra.Command {
 Clusters and Secrets come from the same files or, with --kubeconfig, from the cluster too.
 GITHUB_TOKEN stands in for credentials that are not among them.`,
 		Example: "  deltaset render sets/ --repo https://github.com/acme/fleet=.",
-		Args:    cobra.MinimumNArgs(1),
+		Args:    needsArgument("name a file, a folder, or - for standard input"),
 	}
 	o.addFlags(cmd.Flags())
 	output := addOutputFlag(cmd.Flags(), "yaml", "json")
@@ -41,6 +41,11 @@ GITHUB_TOKEN stands in for credentials that are not among them.`,
 		}
 		if err != nil {
 			return err
+		}
+		for _, result := range results {
+			if waiting := result.Summary.Waiting; waiting > 0 {
+				cmd.PrintErrf("%s: Applications left out until waitForCheck passes: %d\n", result.Set.Name, waiting)
+			}
 		}
 		return w.printProblems(cmd.ErrOrStderr(), results)
 	}

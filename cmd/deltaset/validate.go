@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/manifest"
@@ -20,14 +22,14 @@ func validateCommand() *cobra.Command {
 		Use:   "validate FILE...",
 		Short: "Check sets offline, and give the file and line of each fault",
 		Long:  "Check the sets in files, folders or standard input (-) offline. The exit status is 1 if there are errors.",
-		Args:  cobra.MinimumNArgs(1),
+		Args:  needsArgument("name a file, a folder, or - for standard input"),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			out := cmd.OutOrStdout()
 			objects, err := manifest.Load(paths, cmd.InOrStdin())
 			sets, faults, warnings := 0, 0, 0
 			if err != nil {
 				fmt.Fprintln(out, err)
-				faults++
+				faults += strings.Count(err.Error(), "\n") + 1 // a line for each file
 			}
 			for _, object := range objects {
 				if object.GetKind() == argo.KindSet {
@@ -54,7 +56,7 @@ func checkObject(object manifest.Object, options render.Options, portable bool) 
 	encoded, _ := object.MarshalJSON() // it was decoded from JSON
 	set, err := argo.DecodeSet(encoded)
 	if err != nil {
-		return render.Findings{Errors: []argo.FieldError{{Field: "metadata", Message: fmt.Sprintf("%v; put the values of labels and annotations in quotes", err)}}}
+		return render.Findings{Errors: metadataFaults(object, err)}
 	}
 	findings := render.Check(set, options)
 	if set.Name == "" {
@@ -69,6 +71,22 @@ func checkObject(object manifest.Object, options render.Options, portable bool) 
 		findings.Errors = append(findings.Errors, findings.Extensions...)
 	}
 	return findings
+}
+
+// metadataFaults finds the values that made decoding fail, since the decoder names no key.
+func metadataFaults(object manifest.Object, cause error) (faults []argo.FieldError) {
+	for _, field := range []string{"labels", "annotations"} {
+		entries, _, _ := unstructured.NestedMap(object.Object, "metadata", field)
+		for key, value := range entries {
+			if _, isText := value.(string); !isText {
+				faults = append(faults, argo.FieldError{Field: "metadata." + field + "." + key, Message: "want text; put the value in quotes, or start a block of lines with |"})
+			}
+		}
+	}
+	if len(faults) == 0 {
+		return []argo.FieldError{{Field: "metadata", Message: cause.Error()}}
+	}
+	return faults
 }
 
 func printFindings(out io.Writer, object manifest.Object, findings render.Findings) {

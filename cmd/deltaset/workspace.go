@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -17,7 +18,10 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/diff"
+	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/files"
+	"github.com/deltaset/deltaset/internal/git"
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/manifest"
 	"github.com/deltaset/deltaset/internal/metrics"
@@ -50,6 +54,22 @@ type workspace struct {
 	// cluster is nil where everything comes from files.
 	cluster   *k8s.Cluster
 	resources worker.Resources
+	places    map[placeName]diff.Place
+}
+
+// A placeName is a target and a namespace.
+type placeName struct{ target, namespace string }
+
+// live returns the Applications that a cluster holds, listing each place once.
+func (w workspace) live(ctx context.Context, name placeName) (diff.Place, error) {
+	if _, listed := w.places[name]; !listed {
+		live, hub, err := w.cluster.LiveApplications(ctx, w.store, name.target, name.namespace)
+		if err != nil {
+			return diff.Place{}, err
+		}
+		w.places[name] = diff.Place{Target: name.target, Hub: hub, Live: live}
+	}
+	return w.places[name], nil
 }
 
 // open reads files over the cluster's objects, or alone unless live. With no files, the sets are the cluster's.
@@ -57,7 +77,7 @@ func (o *evaluateOptions) open(cmd *cobra.Command, paths []string, live bool) (w
 	if w.objects, err = manifest.Load(paths, cmd.InOrStdin()); err != nil {
 		return w, err
 	}
-	if live || len(paths) == 0 || o.kube.kubeconfig != "" {
+	if live || len(paths) == 0 || o.kube.kubeconfig != "" || o.kube.overrides.CurrentContext != "" {
 		err = o.loadCluster(cmd, &w)
 	} else {
 		w.store = inputs.NewStore(o.kube.namespaceOf(w.objects), true)
@@ -97,7 +117,7 @@ func (o *evaluateOptions) loadCluster(cmd *cobra.Command, w *workspace) (err err
 		if w.cluster, err = o.kube.connect(zerolog.Nop()); err != nil {
 			return err
 		}
-		w.store, w.resources = inputs.NewStore(o.kube.namespaces.Own, false), w.cluster
+		w.store, w.resources, w.places = inputs.NewStore(o.kube.namespaces.Own, false), w.cluster, map[placeName]diff.Place{}
 		if err := w.cluster.Load(cmd.Context(), w.store); err != nil {
 			return err
 		}
@@ -111,7 +131,7 @@ func (o *evaluateOptions) loadCluster(cmd *cobra.Command, w *workspace) (err err
 	return nil
 }
 
-// evaluate reads each repository named by repos, given as URL=DIR, from that folder.
+// evaluate reads each repository named by repos, given as URL=DIR, from that folder. Of two for one repository, the later wins.
 func (o *evaluateOptions) evaluate(ctx context.Context, w workspace, repos []string, stderr io.Writer) ([]worker.Result, error) {
 	config := worker.Config{Inputs: w.store, Transport: o.github.transport, Resources: w.resources, Checkouts: map[string]string{}, Render: o.render, Metrics: metrics.New(nil)}
 	for _, repo := range repos {
@@ -119,6 +139,7 @@ func (o *evaluateOptions) evaluate(ctx context.Context, w workspace, repos []str
 		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 			return nil, fmt.Errorf("%q is not URL=DIR with a folder that exists", repo)
 		}
+		maps.DeleteFunc(config.Checkouts, func(other, _ string) bool { return git.SameRepository(url, other) })
 		config.Checkouts[url] = dir
 	}
 	o.github.Personal = true
@@ -126,13 +147,30 @@ func (o *evaluateOptions) evaluate(ctx context.Context, w workspace, repos []str
 	if config.GitHub, err = o.github.pool(w.store, config.Metrics); err != nil {
 		return nil, err
 	}
+	const clearLine = "\r\x1b[K"
 	var progress func(read, asked int)
 	if isTerminal(stderr) {
-		const clearLine = "\r\x1b[K"
-		defer fmt.Fprint(stderr, clearLine)
 		progress = func(read, asked int) { fmt.Fprintf(stderr, clearLine+"reading: %d of %d so far", read, asked) }
 	}
-	return worker.Evaluate(ctx, config, w.sets, progress)
+	results, err := worker.Evaluate(ctx, config, w.sets, progress)
+	if progress != nil {
+		fmt.Fprint(stderr, clearLine)
+	}
+	for url, dir := range config.Checkouts {
+		if err == nil && !readsRepository(results, url) { // a misspelt URL would otherwise look like "no difference"
+			fmt.Fprintf(stderr, "warning: %s was not read, since no git generator names %s\n", dir, url)
+		}
+	}
+	return results, err
+}
+
+func readsRepository(results []worker.Result, url string) bool {
+	return slices.ContainsFunc(results, func(result worker.Result) bool {
+		return slices.ContainsFunc(result.Read, func(key fact.Key) bool {
+			read, isGit := key.(fact.Git)
+			return isGit && git.SameRepository(url, read.URL)
+		})
+	})
 }
 
 var errNoSets = errors.New("found no ApplicationSet; name its file, a folder, or - for standard input")
@@ -169,27 +207,4 @@ func (w workspace) printProblems(out io.Writer, results []worker.Result) error {
 func isTerminal(stream io.Writer) bool {
 	file, isFile := stream.(*os.File)
 	return isFile && term.IsTerminal(int(file.Fd()))
-}
-
-// choice is a flag that takes one of a few words.
-type choice struct {
-	value   string
-	choices []string
-}
-
-func addOutputFlag(flags *pflag.FlagSet, choices ...string) *choice {
-	output := &choice{choices[0], choices}
-	flags.VarP(output, "output", "o", "One of "+strings.Join(choices, ", "))
-	return output
-}
-
-func (c *choice) String() string { return c.value }
-func (c *choice) Type() string   { return "string" }
-
-func (c *choice) Set(value string) error {
-	if !slices.Contains(c.choices, value) {
-		return fmt.Errorf("use one of %s", strings.Join(c.choices, ", "))
-	}
-	c.value = value
-	return nil
 }

@@ -101,7 +101,7 @@ func (in *Inputs) index(objects []manifest.Object) (map[inputs.Ref]manifest.Obje
 		case ref.Kind == argo.KindSet && ref.Name == "":
 			return nil, fmt.Errorf("%s:%d: the ApplicationSet has no metadata.name; add one", object.File, object.Line("metadata"))
 		case twice && isRead && !reflect.DeepEqual(other.Object, object.Object):
-			return nil, fmt.Errorf("%s:%d: %s %s is also defined, differently, in %s; keep one", object.File, object.Line("metadata.name"), ref.Kind, ref.Name, other.File)
+			return nil, fmt.Errorf("%s:%d: %s %s is also defined, differently, at %s:%d; keep one", object.File, object.Line("metadata.name"), ref.Kind, ref.Name, other.File, other.Line("metadata.name"))
 		}
 		byRef[ref] = object
 	}

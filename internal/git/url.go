@@ -53,3 +53,10 @@ func IsSSH(url string) bool {
 	u, err := parseURL(url)
 	return err == nil && u.Scheme == "ssh"
 }
+
+// SameRepository reports whether two URLs are ways to write one repository.
+func SameRepository(a, b string) bool {
+	host, repo := Locate(a)
+	otherHost, otherRepo := Locate(b)
+	return a == b || repo != "" && host == otherHost && repo == otherRepo
+}

@@ -1,0 +1,2 @@
+team: checkout
+version: 1.4.2

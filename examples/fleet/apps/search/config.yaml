@@ -1,0 +1,2 @@
+team: discovery
+version: 2.0.0
