@@ -4,8 +4,6 @@ package k8s
 import (
 	"context"
 	"fmt"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -49,13 +47,7 @@ func (n Namespaces) patterns() []string {
 }
 
 func (n Namespaces) serves(namespace string) bool {
-	return slices.ContainsFunc(n.patterns(), func(pattern string) bool {
-		matches, _ := path.Match(pattern, namespace)
-		if len(pattern) > 2 && pattern[0] == '/' && strings.HasSuffix(pattern, "/") {
-			matches, _ = regexp.MatchString(pattern[1:len(pattern)-1], namespace)
-		}
-		return matches
-	})
+	return argo.MatchesNamespace(n.patterns(), namespace)
 }
 
 // Watched returns the namespaces to list, or just "" if patterns make it necessary to list them all.

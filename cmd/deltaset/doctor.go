@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -29,7 +28,10 @@ The exit status is 1 if a check fails.`,
 			if o.Config, err = kube.config(); err != nil {
 				cmd.PrintErrln("not checking a cluster:", err)
 			}
-			o.Namespace, o.Namespaces = kube.namespaces.Own, slices.Concat(kube.namespaces.Also, kube.namespaces.Only)
+			o.Namespace, o.Namespaces = kube.namespaces.Own, kube.namespaces.Also
+			if o.Only = len(kube.namespaces.Only) > 0; o.Only {
+				o.Namespaces = kube.namespaces.Only
+			}
 			o.WebhookSecretFiles = len(secretFiles) > 0
 			pool, err := app.pool(inputs.NewStore(o.Namespace, false), metrics.New(nil))
 			if pool == nil {

@@ -43,7 +43,11 @@ func (e *exam) checkCRDs(ctx context.Context) bool {
 	const check = "CRDs"
 	before := len(e.findings)
 	for _, resource := range []string{"applicationsets", "applications", "appprojects"} {
-		_, err := e.client.Resource(argoAPI.WithResource(resource)).Namespace(e.Namespace).List(ctx, metav1.ListOptions{Limit: 1})
+		namespace := e.Namespace
+		if resource != "appprojects" {
+			namespace = slices.DeleteFunc(e.scopes(), e.onlyHome)[0]
+		}
+		_, err := e.client.Resource(argoAPI.WithResource(resource)).Namespace(namespace).List(ctx, metav1.ListOptions{Limit: 1})
 		switch {
 		case apierrors.IsNotFound(err):
 			e.add(Failure, check, resource+"."+argo.Group+" is not installed", "install Argo CD with its CRDs")
@@ -98,20 +102,26 @@ func (e *exam) checkWebhookSecret(ctx context.Context) {
 
 // scopes returns the namespaces in which sets are listed. The empty name is the whole cluster.
 func (e *exam) scopes() []string {
-	if strings.ContainsAny(strings.Join(e.Namespaces, ""), "*?") {
+	if strings.ContainsAny(strings.Join(e.Namespaces, ""), "*?[/") {
 		return []string{metav1.NamespaceAll}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(append([]string{e.Namespace}, e.Namespaces...))))
 }
 
 func (e *exam) serves(namespace string) bool {
-	return namespace == e.Namespace || slices.ContainsFunc(e.Namespaces, func(pattern string) bool { return argo.MatchWildcards(pattern, namespace) })
+	return !e.Only && namespace == e.Namespace || argo.MatchesNamespace(e.Namespaces, namespace)
 }
+
+// onlyHome reports whether a scope is Argo CD's namespace, and no set there is served.
+func (e *exam) onlyHome(scope string) bool { return scope == e.Namespace && !e.serves(scope) }
 
 func (e *exam) checkSets(ctx context.Context) {
 	const check = "Sets"
 	before, count := len(e.findings), 0
 	for _, namespace := range e.scopes() {
+		if e.onlyHome(namespace) {
+			continue
+		}
 		list, err := e.client.Resource(argoAPI.WithResource("applicationsets")).Namespace(namespace).List(ctx, metav1.ListOptions{})
 		if err != nil {
 			e.add(NotChecked, check, err.Error(), "")

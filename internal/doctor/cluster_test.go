@@ -114,7 +114,7 @@ func TestSetsInTrouble(t *testing.T) {
 		cluster.Apply(t, namespace, set("web", ""))
 		cluster.Patch(t, namespace, "ApplicationSet", "web", `status: {conditions: [{type: `+kind+`, status: "True", message: "two\n\elines"}]}`, "status")
 	}
-	for _, served := range []string{team, team + "*"} {
+	for _, served := range []string{team, team + "*", "/^" + team + "$/"} {
 		o.Namespaces = []string{served}
 		out := examine(t, o)
 		require.Regexp(t, `failure +Sets: `+o.Namespace+`/web is in error: two lines\n`, out)

@@ -78,6 +78,8 @@ func (e *exam) checkController(ctx context.Context) {
 		e.add(NotChecked, check, err.Error(), "")
 	case evidence == "":
 		e.add(OK, check, "it does not run", "")
+	case e.Only && !e.DryRun:
+		e.add(Warning, check, "it still runs: "+evidence, "make sure that it serves none of "+strings.Join(e.Namespaces, ", "))
 	case e.DryRun:
 		e.add(Warning, check, "it still runs, which is harmless only in a dry run: "+evidence, "before deltaset writes, "+cure)
 	default:

@@ -23,8 +23,10 @@ type Options struct {
 	Config *rest.Config
 	// Namespace is Argo CD's own.
 	Namespace string
-	// Namespaces are the others whose sets are served. A name may hold * and ?, which calls for rights in the whole cluster.
+	// Namespaces are the others whose sets are served. A glob or a /regular expression/ calls for rights in the whole cluster.
 	Namespaces []string
+	// Only says that just Namespaces are served, and the rest is left to Argo CD's own controller.
+	Only bool
 	// ServiceAccount, in Namespace, is whose rights to check. Empty means those of Config.
 	ServiceAccount string
 	// DryRun says that deltaset will only read.

@@ -61,6 +61,8 @@ func (e *exam) denied(ctx context.Context, scope string) (denied []string, err e
 			if namespace = cmp.Or(scope, e.Namespace); namespace != e.Namespace {
 				continue
 			}
+		} else if e.onlyHome(scope) && r.resource != "secrets" {
+			continue
 		}
 		if !e.DryRun {
 			verbs = append(verbs, strings.Fields(r.writes)...)
