@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/itchyny/gojq"
@@ -17,6 +18,8 @@ import (
 const (
 	jqTimeout  = time.Second
 	maxJQPaths = 100_000
+	// jqRest keeps a slow expression from costing its full time for each Application, while other sets wait.
+	jqRest = 30 * time.Second
 )
 
 // An ignoreRule is one JSON pointer or one jq expression.
@@ -24,6 +27,8 @@ type ignoreRule struct {
 	name, field string
 	pointer     []any
 	jq          *gojq.Code
+	// overran is when the expression last passed its limits, in Unix seconds.
+	overran *atomic.Int64
 }
 
 func compileIgnores(given []argo.IgnoreRule) (rules []ignoreRule, err error) {
@@ -37,7 +42,7 @@ func compileIgnores(given []argo.IgnoreRule) (rules []ignoreRule, err error) {
 			rules = append(rules, ignoreRule{name: rule.Name, pointer: path})
 		}
 		for j, expression := range rule.JQPathExpressions {
-			compiled := ignoreRule{name: rule.Name, field: fmt.Sprintf("spec.ignoreApplicationDifferences[%d].jqPathExpressions[%d]", i, j)}
+			compiled := ignoreRule{name: rule.Name, overran: new(atomic.Int64), field: fmt.Sprintf("spec.ignoreApplicationDifferences[%d].jqPathExpressions[%d]", i, j)}
 			query, err := gojq.Parse("path(" + expression + ")")
 			if err == nil {
 				compiled.jq, err = gojq.Compile(query)
@@ -56,6 +61,10 @@ func (r ignoreRule) paths(document any) ([][]any, error) {
 	if r.jq == nil {
 		return [][]any{r.pointer}, nil
 	}
+	tooMuch := argo.FieldError{Field: r.field, Message: fmt.Sprintf("it ran for over %s or gave over %d paths; simplify it", jqTimeout, maxJQPaths)}
+	if time.Since(time.Unix(r.overran.Load(), 0)) < jqRest {
+		return nil, tooMuch
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), jqTimeout)
 	defer cancel()
 	var paths [][]any
@@ -64,7 +73,8 @@ func (r ignoreRule) paths(document any) ([][]any, error) {
 		path, isPath := result.([]any)
 		switch {
 		case ctx.Err() != nil || len(paths) > maxJQPaths:
-			return nil, argo.FieldError{Field: r.field, Message: fmt.Sprintf("it ran for over %s or gave over %d paths; simplify it", jqTimeout, maxJQPaths)}
+			r.overran.Store(time.Now().Unix())
+			return nil, tooMuch
 		case !more:
 			return paths, nil
 		case !isPath:
