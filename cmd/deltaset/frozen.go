@@ -72,5 +72,5 @@ func (e explainer) whyLeft(ctx context.Context, result worker.Result, name desir
 	case !plan.NewRules(result.Set, e.settings).MayDelete:
 		return "no row gives it, but --policy or spec.syncPolicy.applicationsSync forbids deletions"
 	}
-	return "no row gives it any more, so it is due to be deleted"
+	return "no row gives it any more, so it is due to be deleted once the set's other Applications are written"
 }

@@ -57,6 +57,7 @@ func TestValidateGivesFileAndLine(t *testing.T) {
 			{15, "randAlpha depends on", []string{"deploy", "'{{randAlpha 3}}'"}},
 		},
 		"": {
+			{1, "looks like an ApplicationSet", []string{"ApplicationSet", "Applicationset"}},
 			{14, "tab", []string{"      project", "\tproject"}},
 			{15, `duplicate key "project"`, []string{"default\n", "default\n      project: other\n"}},
 			{12, "put quotes", []string{"'app-{{.name}}'", "{{.name}}"}},

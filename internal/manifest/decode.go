@@ -126,7 +126,7 @@ func (d *decoder) add(doc *document, path string, value any) error {
 	switch {
 	case hasItems && strings.HasSuffix(kind, "List"):
 		return d.addItems(doc, path, object, items)
-	case kind != "" && object.GetAPIVersion() != "":
+	case kind != "" && object.GetAPIVersion() != "" && !misspeltSet(object):
 		d.objects = append(d.objects, Object{Unstructured: object, File: doc.file, doc: doc, path: path})
 	case looksLikeSet(fields):
 		return doc.errorf(doc.find(path), `this looks like an ApplicationSet, but needs both "apiVersion: argoproj.io/v1alpha1" and "kind: ApplicationSet"`)
@@ -149,6 +149,11 @@ func (d *decoder) addItems(doc *document, path string, list *unstructured.Unstru
 		}
 	}
 	return nil
+}
+
+// misspeltSet keeps a slip in the kind from looking like the set's removal.
+func misspeltSet(object *unstructured.Unstructured) bool {
+	return strings.HasPrefix(object.GetAPIVersion(), "argoproj.io/") && looksLikeSet(object.Object) && object.GetKind() != "ApplicationSet"
 }
 
 func looksLikeSet(fields map[string]any) bool {
