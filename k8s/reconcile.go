@@ -114,6 +114,8 @@ func (j *job) apply(ctx context.Context) error {
 	case j.w.DryRun:
 		j.differs("update", change.Patch)
 		return nil
+	case j.awaitsWorker():
+		return errAwaitingWorker
 	}
 	if j.t.hub != "" && !slices.Contains(j.rules.Set.Finalizers, targetsFinalizer) {
 		if err := j.addFinalizer(ctx); err != nil {
@@ -124,6 +126,9 @@ func (j *job) apply(ctx context.Context) error {
 		if err := j.confirmLease(ctx); err != nil {
 			return err
 		}
+		j.w.mu.Lock()
+		j.s.ledger.Created(j.key)
+		j.w.mu.Unlock()
 		return j.wrote(queue.Created, j.t.apps.Create(ctx, change.Create))
 	}
 	if change.Adopts { // or a stale cache would undo --cascade=orphan
@@ -162,6 +167,9 @@ func (j *job) confirmLease(ctx context.Context) error {
 func (j *job) mayDelete() bool {
 	j.w.mu.Lock()
 	defer j.w.mu.Unlock()
+	if j.s.predates(j.live) {
+		return false
+	}
 	verdict := j.s.ledger.Verdict(j.rules, j.key, j.live)
 	blocked := verdict == plan.DeleteAfterWrites && len(j.s.unwritten[j.key.Target]) > 0
 	if verdict == plan.Undecided || blocked {
@@ -266,7 +274,7 @@ func (j *job) settle(err error) {
 	defer w.mu.Unlock()
 	old, hadFailed := s.failures[j.key]
 	switch {
-	case outdated(err):
+	case outdated(err) || errors.Is(err, errAwaitingWorker):
 		return
 	case err == nil:
 		delete(s.failures, j.key)

@@ -55,8 +55,9 @@ type writer struct {
 	mu sync.Mutex
 	// caughtUp is false while stored records are being read. Acting on part of them could undo a later one.
 	caughtUp bool
-	sets     map[types.UID]*setState
-	byName   map[objectName]*setState
+	inheritance
+	sets   map[types.UID]*setState
+	byName map[objectName]*setState
 	// wanting finds the sets that have a record of an Application, whoever owns it.
 	wanting map[objectName][]*setState
 	targets map[string]*target
@@ -84,6 +85,7 @@ type setState struct {
 	// removals wait for the summary that follows them.
 	removals []*desired.Record
 	statusState
+	setInheritance
 }
 
 type failure struct {
@@ -95,7 +97,7 @@ type failure struct {
 func RunWriter(ctx context.Context, config WriterConfig, q *queue.Queue) error {
 	ctx, cancel := context.WithCancel(ctx)
 	w := &writer{
-		WriterConfig: config, queue: q, reviews: newWorkqueue[types.UID](),
+		WriterConfig: config, queue: q, inheritance: inheritance{started: time.Now()}, reviews: newWorkqueue[types.UID](),
 		sets: map[types.UID]*setState{}, byName: map[objectName]*setState{}, wanting: map[objectName][]*setState{}, targets: map[string]*target{},
 	}
 	w.mu.Lock()
@@ -167,9 +169,11 @@ func (w *writer) update(u queue.Update) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	s := w.stateOf(types.UID(u.Set))
+	wasInherited := !s.inheritedAt.IsZero()
+	w.noteAge(s, u)
 	if u.Summary != nil {
 		wasCurrent := s.rules != nil && s.ledger.Current(s.rules.Set)
-		if s.ledger.PutSummary(*u.Summary, u.Sequence); wasCurrent {
+		if s.ledger.PutSummary(*u.Summary, u.Sequence); wasCurrent && !wasInherited {
 			for _, record := range s.removals {
 				w.enqueue(s, record.Key, record.Cause.Live())
 			}

@@ -17,8 +17,8 @@ import (
 	"github.com/deltaset/deltaset/internal/desired"
 )
 
-// ErrFenced means that another worker has claimed the set since.
-var ErrFenced = errors.New("another worker has claimed the set")
+// ErrFenced means that a claim no longer holds, mostly because another worker has claimed the set since.
+var ErrFenced = errors.New("the claim on the set no longer holds")
 
 const (
 	// A batch costs several single writes, so it is for bulk only.
@@ -35,6 +35,8 @@ type Claim struct {
 	q     *Queue
 	set   string
 	fence uint64
+	// reconnects is the connection's count when the claim was made.
+	reconnects uint64
 }
 
 func fenceSubject(set string) string { return desiredSubject + set + ".fence" }
@@ -53,7 +55,7 @@ func (q *Queue) Claim(ctx context.Context, set string, confirm func(context.Cont
 	if err != nil {
 		return nil, nil, err
 	}
-	c := &Claim{q: q, set: set, fence: previous}
+	c := &Claim{q: q, set: set, fence: previous, reconnects: q.conn.Stats().Reconnects}
 	if c.fence, err = c.publish(ctx, nats.NewMsg(fenceSubject(set))); err != nil || previous == 0 {
 		return c, nil, err
 	}
@@ -71,11 +73,14 @@ func (q *Queue) Claim(ctx context.Context, set string, confirm func(context.Cont
 	return c, records, err
 }
 
-// Verify returns ErrFenced if the claim no longer holds.
+// Verify returns ErrFenced if the claim no longer holds, or if NATS has been away and may have lost what it had acknowledged.
 func (c *Claim) Verify(ctx context.Context) error {
 	s, err := c.q.current()
 	if err != nil {
 		return err
+	}
+	if c.q.conn.Stats().Reconnects != c.reconnects {
+		return ErrFenced
 	}
 	fence, err := lastSequence(ctx, s.desired, fenceSubject(c.set))
 	if err == nil && fence != c.fence {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 
@@ -21,6 +22,7 @@ type storedDesired struct {
 type Update struct {
 	Set      string
 	Sequence uint64
+	Stored   time.Time
 	Record   *desired.Record
 	Summary  *desired.Summary
 }
@@ -36,7 +38,7 @@ func (q *Queue) updates(subject string, each func(Update)) scan {
 				return nil
 			}
 		}
-		each(Update{Set: set, Sequence: meta.Sequence.Stream, Record: stored.Record, Summary: stored.Summary})
+		each(Update{Set: set, Sequence: meta.Sequence.Stream, Stored: meta.Timestamp, Record: stored.Record, Summary: stored.Summary})
 		return nil
 	}}
 }
