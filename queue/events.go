@@ -113,7 +113,7 @@ func (q *Queue) scanEvents(ctx context.Context, reading scan, each func(Event)) 
 		}
 		return nil
 	}
-	return reading.run(ctx, s.events)
+	return reading.resume(ctx, s.events)
 }
 
 // A Consumer is told of events, one call at a time.

@@ -189,3 +189,21 @@ func TestOutcomesAreStoredShortlyAndAtTheClose(t *testing.T) {
 	require.NoError(t, open(t, options).Outcomes(t.Context(), time.Time{}, false, func(o Outcome) { counts[o.Delivery]++ }))
 	require.Equal(t, map[string]int{"a": 1, "b": 2 * outcomesPerMessage}, counts)
 }
+
+func TestReadingTheHistoryOutlastsItsConsumer(t *testing.T) {
+	q := open(t, Options{DataDir: t.TempDir()})
+	ids := make([]string, 600) // more than the client fetches ahead
+	for i := range ids {
+		ids[i] = strconv.Itoa(i)
+	}
+	publish(t, q, ids...)
+	s, err := q.current()
+	require.NoError(t, err)
+	var read []string
+	require.NoError(t, q.Events(t.Context(), time.Time{}, false, func(e Event) {
+		if read = append(read, e.Delivery); len(read) == 1 {
+			require.NoError(t, s.events.DeleteConsumer(t.Context(), next(t, s.events.ConsumerNames(t.Context()).Name())))
+		}
+	}))
+	require.Equal(t, ids, read)
+}

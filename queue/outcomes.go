@@ -86,5 +86,5 @@ func (q *Queue) Outcomes(ctx context.Context, since time.Time, follow bool, each
 	if follow {
 		reading.caughtUp = func() {}
 	}
-	return reading.run(ctx, s.outcomes)
+	return reading.resume(ctx, s.outcomes)
 }

@@ -68,9 +68,11 @@ func Open(ctx context.Context, options Options) (*Queue, error) {
 	options.HistoryBytes = cmp.Or(options.HistoryBytes, DefaultHistoryBytes)
 	q := &Queue{options: options, stop: func() {}}
 	err := q.connect()
-	if err == nil {
+	if err == nil && options.URL != "" && options.Visit {
+		err = outlastElection(ctx, func() error { return q.check(ctx) })
+	} else if err == nil {
 		err = q.check(ctx)
-		if options.URL != "" && !options.Visit && !errors.Is(err, errNewerFormat) {
+		if options.URL != "" && !errors.Is(err, errNewerFormat) {
 			err = nil
 		}
 	}
@@ -234,6 +236,21 @@ func every(ctx context.Context, interval time.Duration, do func(context.Context)
 			return
 		case <-time.After(interval):
 			do(ctx)
+		}
+	}
+}
+
+// outlastElection tries a few times, since a cluster that has lost or regained a server fails requests for some seconds.
+func outlastElection(ctx context.Context, do func() error) error {
+	for attempt := 1; ; attempt++ {
+		err := do()
+		if err == nil || attempt == 5 || errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, errNewerFormat) {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return err
+		case <-time.After(time.Second):
 		}
 	}
 }

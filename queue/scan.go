@@ -13,6 +13,8 @@ import (
 type scan struct {
 	subject string
 	since   time.Time
+	// after, if set, is the last sequence that has been read already.
+	after uint64
 	// through is a sequence known to exist. A replica that lags is not caught up before it has delivered that.
 	through uint64
 	each    func(msg jetstream.Msg, meta *jetstream.MsgMetadata) error
@@ -27,7 +29,9 @@ func (s scan) run(ctx context.Context, stream jetstream.Stream) error {
 		FilterSubject: s.subject, AckPolicy: jetstream.AckNonePolicy,
 		MemoryStorage: true, Replicas: 1, InactiveThreshold: 30 * time.Second,
 	}
-	if !s.since.IsZero() {
+	if s.after > 0 {
+		config.DeliverPolicy, config.OptStartSeq = jetstream.DeliverByStartSequencePolicy, s.after+1
+	} else if !s.since.IsZero() {
 		config.DeliverPolicy, config.OptStartTime = jetstream.DeliverByStartTimePolicy, &s.since
 	}
 	consumer, err := createConsumer(ctx, stream, config)
@@ -85,6 +89,19 @@ func (s scan) run(ctx context.Context, stream jetstream.Stream) error {
 		}
 		atEnd = meta.NumPending == 0 && meta.Sequence.Stream >= s.through
 	}
+}
+
+// resume is run for the history. A scan's consumer lives on one server, and when that is lost a new one reads on.
+func (s scan) resume(ctx context.Context, stream jetstream.Stream) error {
+	each := s.each
+	s.each = func(msg jetstream.Msg, meta *jetstream.MsgMetadata) error {
+		s.after = meta.Sequence.Stream
+		return each(msg, meta)
+	}
+	if s.caughtUp != nil {
+		return s.run(ctx, stream) // in that long a time, the stream may have been made again
+	}
+	return outlastElection(ctx, func() error { return s.run(ctx, stream) })
 }
 
 var errSkipped = errors.New("messages were lost on the way from NATS")

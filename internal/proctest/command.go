@@ -104,7 +104,7 @@ func (c Command) Launch(t testing.TB) *Process {
 		if at := crash.FindStringIndex(log); at != nil {
 			t.Errorf("%v crashed or raced:\n%.8000s", c.Args, log[at[0]:])
 		} else if t.Failed() && log != "" {
-			t.Logf("the end of the log of %v:\n%s", c.Args, log[max(len(log)-4000, 0):])
+			t.Logf("the end of the log of %.40s:\n%s", p.cmd.Args, log[max(len(log)-4000, 0):])
 		}
 	})
 	return p
