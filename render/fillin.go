@@ -19,18 +19,21 @@ func (e *Evaluator) fillIn(spec argo.Generator, outer *row) (argo.Generator, err
 	if spec.Merge != nil {
 		spec.Merge = &argo.MergeGenerator{Generators: spec.Merge.Generators, MergeKeys: spec.Merge.MergeKeys}
 	}
-	data := outer.data()
+	fill := e.filler(outer.data())
 	if outer.untrusted {
+		data, asItIs := outer.data(), fill
 		data.Params = mask(outer.params).(map[string]any)
 		data.Scope = func(name string) any { return mask(outer.scope(name)) }
-	}
-	run := e.engine.Start(data)
-	filled, err := tmpl.Rewrite(spec, func(text string, at *tmpl.Place) (string, error) {
-		if at.IsValue {
-			return run.TextIfComplete(text)
+		masked := e.filler(data)
+		// Functions see the true text, unless the result could be taken for a template.
+		fill = func(text string, at *tmpl.Place) (string, error) {
+			if filled, err := asItIs(text, at); err != nil || !strings.Contains(filled, "{{") {
+				return filled, err
+			}
+			return masked(text, at)
 		}
-		return run.Text(text)
-	})
+	}
+	filled, err := tmpl.Rewrite(spec, fill)
 	filled.Selector = spec.Selector // Argo CD never fills in a child's own selector
 	eachGenerator([]argo.Generator{filled}, "", 0, func(g argo.Generator, _ string, _ int) {
 		if g.SCMProvider == nil {
@@ -44,11 +47,22 @@ func (e *Evaluator) fillIn(spec argo.Generator, outer *row) (argo.Generator, err
 	return filled, err
 }
 
-// A filled-in spec is rendered again: its values by the generator, its later children by a nested matrix.
-// Until then a noncharacter stands in for the braces of a pull request's text, which must never run as a template.
-const maskedBraces = "\uFDD0"
+func (e *Evaluator) filler(data tmpl.Data) func(string, *tmpl.Place) (string, error) {
+	run := e.engine.Start(data)
+	return func(text string, at *tmpl.Place) (string, error) {
+		if at.IsValue {
+			return run.TextIfComplete(text)
+		}
+		return run.Text(text)
+	}
+}
 
-func unmask(text string) string { return strings.ReplaceAll(text, maskedBraces, "{{") }
+// A filled-in spec is rendered again: its values by the generator, its later children by a nested matrix.
+// Until then a noncharacter stands in for each opening brace of a pull request's text, which must never run as a template.
+// One brace is enough, since a neighbour or a function can make a pair of it.
+const maskedBrace = "\uFDD0"
+
+func unmask(text string) string { return strings.ReplaceAll(text, maskedBrace, "{") }
 
 func unmaskSpec(spec argo.Generator) argo.Generator {
 	spec, _ = tmpl.Rewrite(spec, func(text string, at *tmpl.Place) (string, error) {
@@ -62,7 +76,7 @@ func unmaskSpec(spec argo.Generator) argo.Generator {
 
 func mask(params any) any {
 	params, _ = tmpl.Rewrite(params, func(text string, _ *tmpl.Place) (string, error) {
-		return strings.ReplaceAll(text, "{{", maskedBraces), nil
+		return strings.ReplaceAll(text, "{", maskedBrace), nil
 	})
 	return params
 }

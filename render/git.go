@@ -48,7 +48,10 @@ func startGit(at site, spec *argo.GitGenerator) (node, error) {
 		if err == nil && snapshot != g.shown {
 			walk := treeDiff{before: g.shown.Root, after: snapshot.Root, followLinks: g.patterns.followLinks, enter: g.patterns.reachInto, changed: g.putPath}
 			g.shown = snapshot
-			walk.run()
+			if err = walk.run(); err != nil {
+				g.close() // the rows stand for no commit now, and the hole keeps their Applications
+				g.shown, g.keysOf = &fact.Snapshot{}, map[string][]string{}
+			}
 		}
 		return nil, err
 	})

@@ -37,16 +37,23 @@ type treeDiff struct {
 	followLinks   bool
 	enter         func(dir string) bool
 	changed       func(name string, now item)
-	linksEntered  int
+	// linkSteps counts the entries seen through links, each once for every link on the way to it.
+	linkSteps int
 }
 
 // Links to directories can form loops, or multiply a tree without bound.
 const (
-	maxLinkHops     = 40
-	maxLinksEntered = 100_000
+	maxLinkHops  = 40
+	maxLinkSteps = 300_000
 )
 
-func (d *treeDiff) run() { d.compare("", d.before, d.after, 0) }
+// run may have reported any part of the difference when it fails.
+func (d *treeDiff) run() error {
+	if d.compare("", d.before, d.after, 0); d.linkSteps > maxLinkSteps {
+		return errors.New("the repository's links to directories multiply without end; remove the loop, or narrow the pattern")
+	}
+	return nil
+}
 
 func (d *treeDiff) compare(dir string, before, after *fact.Object, hops int) {
 	var was, now []fact.Entry
@@ -56,7 +63,8 @@ func (d *treeDiff) compare(dir string, before, after *fact.Object, hops int) {
 	if after != nil {
 		now = after.Entries
 	}
-	for len(was)+len(now) > 0 {
+	for len(was)+len(now) > 0 && d.linkSteps <= maxLinkSteps {
+		d.linkSteps += hops
 		var old, current fact.Entry
 		switch {
 		case len(now) == 0 || len(was) > 0 && was[0].Name < now[0].Name:
@@ -85,12 +93,8 @@ func (d *treeDiff) compareItems(name string, old, current item, hops int) {
 		return
 	}
 	if old.viaLink || current.viaLink {
-		hops++
-		if d.linksEntered++; hops > maxLinkHops {
+		if hops++; hops > maxLinkHops {
 			return
-		}
-		if d.linksEntered > maxLinksEntered {
-			panic("the repository's links to directories multiply without end; remove the loop, or narrow the pattern")
 		}
 	}
 	d.compare(name, before, after, hops)

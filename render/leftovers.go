@@ -43,8 +43,11 @@ func (b *recordBook) initLeftovers() {
 }
 
 func (b *recordBook) factChanged(key fact.Key) {
-	if _, isList := key.(fact.Repos); isList {
+	switch key.(type) {
+	case fact.Repos:
 		b.due = true
+	case fact.Pulls: // access may have come back
+		b.due = b.due || len(b.unlisted) > 0
 	}
 }
 

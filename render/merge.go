@@ -70,6 +70,8 @@ func (m *merge) putChild(child *mergeChild, isBase bool, key string, r *row) {
 	case r.err != nil:
 		m.unknowns[key] = true
 		m.put(key, r)
+	default:
+		m.put(key, nil) // an override that is dropped may have been a hole
 	}
 	m.invalidate()
 }

@@ -176,7 +176,7 @@ func (g *pullGenerator) row(p *seenPull, head string) (*row, error) {
 		r.params["labels"] = p.Labels
 	}
 	r.pr, r.pull = r.params, p.Pull
-	r.untrusted = strings.Contains(p.Title+p.Branch+p.Base+strings.Join(p.Labels, ""), "{{")
+	r.untrusted = strings.ContainsAny(p.Title+p.Branch+p.Base+strings.Join(p.Labels, ""), "{"+maskedBrace)
 	return g.at.finish(r, g.spec.Values)
 }
 

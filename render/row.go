@@ -20,7 +20,7 @@ type row struct {
 	// hidden lists the keys for which a later child of a matrix had another value.
 	hidden []string
 	origin desired.Origin
-	// untrusted marks a row in which a pull request's text has "{{".
+	// untrusted marks a row in which a pull request's text has an opening brace.
 	untrusted bool
 	// waiting marks a pull request none of whose commits is known to have passed its check.
 	waiting bool
