@@ -29,6 +29,8 @@ type Ledger struct {
 	wanted                       int
 	// calmSize is the size of the set when nothing was last waiting to go. New Applications must not dilute a mass deletion.
 	calmSize int
+	// created holds the Applications made before the first sweep, when no calm size may have been seen.
+	created map[desired.Key]bool
 
 	// released holds the deletions that have passed the holds, and recent says when each did.
 	released map[desired.Key]types.UID
@@ -66,6 +68,17 @@ func (l *Ledger) MarkDone(key desired.Key) {
 		entry.Done = true
 		l.Entries[key] = entry
 	}
+}
+
+// Created notes that an Application is about to be created.
+func (l *Ledger) Created(key desired.Key) {
+	if l.hold != nil {
+		return
+	}
+	if l.created == nil {
+		l.created = map[desired.Key]bool{}
+	}
+	l.created[key] = true
 }
 
 // Forget drops a removal that has been carried out, unless a later record has taken its place.
@@ -145,7 +158,7 @@ func (l *Ledger) Sweep(rules *Rules, owned []Owned, now time.Time) (release []Ow
 	for _, app := range owned {
 		entry, recorded := l.Entries[app.Key]
 		verdict := l.Verdict(rules, app.Key, app.Live)
-		if !app.Live.Terminating() && verdict != DeleteAfterWrites {
+		if !app.Live.Terminating() && verdict != DeleteAfterWrites && (verdict == Undecided || !l.created[app.Key]) {
 			size++
 		}
 		switch {
@@ -158,14 +171,14 @@ func (l *Ledger) Sweep(rules *Rules, owned []Owned, now time.Time) (release []Ow
 			held[heldUnlisted] = append(held[heldUnlisted], app)
 		case recorded:
 			free = append(free, app)
-		case l.Summary.Waiting > 0: // it may be the last good preview of a pull request that waits for its check
 		case before.Count > 0:
 			held[heldByBrake] = append(held[heldByBrake], app) // the record that said why it was held may have been lost
+		case l.Summary.Waiting > 0: // it may be the last good preview of a pull request that waits for its check
 		default:
 			free, strays = append(free, app), strays+1
 		}
 	}
-	if l.calmSize > 0 {
+	if l.created = nil; l.calmSize > 0 {
 		size = min(size, l.calmSize+strays)
 	}
 	if before.Reason == heldByBrake || l.brakes(rules.settings, len(free), size, now) {
