@@ -77,27 +77,32 @@ type worker struct {
 
 // Run serves the sets of a shard until ctx ends or the queue fails. The inputs must be complete.
 func Run(ctx context.Context, config Config, q *queue.Queue, shard Shard) error {
+	return newWorker(config, q, shard).run(ctx)
+}
+
+func newWorker(config Config, q *queue.Queue, shard Shard) *worker {
+	return &worker{Config: config, shard: shard, queue: q, claims: make(chan struct{}, maxClaims), runners: map[inputs.Ref]*runner{}}
+}
+
+func (w *worker) run(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
-	w := &worker{
-		Config: config, shard: shard, queue: q, facts: newFactStore(ctx, config, q.Report),
-		claims: make(chan struct{}, maxClaims), runners: map[inputs.Ref]*runner{},
-	}
-	lag := config.Metrics.QueueLag.WithLabelValues(strconv.Itoa(shard.Index))
+	w.facts = newFactStore(ctx, w.Config, w.queue.Report)
+	lag := w.Metrics.QueueLag.WithLabelValues(strconv.Itoa(w.shard.Index))
 	unsubscribe := func() {}
 	defer func() {
 		unsubscribe()
 		cancel()
 		w.running.Wait()
-		config.Metrics.QueueLag.DeleteLabelValues(strconv.Itoa(shard.Index))
+		w.Metrics.QueueLag.DeleteLabelValues(strconv.Itoa(w.shard.Index))
 	}()
-	if err := errors.Join(q.Deletions(ctx, w.facts.noteDeletion), w.forgetAbsentSets(ctx)); err != nil {
+	if err := errors.Join(w.queue.Deletions(ctx, w.facts.noteDeletion), w.forgetAbsentSets(ctx)); err != nil {
 		return err
 	}
-	return q.Consume(ctx, queue.Consumer{
-		Name: shard.Name(),
+	return w.queue.Consume(ctx, queue.Consumer{
+		Name: w.shard.Name(),
 		// Reading begins only now, so no change can fall between a read and the first event.
 		Started: func() {
-			unsubscribe = config.Inputs.Subscribe(func(change inputs.Change) {
+			unsubscribe = w.Inputs.Subscribe(func(change inputs.Change) {
 				if change.Kind == argo.KindSet {
 					w.setChanged(ctx, change)
 				} else {
@@ -108,11 +113,11 @@ func Run(ctx context.Context, config Config, q *queue.Queue, shard Shard) error 
 		Handle: func(event queue.Event, backlog uint64) {
 			lag.Set(float64(backlog))
 			if err := guarded(func() error { w.facts.route(&event); return nil }); err != nil {
-				config.Log.Error().Err(err).Str("delivery", event.Delivery).Msg("passing over an event")
+				w.Log.Error().Err(err).Str("delivery", event.Delivery).Msg("passing over an event")
 			}
 		},
 		Missed: func() {
-			config.Log.Warn().Msg("events were lost; checking every fact")
+			w.Log.Warn().Msg("events were lost; checking every fact")
 			w.facts.refresh(nil)
 		},
 	})
