@@ -1,0 +1,55 @@
+package k8s
+
+import (
+	"encoding/json"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/plan"
+	"github.com/deltaset/deltaset/queue"
+)
+
+func TestRestoredQueueSparesApplicationsThatItHasNotSeen(t *testing.T) {
+	h := newHarness(t, "").with(map[string]any{"cart": "a", "feed": "a"})
+	h.stop()
+	h.store(map[string]any{"feed": desired.Removed})
+	time.Sleep(1100 * time.Millisecond) // creation times are in whole seconds
+	owner, err := json.Marshal(plan.OwnerReference(h.set()))
+	require.NoError(t, err)
+	h.kube.Apply(t, h.namespace, `apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: later, ownerReferences: [`+string(owner)+`]}
+spec: {source: {path: a}}`)
+
+	h.start(0)
+	h.await("the removal that the queue does know of", func() bool { return h.paths()["feed"] == "" })
+	h.patch("cart", `{spec: {source: {path: edited}}}`)
+	h.await("a later repair", func() bool { return h.paths()["cart"] == "a" })
+	require.Contains(t, h.paths(), "later")
+
+	h.store(nil) // a running worker does not want it either
+	h.converge()
+}
+
+func TestOldRecordsWaitForTheWorker(t *testing.T) {
+	w, s := &writer{inheritance: inheritance{started: time.Now()}}, &setState{}
+	awaits := func(sequence uint64) bool {
+		return (&job{w: w, s: s, entry: plan.Entry{Sequence: sequence}}).awaitsWorker()
+	}
+	w.noteAge(s, queue.Update{Sequence: 1, Stored: time.Now().Add(-time.Hour), Summary: &desired.Summary{Known: true}})
+	w.noteAge(s, queue.Update{Sequence: 2, Stored: time.Now().Add(-time.Minute), Record: &desired.Record{}})
+	w.caughtUp = true
+	require.True(t, awaits(1))
+	require.False(t, awaits(2), "a recent record")
+
+	w.noteAge(s, queue.Update{Sequence: 3, Stored: time.Now(), Summary: &desired.Summary{}})
+	require.True(t, awaits(1), "the worker is still reading")
+	w.noteAge(s, queue.Update{Sequence: 4, Stored: time.Now(), Summary: &desired.Summary{Known: true}})
+	require.False(t, awaits(1))
+
+	s.confirmed, w.started = false, time.Now().Add(-workerGrace)
+	require.False(t, awaits(1), "no worker came")
+}
