@@ -43,7 +43,7 @@ type applicationList struct {
 
 func (a *application) DeepCopyObject() runtime.Object {
 	copied := *a
-	copied.ObjectMeta, copied.Spec = *a.ObjectMeta.DeepCopy(), slices.Clone(a.Spec)
+	copied.ObjectMeta, copied.Spec = *a.DeepCopy(), slices.Clone(a.Spec)
 	return &copied
 }
 

@@ -110,9 +110,10 @@ func RunWriter(ctx context.Context, config WriterConfig, q *queue.Queue) error {
 	unsubscribe := config.Inputs.Subscribe(func(change inputs.Change) {
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		if change.Kind == argo.KindSet {
+		switch change.Kind {
+		case argo.KindSet:
 			w.setChanged(objectName{change.Namespace, change.Name}, change.Set)
-		} else if change.Kind == inputs.KindSecret {
+		case inputs.KindSecret:
 			w.syncTargets(ctx)
 		}
 	})

@@ -33,7 +33,7 @@ func (q *Queue) updates(subject string, each func(Update)) scan {
 		set, _, _ := strings.Cut(strings.TrimPrefix(msg.Subject(), desiredSubject), ".")
 		var stored storedDesired
 		if len(msg.Data()) > 0 {
-			if err := errors.Join(json.Unmarshal(msg.Data(), &stored), checkFormat("it", stored.Format)); err != nil {
+			if err := errors.Join(json.Unmarshal(msg.Data(), &stored), checkFormat(stored.Format)); err != nil {
 				q.options.Log.Error().Err(err).Str("subject", msg.Subject()).Msg("passing over an unreadable record")
 				return nil
 			}

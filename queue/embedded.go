@@ -48,7 +48,7 @@ func (q *Queue) openDataDir() (url string, settings []nats.Option, err error) {
 	case errors.Is(err, fs.ErrNotExist):
 		err = os.MkdirAll(dir, 0o700)
 	case err == nil:
-		err = errors.Join(json.Unmarshal(data, &info), checkFormat("it", info.Format))
+		err = errors.Join(json.Unmarshal(data, &info), checkFormat(info.Format))
 	}
 	if err != nil {
 		return "", nil, fmt.Errorf("data directory %s: %w", dir, err)

@@ -80,7 +80,7 @@ func (q *Queue) decodeEvent(msg jetstream.Msg, meta *jetstream.MsgMetadata) (Eve
 	if msg.Subject() == probeEventSubject {
 		return Event{}, false
 	}
-	if err := errors.Join(json.Unmarshal(msg.Data(), &stored), checkFormat("it", stored.Format)); err != nil {
+	if err := errors.Join(json.Unmarshal(msg.Data(), &stored), checkFormat(stored.Format)); err != nil {
 		q.options.Log.Error().Err(err).Uint64("sequence", meta.Sequence.Stream).Msg("passing over an unreadable event")
 		return Event{}, false
 	}

@@ -15,9 +15,9 @@ const format = 1
 
 var errNewerFormat = errors.New("a newer deltaset wrote it; run that version, or start on an empty queue, which costs only the history of events")
 
-func checkFormat(what string, found int) error {
+func checkFormat(found int) error {
 	if found > format {
-		return fmt.Errorf("%s has format %d, and this deltaset reads up to %d: %w", what, found, format, errNewerFormat)
+		return fmt.Errorf("it has format %d, and this deltaset reads up to %d: %w", found, format, errNewerFormat)
 	}
 	return nil
 }
@@ -92,7 +92,7 @@ func (q *Queue) ensureStream(ctx context.Context, config jetstream.StreamConfig,
 	}
 	found := stream.CachedInfo().Config
 	version, _ := strconv.Atoi(found.Metadata[formatKey])
-	if err := checkFormat("it", version); err != nil {
+	if err := checkFormat(version); err != nil {
 		return nil, err
 	}
 	if !configure || found.Replicas == config.Replicas && found.MaxAge == config.MaxAge && max(found.MaxBytes, 0) == config.MaxBytes {

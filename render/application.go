@@ -2,6 +2,7 @@ package render
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -33,7 +34,7 @@ func (e *Evaluator) application(template *argo.Application, r *row) (app argo.Ap
 	run := e.engine.Start(r.data())
 	if len(r.params) > 0 { // Argo CD leaves the template of an empty row as it is
 		app, err = tmpl.Rewrite(app, func(text string, _ *tmpl.Place) (string, error) { return run.Text(text) })
-		if fault, failed := err.(argo.FieldError); failed { //nolint:errorlint // Rewrite does not wrap it
+		if fault, failed := errors.AsType[argo.FieldError](err); failed {
 			return app, argo.FieldError{Field: "spec.template." + fault.Field, Message: fault.Message}
 		}
 		if len(app.Metadata.Finalizers) == 0 && !e.set.Spec.SyncPolicy.PreserveResourcesOnDeletion {

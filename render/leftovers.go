@@ -148,6 +148,9 @@ func (b *recordBook) removeLeftovers(unsettled bool) {
 // pullEnded reports whether a record's pull request is closed, or has changed and now fails a filter.
 func (b *recordBook) pullEnded(record *desired.Record, list fact.PullList) bool {
 	was := record.Origin.Pull
+	if len(list.Open) > 0 && list.Open[0].RepoID != was.RepoID || b.wasRenamed(record.Origin) {
+		return false // the list is that of another repository, which has taken the name
+	}
 	i, open := list.Find(was.Number)
 	if !open || digest(list.Open[i]) == was.Digest {
 		return !open
@@ -167,6 +170,17 @@ func (b *recordBook) pullEnded(record *desired.Record, list fact.PullList) bool 
 		}
 		key = key[:end]
 	}
+}
+
+// wasRenamed reports whether the organisation lists the repository of a pull request under a new name.
+func (b *recordBook) wasRenamed(origin desired.Origin) bool {
+	w := b.e.graph.watched[fact.Repos{Access: origin.Pull.Repo.Access, Org: origin.Pull.Repo.Owner}]
+	if w == nil {
+		return false
+	}
+	list, _ := w.state.Value.(fact.RepoList)
+	i, listed := list.Find(origin.Pull.RepoID)
+	return listed && !strings.EqualFold(list[i].Name, origin.Pull.Repo.Name)
 }
 
 // repoLists returns the organisations' lists that the set reads, by host and name.

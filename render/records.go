@@ -147,6 +147,9 @@ func (b *recordBook) flush(unsettled bool) []desired.Record {
 			b.unknown[res.key] = res
 			continue
 		}
+		if !b.e.options.Explain {
+			res.row = &row{origin: res.row.origin, waiting: res.row.waiting} // the joined parameters are the largest part of a row
+		}
 		b.claims[res.name] = append(b.claims[res.name], res)
 		b.touched[res.name] = true
 	}

@@ -63,6 +63,14 @@ func TestListedRepositoryIsFollowedThroughARenameAndHeldAfterATransfer(t *testin
 	h.requireStates("s", states{"r1-1": desired.Unlisted, "r1-2": desired.Unlisted, "r2-1": desired.Apply})
 }
 
+func TestReusedNameDoesNotCloseTheRenamedRepositorysPullRequests(t *testing.T) {
+	h := newHarness(t).startAcme(testSet{name: "s", generators: previews.generators, appName: "r{{.repository_id}}-{{.number}}", revision: "{{.repository}}"})
+	deliveries := h.github.Rename("acme/shop", "acme/store")
+	h.deliver(append(deliveries, h.github.Set("acme/shop", repo{Branches: branches{"main": {"README.md": ""}}})...))
+	require.Equal(t, "store", h.revisionOf("s", "r1-1"))
+	require.Empty(t, h.takeRemoved())
+}
+
 func TestRenamedDefaultBranchRemovesNothing(t *testing.T) {
 	t.Parallel()
 	for _, first := range []string{"repository", "delete", "create", "push"} {

@@ -3,6 +3,7 @@ package argo
 import (
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -114,8 +115,9 @@ func DecodeSet(data []byte) (*Set, error) {
 		set.Unreadable = append(set.Unreadable, wrongType(err))
 	}
 	for _, field := range unknown {
+		named, _ := errors.AsType[strictjson.FieldError](field) // strict errors always name their field
 		set.Unreadable = append(set.Unreadable, FieldError{
-			Field:   "spec." + field.(strictjson.FieldError).FieldPath(),
+			Field:   "spec." + named.FieldPath(),
 			Message: "unknown field; correct its spelling or remove it (deltaset knows the fields of Argo CD 3.5.1)",
 		})
 	}

@@ -103,7 +103,7 @@ func (d *decoder) json(doc *document) error {
 		return doc.errorf(doc.find(""), "%w", err)
 	}
 	for _, duplicate := range duplicates {
-		if field, ok := duplicate.(kubejson.FieldError); ok {
+		if field, ok := errors.AsType[kubejson.FieldError](duplicate); ok {
 			return doc.errorf(doc.find(field.FieldPath()), "duplicate key %q", field.FieldPath())
 		}
 	}

@@ -28,6 +28,7 @@ type Ledger struct {
 	summarySequence, lastRemoval uint64
 	wanted                       int
 	// calmSize is the size of the set when nothing was last waiting to go. New Applications must not dilute a mass deletion.
+	// A writer that starts on waiting removals cannot tell which are new, and takes the size without them, which errs towards holding.
 	calmSize int
 	// created holds the Applications made before the first sweep, when no calm size may have been seen.
 	created map[desired.Key]bool
@@ -57,7 +58,7 @@ func (l *Ledger) PutRecord(record *desired.Record, sequence uint64) {
 
 // PutSummary takes a summary from the queue.
 func (l *Ledger) PutSummary(summary desired.Summary, sequence uint64) {
-	if l.Summary, l.summarySequence = summary, sequence; summary.Known && len(l.Entries) == l.wanted {
+	if l.Summary, l.summarySequence = summary, sequence; summary.Known && (len(l.Entries) == l.wanted || l.calmSize == 0) {
 		l.calmSize = l.wanted
 	}
 }
