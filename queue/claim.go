@@ -49,6 +49,10 @@ func (q *Queue) Claim(ctx context.Context, set string, confirm func(context.Cont
 		return nil, nil, err
 	}
 	previous, err := lastSequence(ctx, s.desired, fenceSubject(set))
+	stored := previous
+	if err == nil && previous == 0 { // a crash just after Forget can leave records without their fence
+		stored, err = lastSequence(ctx, s.desired, desiredSubject+set+".>")
+	}
 	if err == nil {
 		err = confirm(ctx)
 	}
@@ -56,7 +60,7 @@ func (q *Queue) Claim(ctx context.Context, set string, confirm func(context.Cont
 		return nil, nil, err
 	}
 	c := &Claim{q: q, set: set, fence: previous, reconnects: q.conn.Stats().Reconnects}
-	if c.fence, err = c.publish(ctx, nats.NewMsg(fenceSubject(set))); err != nil || previous == 0 {
+	if c.fence, err = c.publish(ctx, nats.NewMsg(fenceSubject(set))); err != nil || stored == 0 {
 		return c, nil, err
 	}
 	var records []desired.Record

@@ -114,12 +114,14 @@ func (b *recordBook) removeLeftovers(unsettled bool) {
 	for repo := range b.toCheck {
 		if w := b.leftByRepo[repo]; w != nil && w.err == nil && !w.list.Missing {
 			for name := range w.names {
-				if b.pullEnded(b.stored[name], w.list) {
+				if record := b.stored[name]; b.isListOf(record.Origin, w.list, unsettled) && b.pullEnded(record, w.list) {
 					b.remove(name, desired.Closed)
 				}
 			}
 		}
-		delete(b.toCheck, repo)
+		if !unsettled {
+			delete(b.toCheck, repo)
+		}
 	}
 	// A row that is unknown may be a leftover's replacement.
 	if !b.due || len(b.unknown) > 0 || unsettled {
@@ -148,9 +150,6 @@ func (b *recordBook) removeLeftovers(unsettled bool) {
 // pullEnded reports whether a record's pull request is closed, or has changed and now fails a filter.
 func (b *recordBook) pullEnded(record *desired.Record, list fact.PullList) bool {
 	was := record.Origin.Pull
-	if len(list.Open) > 0 && list.Open[0].RepoID != was.RepoID || b.wasRenamed(record.Origin) {
-		return false // the list is that of another repository, which has taken the name
-	}
 	i, open := list.Find(was.Number)
 	if !open || digest(list.Open[i]) == was.Digest {
 		return !open
@@ -172,15 +171,20 @@ func (b *recordBook) pullEnded(record *desired.Record, list fact.PullList) bool 
 	}
 }
 
-// wasRenamed reports whether the organisation lists the repository of a pull request under a new name.
-func (b *recordBook) wasRenamed(origin desired.Origin) bool {
-	w := b.e.graph.watched[fact.Repos{Access: origin.Pull.Repo.Access, Org: origin.Pull.Repo.Owner}]
-	if w == nil {
-		return false
+// isListOf reports whether a list of pull requests is that of a record's repository, and not of another that has taken its name.
+// An empty list names no repository, so the organisation's list must tell, once no event is changing it.
+func (b *recordBook) isListOf(origin desired.Origin, list fact.PullList, unsettled bool) bool {
+	pull := origin.Pull
+	if len(list.Open) > 0 {
+		return list.Open[0].RepoID == pull.RepoID
 	}
-	list, _ := w.state.Value.(fact.RepoList)
-	i, listed := list.Find(origin.Pull.RepoID)
-	return listed && !strings.EqualFold(list[i].Name, origin.Pull.Repo.Name)
+	w := b.e.graph.watched[fact.Repos{Access: pull.Repo.Access, Org: pull.Repo.Owner}]
+	if w == nil || w.state.Err != nil {
+		return true
+	}
+	repos, _ := w.state.Value.(fact.RepoList)
+	i, listed := repos.Find(pull.RepoID)
+	return !unsettled && listed && strings.EqualFold(repos[i].Name, pull.Repo.Name)
 }
 
 // repoLists returns the organisations' lists that the set reads, by host and name.

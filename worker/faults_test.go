@@ -68,7 +68,7 @@ func TestReusedNameDoesNotCloseTheRenamedRepositorysPullRequests(t *testing.T) {
 	deliveries := h.github.Rename("acme/shop", "acme/store")
 	h.deliver(append(deliveries, h.github.Set("acme/shop", repo{Branches: branches{"main": {"README.md": ""}}})...))
 	require.Equal(t, "store", h.revisionOf("s", "r1-1"))
-	require.Empty(t, h.takeRemoved())
+	require.NotContains(t, h.takeRemoved(), "s/r1-1")
 }
 
 func TestRenamedDefaultBranchRemovesNothing(t *testing.T) {

@@ -112,7 +112,7 @@ func (o *serveOptions) addFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.dryRun, "dry-run", false, "Write nothing to a cluster or to GitHub; log and count the differences that last")
 	flags.IntVar(&o.policy.BrakeCount, "brake-count", 20, "Hold a set's deletions once more than this many fall within ten minutes, and --brake-percent is passed too")
 	flags.IntVar(&o.policy.BrakePercent, "brake-percent", 50, "The share of a set that deletions must also pass to be held")
-	flags.IntVar(&o.parallel, "concurrent-application-updates", 8, "Writes to one cluster at a time, beside those for live events")
+	flags.IntVar(&o.parallel, "concurrent-application-updates", 4, "Writes to one cluster at a time, beside those for live events")
 	flags.IntVar(&o.maxResources, "max-resources-status-count", 5000, "Applications listed in a set's status; 0 lists all")
 	flags.StringSliceVar(&o.setLabels, "metrics-applicationset-labels", nil, "Labels of sets to show in argocd_appset_labels")
 	flags.StringVar(&o.logFormat, "logformat", "json", "json or text")

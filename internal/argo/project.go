@@ -29,10 +29,10 @@ func (p *Project) DemandsSignatures(repoURL string) bool {
 		included, excluded := false, false
 		for _, repo := range policy.Repos {
 			if pattern, negated := strings.CutPrefix(repo.URL, "!"); negated {
-				excluded = excluded || MatchWildcards(pattern, repoURL)
+				excluded = excluded || matchWildcards(pattern, repoURL)
 			} else {
 				// A pattern that we cannot read must not switch verification off.
-				included = included || MatchWildcards(pattern, repoURL) || strings.ContainsAny(pattern, `[{\`)
+				included = included || matchWildcards(pattern, repoURL) || strings.ContainsAny(pattern, `[{\`)
 			}
 		}
 		demands = demands || included && !excluded && policy.GPG.Mode != "none"
@@ -40,8 +40,8 @@ func (p *Project) DemandsSignatures(repoURL string) bool {
 	return demands
 }
 
-// MatchWildcards matches text against a pattern in which * and ? also match slashes.
-func MatchWildcards(pattern, text string) bool {
+// matchWildcards matches text against a pattern in which * and ? also match slashes.
+func matchWildcards(pattern, text string) bool {
 	expression := strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(pattern))
 	matched, _ := regexp.MatchString("^"+expression+"$", text)
 	return matched

@@ -48,12 +48,6 @@ func Locate(url string) (host, repo string) {
 	return host, strings.TrimSuffix(strings.Trim(strings.ToLower(u.Path), "/"), ".git")
 }
 
-// IsSSH says whether a repository URL is read over SSH.
-func IsSSH(url string) bool {
-	u, err := parseURL(url)
-	return err == nil && u.Scheme == "ssh"
-}
-
 // SameRepository reports whether two URLs are ways to write one repository.
 func SameRepository(a, b string) bool {
 	host, repo := Locate(a)

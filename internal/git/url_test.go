@@ -7,18 +7,17 @@ import (
 )
 
 func TestLocate(t *testing.T) {
-	for url, isSSH := range map[string]bool{
-		"https://GitHub.com/Acme/Apps":               false,
-		"https://me:secret@github.com/acme/apps.git": false,
-		"http://github.com:8080/acme/apps.git/":      false,
-		"git@github.com:acme/apps.git":               true,
-		"org-1@github.com:/acme/apps/":               true,
-		"ssh://github.com/acme/apps":                 true,
-		"ssh://git@ssh.github.com:443/acme/apps.git": true,
+	for _, url := range []string{
+		"https://GitHub.com/Acme/Apps",
+		"https://me:secret@github.com/acme/apps.git",
+		"http://github.com:8080/acme/apps.git/",
+		"git@github.com:acme/apps.git",
+		"org-1@github.com:/acme/apps/",
+		"ssh://github.com/acme/apps",
+		"ssh://git@ssh.github.com:443/acme/apps.git",
 	} {
 		host, repo := Locate(url)
 		require.Equal(t, "github.com acme/apps", host+" "+repo, url)
-		require.Equal(t, isSSH, IsSSH(url), url)
 	}
 }
 

@@ -18,8 +18,8 @@ import (
 	"github.com/deltaset/deltaset/internal/fact"
 )
 
-// ErrNotInstalled means that the App has no installation on an account.
-var ErrNotInstalled = errors.New("the GitHub App is not installed on the account; install it there")
+// errNotInstalled means that the App has no installation on an account.
+var errNotInstalled = errors.New("the GitHub App is not installed on the account; install it there")
 
 // authenticator adds a credential to requests.
 type authenticator struct {
@@ -101,7 +101,7 @@ func (a *authenticator) findInstallation(ctx context.Context) (*ghinstallation.T
 			found, resp, err = apps.FindUserInstallation(ctx, url.PathEscape(a.account))
 		}
 		if statusOf(resp) == http.StatusNotFound {
-			return nil, ErrNotInstalled
+			return nil, errNotInstalled
 		}
 		if err != nil {
 			return nil, fmt.Errorf("finding the App's installation; check its key and this machine's clock: %s", describe(err))
@@ -176,7 +176,7 @@ func (p *Pool) OwnGitToken(ctx context.Context, namespace, host, account string)
 	if err == nil {
 		token, err = p.token(ctx, cred)
 	}
-	if errors.Is(err, ErrNotInstalled) {
+	if errors.Is(err, errNotInstalled) {
 		return "", "", nil // a public repository needs no token, and a private one gives an error
 	}
 	return token, base.Scheme + "://" + strings.TrimSuffix(host+":"+base.Port(), ":"), err

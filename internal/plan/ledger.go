@@ -9,8 +9,8 @@ import (
 	"github.com/deltaset/deltaset/internal/desired"
 )
 
-// BrakeWindow is how long a deletion counts towards the brake.
-const BrakeWindow = 10 * time.Minute
+// brakeWindow is how long a deletion counts towards the brake.
+const brakeWindow = 10 * time.Minute
 
 // An Entry is a record and its place in the queue.
 type Entry struct {
@@ -200,7 +200,7 @@ func (l *Ledger) Sweep(rules *Rules, owned []Owned, now time.Time) (release []Ow
 }
 
 func (l *Ledger) brakes(settings Settings, more, size int, now time.Time) bool {
-	for len(l.recent) > 0 && now.Sub(l.recent[0]) > BrakeWindow {
+	for len(l.recent) > 0 && now.Sub(l.recent[0]) > brakeWindow {
 		l.recent = l.recent[1:]
 	}
 	deletions := len(l.recent) + more

@@ -154,7 +154,7 @@ func TestBrakeNeedsMoreThanTwentyAndMoreThanHalf(t *testing.T) {
 }
 
 func TestBrakeAddsUpTenMinutes(t *testing.T) {
-	for later, want := range map[time.Duration][2]int{BrakeWindow: held(6), BrakeWindow + time.Second: deleted(6)} {
+	for later, want := range map[time.Duration][2]int{brakeWindow: held(6), brakeWindow + time.Second: deleted(6)} {
 		b := newBooks(40)
 		require.Equal(t, deleted(15), b.remove(0, 15))
 		b.now = b.now.Add(later)

@@ -23,7 +23,7 @@ type Settings struct {
 	// PolicyOverride lets a set's applicationsSync win over Policy.
 	PolicyOverride                        bool
 	PreservedAnnotations, PreservedLabels []string
-	// The brake holds deletions once, within BrakeWindow, they are more than BrakeCount and more than BrakePercent of the set.
+	// The brake holds deletions once, within brakeWindow, they are more than BrakeCount and more than BrakePercent of the set.
 	BrakeCount, BrakePercent int
 }
 

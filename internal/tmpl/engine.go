@@ -84,8 +84,8 @@ func (r *Run) scope(name string) any {
 	return r.data.Scope(name)
 }
 
-// IsScope reports whether a template may use name as a scope.
-func IsScope(name string) bool { return name == "scm" || name == "pr" || name == "generators" }
+// isScope reports whether a template may use name as a scope.
+func isScope(name string) bool { return name == "scm" || name == "pr" || name == "generators" }
 
 // Collision words the cure for reading a key that two generators give different values.
 func Collision(key string, goTemplate bool) string {

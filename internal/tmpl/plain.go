@@ -64,7 +64,7 @@ func (r *Run) lookup(key string) (string, bool) {
 		return text, isText
 	}
 	name, key, _ := strings.Cut(key, ".")
-	if !IsScope(name) {
+	if !isScope(name) {
 		return "", false
 	}
 	scope := r.scope(name)

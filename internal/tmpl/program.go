@@ -137,7 +137,7 @@ func (r *Run) renderGo(text, missingKey string) (string, error) {
 			r.engine.warn(Collision(key, true))
 		}
 		// Only a text that names a scope sees it, so that `toJson .` gives what it gives in Argo CD.
-		if name, _, _ := strings.Cut(key, "."); IsScope(name) && params[name] == nil {
+		if name, _, _ := strings.Cut(key, "."); isScope(name) && params[name] == nil {
 			if scope := r.scope(name); scope != nil {
 				params = maps.Clone(params)
 				if params[name] = scope; mutates {

@@ -1,0 +1,114 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/deltaset/deltaset/ingest"
+	"github.com/deltaset/deltaset/internal/metrics"
+)
+
+func (s *server) ready() error {
+	switch {
+	case !s.started.Load():
+		return errors.New("starting")
+	case s.receiver && len(s.webhookSecrets()) == 0:
+		return errNoSecret
+	}
+	return s.q.Ready()
+}
+
+func (s *server) serveAdmin(ctx context.Context) error {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	s.metrics = metrics.New(registry, s.setLabels...)
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) {
+		if err := s.ready(); err != nil {
+			http.Error(w, err.Error(), http.StatusServiceUnavailable)
+			return
+		}
+		fmt.Fprintln(w, "ok")
+	})
+	for _, address := range slices.Compact(slices.Sorted(slices.Values([]string{s.adminListen, s.metricsAddr, s.probeAddr}))) {
+		if address != "" && address != "0" { // "0" is how Argo CD switches one off
+			if err := s.serveHTTP(ctx, "admin", address, mux); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *server) serveWebhooks(ctx context.Context) error {
+	if !s.receiver {
+		return nil
+	}
+	config := ingest.Config{Queue: s.q, Secrets: s.webhookSecrets, Metrics: s.metrics, Log: s.log}
+	if s.forwardURL != "" {
+		transport, err := trusting(s.github.transport, "--forward-ca-file", s.forwardCA)
+		if err != nil {
+			return err
+		}
+		config.Forward = ingest.Forwarder(s.forwardURL, transport, s.metrics, s.log)
+	}
+	return s.serveHTTP(ctx, "webhooks", s.listen, ingest.Handler(config))
+}
+
+// serveHTTP serves until ctx ends, and then lets the requests under way finish.
+func (s *server) serveHTTP(ctx context.Context, name, address string, handler http.Handler) error {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return fmt.Errorf("serving %s: %w; choose another address with --listen or --admin-listen", name, err)
+	}
+	s.log.Info().Stringer(name, listener.Addr()).Msg("listening")
+	web := &http.Server{
+		Handler: handler, MaxHeaderBytes: 64 << 10,
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 20 * time.Second, WriteTimeout: 40 * time.Second, IdleTimeout: 2 * time.Minute,
+	}
+	go func() { _ = web.Serve(listener) }() // it ends only through Shutdown
+	s.running.Go(func() {
+		<-ctx.Done()
+		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
+		defer cancel()
+		_ = web.Shutdown(grace) // a request that is cut off was not answered, so GitHub counts it as failed
+	})
+	return nil
+}
+
+// webhookSecrets reads the secrets anew each time, so that a rotation needs no restart.
+func (s *server) webhookSecrets() (secrets []string) {
+	if len(s.secretFiles) == 0 {
+		return s.store.WebhookSecrets()
+	}
+	for _, file := range s.secretFiles {
+		if text, err := readText(file); err == nil && text != "" { // the second file exists only during a rotation
+			secrets = append(secrets, text)
+		}
+	}
+	return secrets
+}
+
+func readText(file string) (string, error) {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return "", err
+	}
+	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return strings.TrimSpace(string(data)), err
+}
