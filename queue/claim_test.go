@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/stretchr/testify/require"
@@ -145,7 +146,8 @@ func TestFollowGivesRecordsBeforeTheirSummaryAndSaysWhenItCaughtUp(t *testing.T)
 		for _, seen := range []<-chan Update{early, late} {
 			for _, record := range batch {
 				update := next(t, seen)
-				require.Equal(t, Update{Set: "set", Sequence: update.Sequence, Record: &record}, update)
+				require.Equal(t, Update{Set: "set", Sequence: update.Sequence, Stored: update.Stored, Record: &record}, update)
+				require.WithinDuration(t, time.Now(), update.Stored, time.Hour)
 			}
 			require.Equal(t, "one", next(t, seen).Summary.Revision)
 		}

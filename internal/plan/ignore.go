@@ -17,7 +17,7 @@ import (
 
 const (
 	jqTimeout  = time.Second
-	maxJQPaths = 100_000
+	maxJQSteps = 1_000_000
 	// jqRest keeps a slow expression from costing its full time for each Application, while other sets wait.
 	jqRest = 30 * time.Second
 )
@@ -56,23 +56,37 @@ func compileIgnores(given []argo.IgnoreRule) (rules []ignoreRule, err error) {
 	return rules, nil
 }
 
+// A stepLimit ends a jq program long before a second's worth of memory has piled up. gojq calls Done at every step.
+type stepLimit struct {
+	context.Context //nolint:containedctx // it is itself the context
+	cancel          context.CancelFunc
+	steps           int
+}
+
+func (s *stepLimit) Done() <-chan struct{} {
+	if s.steps++; s.steps > maxJQSteps {
+		s.cancel()
+	}
+	return s.Context.Done()
+}
+
 // paths returns what the rule selects. One that fails on this document selects nothing, as in Argo CD.
 func (r ignoreRule) paths(document any) ([][]any, error) {
 	if r.jq == nil {
 		return [][]any{r.pointer}, nil
 	}
-	tooMuch := argo.FieldError{Field: r.field, Message: fmt.Sprintf("it ran for over %s or gave over %d paths; simplify it", jqTimeout, maxJQPaths)}
+	tooMuch := argo.FieldError{Field: r.field, Message: fmt.Sprintf("it ran for over %s or %d steps; simplify it", jqTimeout, maxJQSteps)}
 	if time.Since(time.Unix(r.overran.Load(), 0)) < jqRest {
 		return nil, tooMuch
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), jqTimeout)
 	defer cancel()
 	var paths [][]any
-	for results := r.jq.RunWithContext(ctx, document); ; {
+	for results := r.jq.RunWithContext(&stepLimit{Context: ctx, cancel: cancel}, document); ; {
 		result, more := results.Next()
 		path, isPath := result.([]any)
 		switch {
-		case ctx.Err() != nil || len(paths) > maxJQPaths:
+		case ctx.Err() != nil:
 			r.overran.Store(time.Now().Unix())
 			return nil, tooMuch
 		case !more:
