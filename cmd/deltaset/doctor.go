@@ -32,7 +32,7 @@ The exit status is 1 if a check fails.`,
 			if o.Only = len(kube.namespaces.Only) > 0; o.Only {
 				o.Namespaces = kube.namespaces.Only
 			}
-			o.WebhookSecretFiles = len(secretFiles) > 0
+			o.WebhookSecretFiles, o.Leases = len(secretFiles) > 0, history.URL != ""
 			pool, err := app.pool(inputs.NewStore(o.Namespace, false), metrics.New(nil))
 			if pool == nil {
 				return err

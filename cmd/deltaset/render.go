@@ -46,6 +46,9 @@ GITHUB_TOKEN stands in for credentials that are not among them.`,
 			if waiting := result.Summary.Waiting; waiting > 0 {
 				cmd.PrintErrf("%s: Applications left out until waitForCheck passes: %d\n", result.Set.Name, waiting)
 			}
+			if len(result.Records) == 0 && result.Summary.Known {
+				cmd.PrintErrf("%s: no Applications; `deltaset explain` says why a repository, pull request or file has none\n", result.Set.Name)
+			}
 		}
 		return w.printProblems(cmd.ErrOrStderr(), results)
 	}

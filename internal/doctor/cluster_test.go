@@ -78,7 +78,10 @@ subjects: [{kind: ServiceAccount, name: deltaset}]`)
 		"create, patch, delete applications; create, patch events\n"
 	require.Eventually(t, func() bool { return strings.Contains(examine(t, o), writes) }, time.Minute, 100*time.Millisecond)
 
-	o.DryRun, o.Namespaces = true, []string{"team"}
+	o.Leases = true
+	require.Contains(t, examine(t, o), "; get, create, update leases\n")
+
+	o.DryRun, o.Leases, o.Namespaces = true, false, []string{"team"}
 	out := examine(t, o)
 	require.Regexp(t, `ok +RBAC: in the namespace `+o.Namespace, out)
 	require.Regexp(t, `failure +RBAC: in the namespace team, .* applications; list, watch secrets\n`, out)

@@ -31,6 +31,8 @@ type Options struct {
 	ServiceAccount string
 	// DryRun says that deltaset will only read.
 	DryRun bool
+	// Leases says that the stages run under Leases, as they do on an external NATS.
+	Leases bool
 	// WebhookSecretFiles says that the webhook secret comes from files, and not from argocd-secret.
 	WebhookSecretFiles bool
 	// App returns a client that acts as the GitHub App. It may be nil.

@@ -18,6 +18,8 @@ type rule struct {
 	reads, writes   string
 	// homeOnly marks what is read in Argo CD's namespace alone.
 	homeOnly bool
+	// forLeases marks what only stages under a Lease need.
+	forLeases bool
 }
 
 var rules = []rule{
@@ -29,6 +31,7 @@ var rules = []rule{
 	{resource: "secrets", reads: "list watch"},
 	{resource: "configmaps", reads: "list watch", homeOnly: true},
 	{resource: "events", writes: "create patch"},
+	{group: "coordination.k8s.io", resource: "leases", writes: "get create update", homeOnly: true, forLeases: true},
 }
 
 func (e *exam) checkRBAC(ctx context.Context) {
@@ -56,6 +59,9 @@ func (e *exam) checkRBAC(ctx context.Context) {
 
 func (e *exam) denied(ctx context.Context, scope string) (denied []string, err error) {
 	for _, r := range rules {
+		if r.forLeases && !e.Leases {
+			continue
+		}
 		namespace, verbs := scope, strings.Fields(r.reads)
 		if r.homeOnly {
 			if namespace = cmp.Or(scope, e.Namespace); namespace != e.Namespace {
