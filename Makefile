@@ -12,8 +12,9 @@ build: ## Build bin/deltaset
 demo: build ## Run the whole pipeline against a GitHub stand-in; needs only Go and git
 	@bin/deltaset demo
 
+# The cache cannot see the sources of the binary that the end-to-end tests build, so it stays off.
 test: ## Run the tests, on a real API server that they fetch themselves (TESTFLAGS=-race adds the race detector)
-	go test -timeout 25m $(TESTFLAGS) ./...
+	go test -count 1 -timeout 25m $(TESTFLAGS) ./...
 
 lint: ## Run go vet and golangci-lint, which must be on the PATH
 	go vet -tags shared ./...
