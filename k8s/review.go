@@ -104,7 +104,7 @@ func (w *writer) targetsSynced(set *argo.Set) bool {
 // metadataPatch takes away the finalizers and the refresh annotation that have done their work.
 func (w *writer) metadataPatch(s *setState) []byte {
 	set := s.set()
-	if _, asked := set.Annotations[argo.RefreshAnnotation]; asked && s.ledger.Summary.Refreshed && len(s.unwritten) == len(s.failingTargets()) {
+	if _, asked := set.Annotations[argo.RefreshAnnotation]; asked && s.ledger.Summary.Refreshed && s.writesEndedOrFail() {
 		return plan.MetadataPatch(&set.ObjectMeta, "annotations", map[string]any{argo.RefreshAnnotation: nil})
 	}
 	terminating := set.DeletionTimestamp != nil
@@ -132,14 +132,15 @@ func (w *writer) metadataPatch(s *setState) []byte {
 	return plan.MetadataPatch(&set.ObjectMeta, "finalizers", kept)
 }
 
-func (s *setState) failingTargets() map[string]bool {
+// writesEndedOrFail reports whether each target has either nothing left to write, or a write that fails.
+func (s *setState) writesEndedOrFail() bool {
 	failing := map[string]bool{}
 	for key := range s.failures {
 		if s.unwritten[key.Target][key.Name] {
 			failing[key.Target] = true
 		}
 	}
-	return failing
+	return len(failing) == len(s.unwritten)
 }
 
 func (w *writer) observe(s *setState) {

@@ -114,7 +114,7 @@ func (w *writer) conditions(s *setState) (conditions []argo.Condition, atRest bo
 	}
 	const upToDate, generated = "All applications have been generated successfully", "Successfully generated parameters for all Applications"
 	reason, message := w.firstError(s)
-	atRest = current && (summary.Known || summary.Unknown > 0) && (paused || len(s.unwritten) == len(s.failingTargets()))
+	atRest = current && (summary.Known || summary.Unknown > 0) && (paused || s.writesEndedOrFail())
 	switch {
 	case current && reason != "":
 		add(argo.ErrorOccurred, true, reason, message)

@@ -50,7 +50,7 @@ func (w *writer) syncTargets(ctx context.Context) {
 			t.stop()
 			delete(w.targets, name)
 			w.Metrics.TargetUp.DeleteLabelValues(name)
-			w.targetChanged()
+			w.enqueueEverySet()
 		}
 	}
 	for name, spec := range specs {
@@ -66,12 +66,6 @@ func (w *writer) syncTargets(ctx context.Context) {
 			apps = nil
 		}
 		w.noteTrouble(w.startTarget(ctx, name, spec, apps), err)
-	}
-}
-
-func (w *writer) targetChanged() {
-	for _, s := range w.byName {
-		w.enqueueAll(s)
 	}
 }
 
@@ -102,7 +96,7 @@ func (w *writer) startTarget(ctx context.Context, name string, spec targetSpec, 
 			return
 		}
 		t.synced = true
-		w.targetChanged()
+		w.enqueueEverySet()
 		for i := range urgentWriters + max(w.Parallel, 1) {
 			lane := t.bulk
 			if i < urgentWriters {
@@ -137,7 +131,7 @@ func (w *writer) noteTrouble(t *target, err error) {
 	changed := (err == nil) != (t.trouble == nil)
 	if t.trouble = err; changed {
 		w.Log.Warn().Err(err).Str("target", t.label()).Bool("up", err == nil).Msg("a target's state changed")
-		w.targetChanged()
+		w.enqueueEverySet()
 	}
 }
 

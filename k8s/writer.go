@@ -101,9 +101,7 @@ func RunWriter(ctx context.Context, config WriterConfig, q *queue.Queue) error {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		w.caughtUp = true
-		for _, s := range w.byName {
-			w.enqueueAll(s)
-		}
+		w.enqueueEverySet()
 	})
 }
 
@@ -155,6 +153,12 @@ func (w *writer) update(u queue.Update) {
 		if pull := record.Origin.Pull; pull.Number != 0 {
 			s.ended[report.Pull{Repo: pull.Repo, Number: pull.Number}] = record.State
 		}
+	}
+}
+
+func (w *writer) enqueueEverySet() {
+	for _, s := range w.byName {
+		w.enqueueAll(s)
 	}
 }
 

@@ -20,11 +20,16 @@ func overlay(own *argo.Application, base argo.Application) (*argo.Application, e
 	if own == nil {
 		return &base, nil
 	}
-	var merged argo.Application
-	encoded, _ := json.Marshal(own)
-	_ = json.Unmarshal(encoded, &merged) // it was decoded into this type before
+	merged := copyOfSpec(*own)
 	err := mergo.Merge(&merged, base)
 	return &merged, err
+}
+
+// copyOfSpec returns a deep copy of part of a set's spec.
+func copyOfSpec[T any](part T) (copied T) {
+	encoded, _ := json.Marshal(part)
+	_ = json.Unmarshal(encoded, &copied) // it was decoded into this type before
+	return copied
 }
 
 // application renders one row. An error is an argo.FieldError.

@@ -85,7 +85,6 @@ func (e *Evaluator) Use(set *argo.Set) {
 		root.close()
 	}
 	e.set, e.roots, e.warnings = set, nil, map[string]bool{}
-	e.records.startRevision()
 	if refusals := refusals(set, e.options); len(refusals) > 0 {
 		e.refusal = refusals[0]
 		return
@@ -94,6 +93,7 @@ func (e *Evaluator) Use(set *argo.Set) {
 	e.engine, _ = tmpl.New(set.Spec.GoTemplate, set.Spec.GoTemplateOptions, e.warn)
 	e.policy, _ = parsePullPolicy(set)
 	e.refusal = nil
+	e.records.startRevision()
 	for i, generator := range set.Spec.Generators {
 		e.buildRoot(i, generator)
 	}

@@ -94,9 +94,7 @@ func checkPathPatterns(patterns []string) error {
 
 // withPaths returns a copy of g in which every pull request generator has the policy's paths.
 func withPaths(g argo.Generator, paths []string) argo.Generator {
-	var copied argo.Generator
-	encoded, _ := json.Marshal(g)
-	_ = json.Unmarshal(encoded, &copied) // it was decoded into this type before
+	copied := copyOfSpec(g)
 	eachGenerator([]argo.Generator{copied}, "", 0, func(g argo.Generator, _ string, _ int) {
 		if g.PullRequest != nil {
 			g.PullRequest.Paths = paths

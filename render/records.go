@@ -87,7 +87,7 @@ func (b *recordBook) init(e *Evaluator, stored []desired.Record) {
 // startRevision seeds heads, so that adding waitForCheck leaves previews where they are.
 func (b *recordBook) startRevision() {
 	b.heads, b.due = nil, true
-	if policy, _ := parsePullPolicy(b.e.set); policy.WaitForCheck != "" {
+	if b.e.policy.WaitForCheck != "" {
 		b.heads = map[pullID]string{}
 		for _, record := range b.stored {
 			b.noteHead(record)
