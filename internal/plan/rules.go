@@ -159,7 +159,12 @@ func (r *Rules) patch(want argo.Application, live *Live, hub Hub) ([]byte, error
 	}
 	// Normalising hides empty blocks, so the patch may ask only for what is there.
 	whole, _ := json.Marshal(live)
-	if patched, err := jsonpatch.MergePatch(whole, patch); err != nil || jsonpatch.Equal(whole, patched) {
+	patched, err := jsonpatch.MergePatch(whole, patch)
+	if err != nil {
+		return nil, err
+	}
+	// Not jsonpatch.Equal, which panics on a null in a list.
+	if effect, err := jsonpatch.CreateMergePatch(whole, patched); err != nil || string(effect) == "{}" {
 		return nil, err
 	}
 	return jsonpatch.MergeMergePatches(patch, MetadataPatch(&live.ObjectMeta, "name", live.Name))

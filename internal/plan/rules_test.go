@@ -2,6 +2,9 @@ package plan
 
 import (
 	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"strings"
 	"testing"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
@@ -72,5 +75,40 @@ func TestEndlessJQStopsTheUpdate(t *testing.T) {
 		_, written, err := update(t, jq, withSource("path: a"), withSource("path: b"))
 		require.ErrorContains(t, err, "jqPathExpressions[0]: it ran for over")
 		require.False(t, written)
+	}
+}
+
+// randomValue is JSON of any shape, but for the nulls in maps that rendering drops.
+func randomValue(random *rand.Rand, depth int) string {
+	var parts []string
+	switch kind := random.IntN(3); {
+	case depth > 0 && kind == 0:
+		for _, key := range random.Perm(3)[:random.IntN(4)] {
+			parts = append(parts, fmt.Sprintf(`"%s": %s`, []string{"a", "b", "name"}[key], randomValue(random, depth-1)))
+		}
+		return "{" + strings.Join(parts, ", ") + "}"
+	case depth > 0 && kind == 1:
+		for range random.IntN(4) {
+			parts = append(parts, []string{"null", randomValue(random, depth-1)}[random.IntN(2)])
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	}
+	return []string{`""`, `"x"`, "0", "1.5", "false", "20240131"}[random.IntN(6)]
+}
+
+func TestOneWriteBringsAnyValuesAbout(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 0))
+	values := func(shared string) string {
+		return withSource(fmt.Sprintf(`helm: {valuesObject: {shared: %s, own: %s}}`, shared, randomValue(random, 3)))
+	}
+	for range 500 {
+		shared := randomValue(random, 3)
+		have, want := values(shared), values(shared)
+		result, _, err := update(t, ".spec.info", have, want)
+		require.NoError(t, err)
+		require.JSONEq(t, string(toJSON(t, want)), result, "from %s", have)
+		_, written, err := update(t, ".spec.info", result, want)
+		require.NoError(t, err)
+		require.False(t, written, "from %s to %s", have, want)
 	}
 }
