@@ -7,7 +7,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 )
 
@@ -90,19 +89,15 @@ func (q *Queue) decodeEvent(msg jetstream.Msg, meta *jetstream.MsgMetadata) (Eve
 
 // Events calls each for the events stored since a time and, with follow, for new ones until ctx ends.
 func (q *Queue) Events(ctx context.Context, since time.Time, follow bool, each func(Event)) error {
-	reading := scan{since: since}
-	if follow {
-		reading.caughtUp = func() {}
-	}
-	return q.scanEvents(ctx, reading, each)
+	return q.scanEvents(ctx, scan{since: since}, follow, each)
 }
 
 // Deletions calls each for the stored events that announce a deleted repository.
 func (q *Queue) Deletions(ctx context.Context, each func(Event)) error {
-	return q.scanEvents(ctx, scan{subject: deletionSubject}, each)
+	return q.scanEvents(ctx, scan{subject: deletionSubject}, false, each)
 }
 
-func (q *Queue) scanEvents(ctx context.Context, reading scan, each func(Event)) error {
+func (q *Queue) scanEvents(ctx context.Context, reading scan, follow bool, each func(Event)) error {
 	s, err := q.current()
 	if err != nil {
 		return err
@@ -113,73 +108,5 @@ func (q *Queue) scanEvents(ctx context.Context, reading scan, each func(Event)) 
 		}
 		return nil
 	}
-	return reading.resume(ctx, s.events)
+	return q.scanHistory(ctx, s.events, reading, follow)
 }
-
-// A Consumer is told of events, one call at a time.
-type Consumer struct {
-	// Name is the name of its durable consumer.
-	Name string
-	// Started is called once no later event can be missed.
-	Started func()
-	Handle  func(event Event, backlog uint64)
-	// Missed is called when events were lost or discarded before they were handled.
-	Missed func()
-}
-
-// Consume feeds c until ctx ends or the consumer fails.
-func (q *Queue) Consume(ctx context.Context, c Consumer) error {
-	s, err := q.current()
-	if err != nil {
-		return err
-	}
-	consumer, err := s.events.Consumer(ctx, c.Name)
-	if errors.Is(err, jetstream.ErrConsumerNotFound) {
-		// A new consumer needs no history, since its worker reads every fact afresh.
-		start := time.Now().Add(-time.Minute)
-		consumer, err = createConsumer(ctx, s.events, jetstream.ConsumerConfig{
-			Durable: c.Name, DeliverPolicy: jetstream.DeliverByStartTimePolicy, OptStartTime: &start,
-			AckPolicy: jetstream.AckAllPolicy, MaxAckPending: 1000, InactiveThreshold: 24 * time.Hour,
-		})
-	}
-	if err != nil {
-		return err
-	}
-	messages, err := consumer.Messages(jetstream.PullHeartbeat(heartbeat))
-	if err != nil {
-		return err
-	}
-	defer messages.Stop()
-	defer context.AfterFunc(ctx, messages.Stop)()
-	c.Started()
-
-	var unacked jetstream.Msg
-	last := consumer.CachedInfo().Delivered.Stream
-	for {
-		msg, err := messages.Next(jetstream.NextMaxWait(time.Second))
-		if err != nil && !errors.Is(err, nats.ErrTimeout) {
-			return errors.Join(ctx.Err(), err)
-		}
-		if msg != nil {
-			meta, err := msg.Metadata()
-			if err != nil {
-				return err
-			}
-			if meta.Sequence.Stream > last+1 && last > 0 {
-				c.Missed()
-			}
-			last, unacked = max(last, meta.Sequence.Stream), msg
-			if event, readable := q.decodeEvent(msg, meta); readable {
-				c.Handle(event, meta.NumPending)
-			}
-		}
-		// An acknowledgement is a write to disk, so it stays off the path of an event. A lost one repeats events, which is harmless.
-		if unacked != nil && (msg == nil || last%ackEvery == 0) {
-			_ = unacked.Ack()
-			unacked = nil
-		}
-	}
-}
-
-// ackEvery is small enough that a steady trickle of events is acknowledged before it is sent again.
-const ackEvery = 20

@@ -89,6 +89,23 @@ func TestFollowingEventsGivesOldOnesThenNewOnes(t *testing.T) {
 	})
 }
 
+func TestFollowingEventsOutlastsItsConsumersButNotItsStream(t *testing.T) {
+	t.Parallel()
+	url := startExternal(t, "").ClientURL()
+	q, visit := open(t, Options{URL: url}), open(t, Options{URL: url, Visit: true})
+	s, err := q.current()
+	require.NoError(t, err)
+	seen, ended := make(chan string, 1), make(chan error, 1)
+	go func() { ended <- visit.Events(t.Context(), time.Time{}, true, func(e Event) { seen <- e.Delivery }) }()
+	for i := range 8 { // more than the attempts of one outage
+		publish(t, q, strconv.Itoa(i))
+		require.Equal(t, strconv.Itoa(i), next(t, seen))
+		require.NoError(t, s.events.DeleteConsumer(t.Context(), next(t, s.events.ConsumerNames(t.Context()).Name())))
+	}
+	require.NoError(t, q.js.DeleteStream(t.Context(), "DELTASET_EVENTS"))
+	require.ErrorContains(t, next(t, ended), "stream not found")
+}
+
 func TestDeletionsAreOnlyThoseOfRepositories(t *testing.T) {
 	onBoth(t, func(t *testing.T, q *Queue) {
 		for i, event := range []Event{{Kind: "label", Action: "deleted"}, {Kind: "repository", Action: "deleted"}, {Kind: "repository", Action: "edited"}} {

@@ -83,8 +83,5 @@ func (q *Queue) Outcomes(ctx context.Context, since time.Time, follow bool, each
 		}
 		return nil
 	}}
-	if follow {
-		reading.caughtUp = func() {}
-	}
-	return reading.resume(ctx, s.outcomes)
+	return q.scanHistory(ctx, s.outcomes, reading, follow)
 }

@@ -3,9 +3,9 @@ package queue
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
-	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 )
 
@@ -22,7 +22,10 @@ type scan struct {
 	caughtUp func()
 }
 
-const heartbeat = 2 * time.Second
+var (
+	errSkipped = errors.New("messages were lost on the way from NATS")
+	errAllRead = errors.New("the scan is at its end")
+)
 
 func (s scan) run(ctx context.Context, stream jetstream.Stream) error {
 	config := jetstream.ConsumerConfig{
@@ -44,70 +47,82 @@ func (s scan) run(ctx context.Context, stream jetstream.Stream) error {
 		defer cancel()
 		_ = stream.DeleteConsumer(ctx, created.Name) // it expires anyway
 	}()
-	messages, err := consumer.Messages(jetstream.PullHeartbeat(heartbeat))
-	if err != nil {
-		return err
-	}
-	defer messages.Stop()
-	defer context.AfterFunc(ctx, messages.Stop)()
 
-	var delivered, sent uint64
-	for atEnd, following := created.NumPending == 0 && s.through == 0, false; ; {
-		if atEnd && !following {
-			if s.caughtUp == nil {
-				return nil
-			}
-			s.caughtUp()
+	following := false
+	atEnd := func() error {
+		if s.caughtUp == nil {
+			return errAllRead
+		}
+		if !following {
 			following = true
+			s.caughtUp()
 		}
-		msg, err := messages.Next(jetstream.NextMaxWait(heartbeat))
-		if errors.Is(err, nats.ErrTimeout) {
-			// What was pending may have been deleted, or the last messages may have been lost on the way.
-			if delivered < sent {
-				return errSkipped
-			}
-			info, err := consumer.Info(ctx)
-			if err != nil {
-				return err
-			}
-			sent = info.Delivered.Consumer
-			atEnd = info.NumPending == 0 && sent == delivered
-			continue
-		}
-		if err != nil {
-			return errors.Join(ctx.Err(), err)
-		}
-		meta, err := msg.Metadata()
-		if err != nil {
-			return err
-		}
+		return nil
+	}
+	var delivered, sent uint64
+	each := func(msg jetstream.Msg, meta *jetstream.MsgMetadata) error {
 		if delivered++; meta.Sequence.Consumer != delivered {
 			return errSkipped
 		}
-		if err := s.each(msg, meta); err != nil {
+		if err := s.each(msg, meta); err != nil || meta.NumPending > 0 || meta.Sequence.Stream < s.through {
 			return err
 		}
-		atEnd = meta.NumPending == 0 && meta.Sequence.Stream >= s.through
+		return atEnd()
 	}
+	// What was pending may have been deleted, or the last messages may have been lost on the way.
+	quiet := func() error {
+		if delivered < sent {
+			return errSkipped
+		}
+		info, err := consumer.Info(ctx)
+		if err != nil {
+			return err
+		}
+		if sent = info.Delivered.Consumer; info.NumPending > 0 || sent != delivered {
+			return nil
+		}
+		return atEnd()
+	}
+	if created.NumPending == 0 && s.through == 0 {
+		err = atEnd()
+	}
+	if err == nil {
+		err = pull(ctx, consumer, each, quiet)
+	}
+	if errors.Is(err, errAllRead) {
+		return nil
+	}
+	return err
 }
 
-// resume is run for the history. A scan's consumer lives on one server, and when that is lost a new one reads on.
-func (s scan) resume(ctx context.Context, stream jetstream.Stream) error {
-	each := s.each
+// scanHistory runs a scan to the end or, with follow, until ctx ends. A scan's consumer lives on one server,
+// and when that is lost a new one reads on.
+func (q *Queue) scanHistory(ctx context.Context, stream jetstream.Stream, s scan, follow bool) error {
+	each, began, wasFollowing := s.each, stream.CachedInfo().Config, false
 	s.each = func(msg jetstream.Msg, meta *jetstream.MsgMetadata) error {
 		s.after = meta.Sequence.Stream
 		return each(msg, meta)
 	}
-	if s.caughtUp != nil {
-		return s.run(ctx, stream) // in that long a time, the stream may have been made again
+	if follow {
+		s.caughtUp = func() { wasFollowing = true }
 	}
-	return outlastElection(ctx, func() error { return s.run(ctx, stream) })
-}
-
-var errSkipped = errors.New("messages were lost on the way from NATS")
-
-func createConsumer(ctx context.Context, stream jetstream.Stream, config jetstream.ConsumerConfig) (jetstream.Consumer, error) {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
-	return stream.CreateConsumer(ctx, config)
+	attempt := func() error {
+		stream, err := q.js.Stream(ctx, began.Name)
+		if err != nil {
+			return err
+		}
+		if stream.CachedInfo().Config.Metadata[identityKey] != began.Metadata[identityKey] {
+			return fmt.Errorf("%w: %s was made anew, so its history starts again", jetstream.ErrStreamNotFound, began.Name)
+		}
+		if err = s.run(ctx, stream); wasFollowing {
+			return ctx.Err() // the next outage gets attempts of its own
+		}
+		return err
+	}
+	for {
+		wasFollowing = false
+		if err := outlastElection(ctx, attempt); err != nil || !follow {
+			return err
+		}
+	}
 }
