@@ -39,6 +39,8 @@ type harness struct {
 	queue  *queue.Queue
 	claim  *queue.Claim
 	apps   *faultyApplications
+	// comments is for the next start.
+	comments Comments
 	// wanted has the path of each desired Application.
 	wanted map[string]string
 	server string
@@ -82,7 +84,7 @@ func (h *harness) start(writes int) {
 	require.NoError(h, err)
 	h.apps = &faultyApplications{Applications: apps, t: h.T, writesLeft: writes, reread: map[string]int{}, stop: cancel, stopped: ctx.Done()}
 	config := WriterConfig{
-		Inputs: h.inputs, Applications: h.apps, Sets: sets, Parallel: 4, Metrics: metrics.New(nil),
+		Inputs: h.inputs, Applications: h.apps, Sets: sets, Comments: h.comments, Parallel: 4, Metrics: metrics.New(nil),
 		Settings: plan.Settings{PolicyOverride: true, BrakeCount: 20, BrakePercent: 50},
 	}
 	var running sync.WaitGroup

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/guard"
 	"github.com/deltaset/deltaset/internal/plan"
 	"github.com/deltaset/deltaset/queue"
 )
@@ -44,26 +45,23 @@ func goneIfNotFound(err error) error {
 	return err
 }
 
-func (w *writer) reconcile(ctx context.Context, t *target, it item) (err error) {
+func (w *writer) reconcile(ctx context.Context, t *target, it item) error {
 	j := w.newJob(t, it)
 	if j == nil || ctx.Err() != nil {
 		return nil
 	}
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the write was stopped: %v", cause)
-		}
-		if ctx.Err() == nil {
-			j.settle(err)
-		}
-	}()
-	if err = j.run(ctx); outdated(err) {
+	run := func() error { return j.run(ctx) }
+	err := guard.Run(run)
+	if outdated(err) {
 		// The cache is behind, and may stay so. Plan once more on what is really there, and on the latest record.
 		live, getErr := t.apps.Get(ctx, j.rules.Set.Namespace, it.name)
 		if again := w.newJob(t, it); getErr == nil && again != nil {
 			j, again.live = again, live
-			err = j.run(ctx)
+			err = guard.Run(run)
 		}
+	}
+	if ctx.Err() == nil {
+		j.settle(err)
 	}
 	return err
 }

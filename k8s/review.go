@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/guard"
 	"github.com/deltaset/deltaset/internal/plan"
 	"github.com/deltaset/deltaset/queue"
 )
@@ -38,19 +39,20 @@ func (w *writer) review(ctx context.Context, uid types.UID) error {
 		return nil
 	}
 	set := s.set()
-	w.sweep(s)
-	status, metadata := w.statusPatch(s), w.metadataPatch(s)
-	w.observe(s)
-	w.comment(s)
-	w.mu.Unlock()
-	if w.DryRun {
+	var status, metadata []byte
+	err := guard.Run(func() error {
+		w.sweep(s)
+		status, metadata = w.statusPatch(s), w.metadataPatch(s)
+		w.observe(s)
+		w.comment(s)
 		return nil
-	}
-	var err error
-	if status != nil {
+	})
+	w.mu.Unlock()
+	switch {
+	case err != nil || w.DryRun:
+	case status != nil: // a new status brings a new version, and with it another review
 		err = w.Sets.Patch(ctx, set, status, "status")
-	}
-	if metadata != nil && err == nil && status == nil { // a new status brings a new version, and with it another review
+	case metadata != nil:
 		err = w.Sets.Patch(ctx, set, metadata)
 	}
 	if err == nil || apierrors.IsNotFound(err) {

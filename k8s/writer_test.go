@@ -3,6 +3,7 @@ package k8s
 import (
 	"fmt"
 	"math/rand/v2"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -12,6 +13,7 @@ import (
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/plan"
+	"github.com/deltaset/deltaset/internal/report"
 )
 
 const argosOwn = `{operation: {initiatedBy: {username: admin}}, status: {health: {status: Healthy}}}`
@@ -133,5 +135,30 @@ func TestMassRenameWhileTheWriterWasAwayIsHeld(t *testing.T) {
 	h.await("the hold", func() bool { h.load(); return plan.HoldOf(h.set()).Count == 21 && len(h.paths()) == 42 })
 	h.kube.Patch(t, h.namespace, argo.KindSet, "set", fmt.Sprintf(`{metadata: {annotations: {%s: %s}}}`, argo.ApprovedAnnotation, plan.HoldOf(h.set()).ID))
 	h.load()
+	h.converge()
+}
+
+// panickingComments panics once for each review, until its count has run out.
+type panickingComments struct{ left atomic.Int32 }
+
+func (p *panickingComments) Forget(*argo.Set) {}
+
+func (p *panickingComments) Update(*argo.Set, map[report.Pull]report.State) {
+	if p.left.Add(-1) >= 0 {
+		panic("a bug in a review")
+	}
+}
+
+func TestPanicInAReviewStopsNoWrite(t *testing.T) {
+	h := newHarness(t, "")
+	h.kube.Patch(t, h.namespace, argo.KindSet, "set", `{metadata: {annotations: {`+argo.ReportAnnotation+`: comment}}}`)
+	h.load()
+	comments := &panickingComments{}
+	comments.left.Store(3)
+	h.comments = comments
+	h.start(0)
+	h.store(map[string]any{"a": "one"})
+	h.await("a review that ends well", func() bool { return comments.left.Load() < 0 })
+	h.store(map[string]any{"a": desired.Removed, "b": "two"})
 	h.converge()
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/github"
+	"github.com/deltaset/deltaset/internal/guard"
 	"github.com/deltaset/deltaset/queue"
 )
 
@@ -167,7 +168,7 @@ func (s *factStore) start(e *entry) {
 	go func() {
 		defer cancel()
 		var value fact.Value
-		err := guarded(func() (err error) {
+		err := guard.Run(func() (err error) {
 			value, err = s.read(ctx, e, asked)
 			return err
 		})

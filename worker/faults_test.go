@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/fakegithub"
 )
 
@@ -224,4 +225,29 @@ func TestPanicOrOversizedSetStopsNothingElse(t *testing.T) {
 		require.Contains(t, h.requireStates("large", states{"feed": desired.Apply}).Problems[0].Message, "--max-rows")
 		h.start()
 	}
+}
+
+func TestPanicInAnEvaluationRefusesOnlyItsSet(t *testing.T) {
+	h := newHarness(t)
+	fleet := testSet{name: "fleet", generators: gitFiles("HEAD", "b/*.yaml"), appName: "{{.app}}"}
+	h.startAcme(previews, fleet)
+	facts := h.worker.facts
+	facts.mu.Lock()
+	for key, e := range facts.entries {
+		if _, isGit := key.(fact.Git); isGit {
+			facts.publish(e, fact.State{Value: (*fact.Snapshot)(nil)}, nil) // no reader gives this
+		}
+	}
+	facts.mu.Unlock()
+	h.edit("acme/shop", pushToPull(1))
+	require.Equal(t, h.github.Head("acme/shop", 1), h.revisionOf("previews", "shop-1"))
+	summary := h.requireStates("fleet", states{"feed": desired.Apply})
+	require.True(t, summary.Refused)
+	require.Contains(t, summary.Problems[0].Message, "a bug in deltaset")
+
+	fleet.revision = "edited"
+	h.applySet(fleet)
+	h.rest()
+	require.Equal(t, "edited", h.revisionOf("fleet", "feed"))
+	require.Empty(t, h.takeRemoved())
 }

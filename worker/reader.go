@@ -8,6 +8,7 @@ import (
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/github"
+	"github.com/deltaset/deltaset/internal/guard"
 	"github.com/deltaset/deltaset/queue"
 	"github.com/deltaset/deltaset/render"
 )
@@ -59,7 +60,7 @@ func (r *reader) evaluate(evaluator *render.Evaluator, set *argo.Set) (changes r
 	r.store.mu.Unlock()
 
 	r.evaluating = n.events
-	err = guarded(func() error {
+	err = guard.Run(func() error {
 		evaluator.Use(set)
 		for key, state := range states {
 			evaluator.Update(key, state)

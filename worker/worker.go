@@ -17,6 +17,7 @@ import (
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/github"
+	"github.com/deltaset/deltaset/internal/guard"
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/metrics"
 	"github.com/deltaset/deltaset/queue"
@@ -112,7 +113,7 @@ func (w *worker) run(ctx context.Context) error {
 		},
 		Handle: func(event queue.Event, backlog uint64) {
 			lag.Set(float64(backlog))
-			if err := guarded(func() error { w.facts.route(&event); return nil }); err != nil {
+			if err := guard.Run(func() error { w.facts.route(&event); return nil }); err != nil {
 				w.Log.Error().Err(err).Str("delivery", event.Delivery).Msg("passing over an event")
 			}
 		},
@@ -153,16 +154,4 @@ func (w *worker) setChanged(ctx context.Context, change inputs.Change) {
 		w.runners[change.Ref] = r
 		w.running.Go(func() { r.run(ctx) })
 	}
-}
-
-var errPanic = errors.New("the evaluation was stopped")
-
-// guarded turns a panic into an error, so that one set, fact or event cannot end the process.
-func guarded(do func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%w: %v", errPanic, cause)
-		}
-	}()
-	return do()
 }
