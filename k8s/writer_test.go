@@ -99,8 +99,10 @@ func TestDeletedSetThatMayNotDeleteLetsGoOfItsApplications(t *testing.T) {
 	h := newHarness(t, "applicationsSync: create-update").with(map[string]any{"cart": "a"})
 	h.kube.Patch(t, h.namespace, argo.KindSet, "set", `{metadata: {finalizers: [`+argo.ResourcesFinalizer+`]}}`)
 	h.deleteSet(metav1.DeletePropagationBackground)
-	h.load()
-	h.await("the set to go", func() bool { return h.kube.Get(t, h.namespace, argo.KindSet, "set") == nil })
+	h.await("the set to go", func() bool {
+		h.load() // as a watch would: a late write of the status gives the set a new version
+		return h.kube.Get(t, h.namespace, argo.KindSet, "set") == nil
+	})
 	require.Empty(t, h.app("cart").GetOwnerReferences())
 	require.Equal(t, h.wanted, h.paths())
 }
