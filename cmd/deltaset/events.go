@@ -12,11 +12,11 @@ import (
 	"sync"
 	"text/tabwriter"
 	"time"
-	"unicode"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/deltaset/deltaset/internal/terminal"
 	"github.com/deltaset/deltaset/queue"
 )
 
@@ -139,7 +139,7 @@ func describeEvent(event queue.Event) string {
 		about = fmt.Sprint(event.Repo, "#", event.Pull)
 	}
 	return fmt.Sprintf("%d\t%s\t%s\t%s\t%s", event.Sequence, event.Received.Local().Format(time.DateTime), event.Delivery,
-		printable(strings.TrimSuffix(event.Kind+"."+event.Action, ".")), printable(about))
+		terminal.Line(strings.TrimSuffix(event.Kind+"."+event.Action, ".")), terminal.Line(about))
 }
 
 func describeOutcomes(outcomes []queue.Outcome) string {
@@ -147,7 +147,7 @@ func describeOutcomes(outcomes []queue.Outcome) string {
 	for _, result := range []string{queue.Created, queue.Updated, queue.Deleted, queue.Held, queue.Failed} {
 		switch matching := slices.DeleteFunc(slices.Clone(outcomes), func(o queue.Outcome) bool { return o.Result != result }); {
 		case len(matching) == 1:
-			parts = append(parts, strings.Join(strings.Fields(result+" "+matching[0].Application+" "+printable(matching[0].Detail)), " "))
+			parts = append(parts, strings.Join(strings.Fields(result+" "+matching[0].Application+" "+terminal.Line(matching[0].Detail)), " "))
 		case len(matching) > 1:
 			parts = append(parts, fmt.Sprint(result, " ", len(matching)))
 		}
@@ -161,14 +161,4 @@ func describeOutcomes(outcomes []queue.Outcome) string {
 		return "no set depends on it"
 	}
 	return "none recorded"
-}
-
-// printable keeps outside text from steering the terminal or breaking a line.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/git"
 	"github.com/deltaset/deltaset/internal/plan"
+	"github.com/deltaset/deltaset/internal/terminal"
 	"github.com/deltaset/deltaset/queue"
 	"github.com/deltaset/deltaset/render"
 	"github.com/deltaset/deltaset/worker"
@@ -105,7 +106,7 @@ type explainer struct {
 
 func (e explainer) line(label, text string) {
 	for line := range strings.Lines(text) {
-		fmt.Fprintf(e.out, "  %-12s %s\n", label, strings.TrimRight(printable(line), " "))
+		fmt.Fprintf(e.out, "  %-12s %s\n", label, strings.TrimRight(terminal.Line(line), " "))
 		label = ""
 	}
 }
