@@ -90,10 +90,11 @@ func metadataFaults(object manifest.Object, cause error) (faults []argo.FieldErr
 }
 
 func printFindings(out io.Writer, object manifest.Object, findings render.Findings) {
+	name := cmp.Or(object.GetName(), "(no name)")
 	for level, list := range [][]argo.FieldError{findings.Errors, findings.Warnings} {
 		slices.SortStableFunc(list, func(a, b argo.FieldError) int { return cmp.Compare(object.Line(a.Field), object.Line(b.Field)) })
 		for _, finding := range list {
-			fmt.Fprintf(out, "%s:%d: %s: %s: %v\n", object.File, object.Line(finding.Field), object.GetName(), []string{"error", "warning"}[level], finding)
+			fmt.Fprintf(out, "%s:%d: %s: %s: %v\n", object.File, object.Line(finding.Field), name, []string{"error", "warning"}[level], finding)
 		}
 	}
 }

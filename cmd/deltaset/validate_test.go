@@ -36,7 +36,7 @@ func (f finding) require(t *testing.T, out, level string) {
 
 func TestValidateGivesFileAndLine(t *testing.T) {
 	for level, findings := range map[string][]finding{
-		"(shop)?: error": {
+		`(shop|\(no name\)): error`: {
 			{7, "goTemplates", []string{"goTemplate", "goTemplates"}},
 			{9, "element", []string{"elements", "element"}},
 			{17, "syncPolicy: unknown field", []string{"in-cluster}\n", "in-cluster}\nsyncPolicy: {}\n"}},

@@ -23,8 +23,18 @@ var (
 	// The library counts the lines of these errors, which are its parser's, from zero.
 	parserError   = regexp.MustCompile(`^did not find expected (key|node content|'-' indicator|',' or|<document start>)`)
 	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced`)
-	tabIndent     = regexp.MustCompile(`^ *\t`)
 )
+
+// slips are hard to see, and the library's errors do not name them. Each is sought in the text that ends with the faulty line.
+var slips = []struct {
+	pattern *regexp.Regexp
+	cause   string
+}{
+	{regexp.MustCompile(`(?m:^) *\t.*$`), "a tab indents this line, but YAML allows only spaces"},
+	{regexp.MustCompile("(?m)^```"), "this line is a Markdown fence; remove it"},
+	{regexp.MustCompile(`(?m)^[ -]*([\w./-]+:)?\x{A0}`), "this line has a no-break space, as text from a web page may; type a plain space"},
+	{regexp.MustCompile(`\r[^\n]`), "a line ends in a carriage return alone; save the file with LF or CRLF"},
+}
 
 // parseYAML parses a document without expanding its aliases.
 func parseYAML(doc *document) (*yaml.Node, error) {
@@ -59,8 +69,11 @@ func syntaxError(doc *document, err error) error {
 	}
 	lines := bytes.Split(bytes.TrimSuffix(doc.text, newline), newline)
 	line = min(max(line, 1), len(lines))
-	if tabIndent.Match(lines[line-1]) {
-		cause = "a tab indents this line, but YAML allows only spaces"
+	read := bytes.Join(lines[:line], newline)
+	for _, slip := range slips {
+		if at := slip.pattern.FindIndex(read); at != nil {
+			return doc.errorf(doc.lineAt(at[0]), "%s", slip.cause)
+		}
 	}
 	return doc.errorf(line, "%s", cause)
 }

@@ -68,6 +68,10 @@ func TestDecodeErrors(t *testing.T) {
 	for name, c := range map[string]struct{ text, want string }{
 		"tab":               {"a:\n\tb: 1", "f:8: a tab indents"},
 		"tab after a value": {"a:\n  b: 1\n\tc: 2", "f:9: a tab indents"},
+		"Markdown fence":    {"```yaml\na: 1\n```", "f:7: this line is a Markdown fence"},
+		"no-break space":    {"a:\u00a01\nb: 2", "f:7: this line has a no-break space"},
+		"bare CR":           {"a: 1\r---\rb: 2", "f:7: a line ends in a carriage return alone"},
+		"a tab in text":     {"a: |\n  b\n  \tc\nd: e: f", "f:10: mapping values are not allowed"},
 		"indent":            {"a:\n  b:\n    c: 1\n   d: 2", "f:10: did not find expected key"},
 		"colon":             {"a: 1\nb: c: d", "f:8: mapping values are not allowed"},
 		"first line":        {"b: c: d", "f:7: mapping values are not allowed"},
