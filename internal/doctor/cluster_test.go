@@ -120,7 +120,7 @@ func TestSetsInTrouble(t *testing.T) {
 	for _, served := range []string{team, team + "*", "/^" + team + "$/"} {
 		o.Namespaces = []string{served}
 		out := examine(t, o)
-		require.Regexp(t, `failure +Sets: `+o.Namespace+`/web is in error: two +lines\n`, out)
+		require.Regexp(t, `failure +Sets: `+o.Namespace+`/web is in error: two lines\n`, out)
 		require.Regexp(t, `warning +Sets: `+team+`/web has held deletions.*\n.*deltaset approve web --namespace `+team, out)
 		require.NotContains(t, out, unserved)
 	}

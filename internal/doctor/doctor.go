@@ -8,12 +8,11 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	gogithub "github.com/google/go-github/v53/github"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
-
-	"github.com/deltaset/deltaset/internal/terminal"
 )
 
 const requestTimeout = 20 * time.Second
@@ -82,13 +81,18 @@ func Failed(findings []Finding) bool {
 func Print(w io.Writer, findings []Finding) error {
 	var text strings.Builder
 	for _, f := range findings {
-		fmt.Fprintf(&text, "%-12s %s: %s\n", f.Status, f.Check, terminal.Line(f.Detail))
+		fmt.Fprintf(&text, "%-12s %s: %s\n", f.Status, f.Check, printable(f.Detail))
 		if f.Cure != "" {
-			fmt.Fprintf(&text, "%-12s Cure: %s\n", "", terminal.Line(f.Cure))
+			fmt.Fprintf(&text, "%-12s Cure: %s\n", "", printable(f.Cure))
 		}
 	}
 	_, err := io.WriteString(w, text.String())
 	return err
+}
+
+// printable keeps text from a set's status on its line, and from steering the terminal.
+func printable(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }), " ")
 }
 
 type exam struct {

@@ -6,12 +6,12 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"unicode"
 
 	"sigs.k8s.io/yaml"
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/terminal"
 )
 
 const (
@@ -89,12 +89,7 @@ func body(state State) string {
 }
 
 func oneLine(text string, limit int) string {
-	text = strings.TrimSpace(strings.Map(func(r rune) rune {
-		if !unicode.IsPrint(r) {
-			return ' '
-		}
-		return r
-	}, text))
+	text = strings.TrimSpace(terminal.Line(text))
 	if cut := fmt.Sprintf("%.*s", limit, text); cut != text {
 		return cut + "… (truncated)"
 	}
