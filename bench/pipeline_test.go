@@ -12,9 +12,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/watch"
 
-	"github.com/deltaset/deltaset/internal/fakegithub"
-	"github.com/deltaset/deltaset/internal/kubetest"
-	"github.com/deltaset/deltaset/internal/proctest"
+	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
+	"github.com/deltaset/deltaset/internal/testing/kubetest"
+	"github.com/deltaset/deltaset/internal/testing/proctest"
 )
 
 func TestMain(m *testing.M) {

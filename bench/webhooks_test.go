@@ -17,8 +17,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/deltaset/deltaset/ingest"
-	"github.com/deltaset/deltaset/internal/fakegithub"
 	"github.com/deltaset/deltaset/internal/metrics"
+	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
 	"github.com/deltaset/deltaset/queue"
 )
 

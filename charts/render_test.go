@@ -18,8 +18,8 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/deltaset/deltaset/internal/kubetest"
-	"github.com/deltaset/deltaset/internal/proctest"
+	"github.com/deltaset/deltaset/internal/testing/kubetest"
+	"github.com/deltaset/deltaset/internal/testing/proctest"
 )
 
 const apart = "nats: {url: 'nats://nats:4222'}"

@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/deltaset/deltaset/internal/argo"
-	"github.com/deltaset/deltaset/internal/kubetest"
-	"github.com/deltaset/deltaset/internal/proctest"
+	"github.com/deltaset/deltaset/internal/testing/kubetest"
+	"github.com/deltaset/deltaset/internal/testing/proctest"
 )
 
 func TestGitHubOutageDeletesNothing(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"os"
 	"testing"
 
-	"github.com/deltaset/deltaset/internal/kubetest"
-	"github.com/deltaset/deltaset/internal/proctest"
+	"github.com/deltaset/deltaset/internal/testing/kubetest"
+	"github.com/deltaset/deltaset/internal/testing/proctest"
 )
 
 func TestMain(m *testing.M) {

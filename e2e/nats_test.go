@@ -23,7 +23,7 @@ import (
 	"github.com/nats-io/nkeys"
 	"github.com/stretchr/testify/require"
 
-	"github.com/deltaset/deltaset/internal/proctest"
+	"github.com/deltaset/deltaset/internal/testing/proctest"
 )
 
 // natsConfigVariable makes the test binary a NATS server, so that a test can kill one.

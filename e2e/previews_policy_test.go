@@ -10,8 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/deltaset/deltaset/internal/argo"
-	"github.com/deltaset/deltaset/internal/fakegithub"
-	"github.com/deltaset/deltaset/internal/proctest"
+	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
+	"github.com/deltaset/deltaset/internal/testing/proctest"
 )
 
 // applyPolicy gives an Application, such as shop-1, for each pull request of acme/shop that a policy lets through.

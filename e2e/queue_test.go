@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/deltaset/deltaset/internal/argo"
-	"github.com/deltaset/deltaset/internal/proctest"
+	"github.com/deltaset/deltaset/internal/testing/proctest"
 )
 
 // requireRecovery requires that webhooks are refused while the queue is broken, and that all goes on once it is mended.

@@ -12,7 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/deltaset/deltaset/internal/argo"
-	"github.com/deltaset/deltaset/internal/proctest"
+	"github.com/deltaset/deltaset/internal/testing/proctest"
 )
 
 func TestDryRunWritesNothing(t *testing.T) {

@@ -3,7 +3,7 @@ package e2e
 import (
 	"fmt"
 
-	"github.com/deltaset/deltaset/internal/fakegithub"
+	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
 )
 
 // setManifest is a set whose Applications differ in name and revision. metadata is more of the template's.

@@ -16,8 +16,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/deltaset/deltaset/internal/fakegithub"
-	"github.com/deltaset/deltaset/internal/github"
+	"github.com/deltaset/deltaset/internal/source/github"
+	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
 	"github.com/deltaset/deltaset/queue"
 )
 

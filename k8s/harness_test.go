@@ -18,9 +18,9 @@ import (
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/inputs"
-	"github.com/deltaset/deltaset/internal/kubetest"
 	"github.com/deltaset/deltaset/internal/metrics"
 	"github.com/deltaset/deltaset/internal/plan"
+	"github.com/deltaset/deltaset/internal/testing/kubetest"
 	"github.com/deltaset/deltaset/queue"
 )
 

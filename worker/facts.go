@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/deltaset/deltaset/internal/fact"
-	"github.com/deltaset/deltaset/internal/github"
 	"github.com/deltaset/deltaset/internal/guard"
+	"github.com/deltaset/deltaset/internal/source/github"
 	"github.com/deltaset/deltaset/queue"
 )
 

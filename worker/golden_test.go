@@ -13,9 +13,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/deltaset/deltaset/internal/argo"
-	"github.com/deltaset/deltaset/internal/cases"
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/plan"
+	"github.com/deltaset/deltaset/internal/testing/cases"
 )
 
 func TestGivesWhatArgoCDGave(t *testing.T) {

@@ -22,12 +22,12 @@ import (
 
 	"github.com/deltaset/deltaset/ingest"
 	"github.com/deltaset/deltaset/internal/argo"
-	"github.com/deltaset/deltaset/internal/cases"
 	"github.com/deltaset/deltaset/internal/desired"
-	"github.com/deltaset/deltaset/internal/fakegithub"
-	"github.com/deltaset/deltaset/internal/github"
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/metrics"
+	"github.com/deltaset/deltaset/internal/source/github"
+	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
+	"github.com/deltaset/deltaset/internal/testing/cases"
 	"github.com/deltaset/deltaset/queue"
 )
 

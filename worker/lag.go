@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/deltaset/deltaset/internal/fact"
-	"github.com/deltaset/deltaset/internal/github"
+	"github.com/deltaset/deltaset/internal/source/github"
 	"github.com/deltaset/deltaset/queue"
 )
 

@@ -13,11 +13,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/deltaset/deltaset/internal/cases"
 	"github.com/deltaset/deltaset/internal/desired"
-	"github.com/deltaset/deltaset/internal/fakegithub"
-	"github.com/deltaset/deltaset/internal/github"
 	"github.com/deltaset/deltaset/internal/inputs"
+	"github.com/deltaset/deltaset/internal/source/github"
+	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
+	"github.com/deltaset/deltaset/internal/testing/cases"
 )
 
 var seeds = flag.Int("seeds", 4, "how many random histories to play")

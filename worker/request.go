@@ -3,7 +3,7 @@ package worker
 import (
 	"slices"
 
-	"github.com/deltaset/deltaset/internal/github"
+	"github.com/deltaset/deltaset/internal/source/github"
 	"github.com/deltaset/deltaset/queue"
 )
 

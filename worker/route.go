@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/deltaset/deltaset/internal/fact"
-	"github.com/deltaset/deltaset/internal/git"
-	"github.com/deltaset/deltaset/internal/github"
 	"github.com/deltaset/deltaset/internal/inputs"
+	"github.com/deltaset/deltaset/internal/source/git"
+	"github.com/deltaset/deltaset/internal/source/github"
 	"github.com/deltaset/deltaset/queue"
 )
 

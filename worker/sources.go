@@ -15,9 +15,9 @@ import (
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/fact"
-	"github.com/deltaset/deltaset/internal/git"
 	"github.com/deltaset/deltaset/internal/inputs"
-	"github.com/deltaset/deltaset/internal/plugin"
+	"github.com/deltaset/deltaset/internal/source/git"
+	"github.com/deltaset/deltaset/internal/source/plugin"
 )
 
 // sources knows where each kind of fact comes from.

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/deltaset/deltaset/internal/desired"
-	"github.com/deltaset/deltaset/internal/fakegithub"
+	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 
-	"github.com/deltaset/deltaset/internal/appcreate"
+	"github.com/deltaset/deltaset/internal/command/appcreate"
 )
 
 func appCommand() *cobra.Command {

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/deltaset/deltaset/internal/demo"
+	"github.com/deltaset/deltaset/internal/command/demo"
 )
 
 func demoCommand() *cobra.Command {

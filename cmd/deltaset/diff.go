@@ -14,8 +14,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/command/diff"
 	"github.com/deltaset/deltaset/internal/desired"
-	"github.com/deltaset/deltaset/internal/diff"
 	"github.com/deltaset/deltaset/internal/plan"
 	"github.com/deltaset/deltaset/k8s"
 	"github.com/deltaset/deltaset/worker"

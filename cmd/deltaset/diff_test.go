@@ -12,9 +12,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/deltaset/deltaset/internal/argo"
-	"github.com/deltaset/deltaset/internal/cases"
-	"github.com/deltaset/deltaset/internal/diff"
-	"github.com/deltaset/deltaset/internal/kubetest"
+	"github.com/deltaset/deltaset/internal/command/diff"
+	"github.com/deltaset/deltaset/internal/testing/cases"
+	"github.com/deltaset/deltaset/internal/testing/kubetest"
 )
 
 func changesOf(t *testing.T, status int, args ...string) (changes []diff.Change) {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/deltaset/deltaset/internal/doctor"
+	"github.com/deltaset/deltaset/internal/command/doctor"
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/metrics"
 	"github.com/deltaset/deltaset/queue"

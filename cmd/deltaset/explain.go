@@ -17,8 +17,8 @@ import (
 
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/fact"
-	"github.com/deltaset/deltaset/internal/git"
 	"github.com/deltaset/deltaset/internal/plan"
+	"github.com/deltaset/deltaset/internal/source/git"
 	"github.com/deltaset/deltaset/internal/terminal"
 	"github.com/deltaset/deltaset/queue"
 	"github.com/deltaset/deltaset/render"

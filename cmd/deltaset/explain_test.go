@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/deltaset/deltaset/internal/argo"
-	"github.com/deltaset/deltaset/internal/fakegithub"
-	"github.com/deltaset/deltaset/internal/kubetest"
+	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
+	"github.com/deltaset/deltaset/internal/testing/kubetest"
 )
 
 // explained returns what `deltaset explain` prints, on one line.

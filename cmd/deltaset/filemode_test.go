@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/deltaset/deltaset/internal/proctest"
+	"github.com/deltaset/deltaset/internal/testing/proctest"
 )
 
 func TestFileMode(t *testing.T) {

@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/net/http/httpproxy"
 
-	"github.com/deltaset/deltaset/internal/github"
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/metrics"
+	"github.com/deltaset/deltaset/internal/source/github"
 )
 
 // githubOptions say how GitHub is reached, and what sets may ask of it.

@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/deltaset/deltaset/internal/argo"
-	"github.com/deltaset/deltaset/internal/fakegithub"
-	"github.com/deltaset/deltaset/internal/kubetest"
+	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
+	"github.com/deltaset/deltaset/internal/testing/kubetest"
 )
 
 // TestMain keeps the commands, which run in this process, from the user's cluster, settings and network.

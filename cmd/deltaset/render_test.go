@@ -18,7 +18,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"sigs.k8s.io/yaml"
 
-	"github.com/deltaset/deltaset/internal/kubetest"
+	"github.com/deltaset/deltaset/internal/testing/kubetest"
 )
 
 func TestRenderSavedForms(t *testing.T) {

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/deltaset/deltaset/ingest"
-	"github.com/deltaset/deltaset/internal/doctor"
-	"github.com/deltaset/deltaset/internal/github"
+	"github.com/deltaset/deltaset/internal/command/doctor"
 	"github.com/deltaset/deltaset/internal/plan"
 	"github.com/deltaset/deltaset/internal/report"
+	"github.com/deltaset/deltaset/internal/source/github"
 	"github.com/deltaset/deltaset/k8s"
 	"github.com/deltaset/deltaset/worker"
 )

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/deltaset/deltaset/internal/github"
+	"github.com/deltaset/deltaset/internal/source/github"
 )
 
 const (

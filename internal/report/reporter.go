@@ -11,7 +11,7 @@ import (
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/fact"
-	"github.com/deltaset/deltaset/internal/github"
+	"github.com/deltaset/deltaset/internal/source/github"
 )
 
 const (

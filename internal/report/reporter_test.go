@@ -18,10 +18,10 @@ import (
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/fact"
-	"github.com/deltaset/deltaset/internal/fakegithub"
-	"github.com/deltaset/deltaset/internal/github"
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/metrics"
+	"github.com/deltaset/deltaset/internal/source/github"
+	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
 )
 
 var web = newSet("web", "")

@@ -17,7 +17,7 @@ import (
 	gogithub "github.com/google/go-github/v53/github"
 
 	"github.com/deltaset/deltaset/internal/fact"
-	"github.com/deltaset/deltaset/internal/github"
+	"github.com/deltaset/deltaset/internal/source/github"
 )
 
 // WebhookPath is where deltaset receives webhooks.

@@ -9,7 +9,7 @@ import (
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 
-	"github.com/deltaset/deltaset/internal/fakegithub"
+	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
 )
 
 // A Patch has, by repository name, a merge patch on its fakegithub.Repo; null deletes it.

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/deltaset/deltaset/internal/fact"
-	"github.com/deltaset/deltaset/internal/fakegithub"
+	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
 )
 
 func (f *fixture) requestsTo(pathEnd string) (count int) {

@@ -13,9 +13,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/deltaset/deltaset/internal/appcreate"
-	"github.com/deltaset/deltaset/internal/fakegithub"
-	"github.com/deltaset/deltaset/internal/kubetest"
+	"github.com/deltaset/deltaset/internal/command/appcreate"
+	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
+	"github.com/deltaset/deltaset/internal/testing/kubetest"
 )
 
 func TestMain(m *testing.M) { kubetest.Main(m) }

@@ -11,10 +11,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/deltaset/deltaset/internal/appcreate"
-	"github.com/deltaset/deltaset/internal/doctor"
-	"github.com/deltaset/deltaset/internal/fakegithub"
-	"github.com/deltaset/deltaset/internal/github"
+	"github.com/deltaset/deltaset/internal/command/appcreate"
+	"github.com/deltaset/deltaset/internal/command/doctor"
+	"github.com/deltaset/deltaset/internal/source/github"
+	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
 )
 
 // withApp gives the options an App as app create registers it.

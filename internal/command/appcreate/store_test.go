@@ -9,10 +9,10 @@ import (
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/deltaset/deltaset/internal/appcreate"
-	"github.com/deltaset/deltaset/internal/fakegithub"
+	"github.com/deltaset/deltaset/internal/command/appcreate"
 	"github.com/deltaset/deltaset/internal/inputs"
-	"github.com/deltaset/deltaset/internal/kubetest"
+	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
+	"github.com/deltaset/deltaset/internal/testing/kubetest"
 )
 
 const takenSecret = "{apiVersion: v1, kind: Secret, metadata: {name: taken}}"

@@ -5,7 +5,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/deltaset/deltaset/internal/fakegithub"
+	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
 )
 
 // Namespace is the one in which the results were recorded.

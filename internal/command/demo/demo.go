@@ -14,7 +14,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/deltaset/deltaset/internal/fakegithub"
+	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
 )
 
 //go:embed sets.yaml

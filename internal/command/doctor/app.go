@@ -12,7 +12,7 @@ import (
 
 	gogithub "github.com/google/go-github/v53/github"
 
-	"github.com/deltaset/deltaset/internal/appcreate"
+	"github.com/deltaset/deltaset/internal/command/appcreate"
 )
 
 // registration is an App or one of its installations. go-github's types hold permissions as fields, not by name.

@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-github/v53/github"
 	"github.com/stretchr/testify/require"
 
-	fake "github.com/deltaset/deltaset/internal/fakegithub"
+	fake "github.com/deltaset/deltaset/internal/source/github/fakegithub"
 )
 
 func start(t testing.TB, options ...fake.Option) *fake.Server {
