@@ -30,7 +30,7 @@ type dirContent struct {
 func contentOfFormat1() dirContent {
 	at := time.Date(2026, 1, 31, 14, 0, 0, 0, time.UTC)
 	access := fact.Access{API: "https://ghe.example.com/api/v3", Namespace: "argocd", TokenSecret: "github", TokenKey: "token", AppSecret: "app"}
-	pull := desired.Pull{Repo: fact.NewRepo(access, "acme", "shop"), RepoID: 7, Number: 12, Head: "c0ffee", Digest: "d1"}
+	pull := desired.Pull{Repo: fact.NewRepo(access, "acme", "shop"), RepoID: "7", Number: 12, Head: "c0ffee", Digest: "d1"}
 	return dirContent{
 		Events: []Event{
 			{Sequence: 1, Delivery: "a", Received: at, Kind: "pull_request", Action: "closed", Host: "ghe.example.com", Account: "acme", Repo: "acme/shop", RepoID: 7, Pull: 12, Commit: "c0ffee", Gone: true, Updated: at},
@@ -42,7 +42,7 @@ func contentOfFormat1() dirContent {
 		Records: []desired.Record{
 			{
 				Key: desired.Key{Target: "europe", Name: "shop-12"}, State: desired.Apply, Application: json.RawMessage(`{"metadata":{"name":"shop-12"}}`), Row: "matrix[0]",
-				Origin: desired.Origin{Listed: []desired.Listed{{Host: "github.com", Org: "acme", Name: "shop", RepoID: 7}}, Pull: pull, Repo: "https://github.com/acme/fleet", File: "a.yaml", Commit: "c0ffee"},
+				Origin: desired.Origin{Listed: []desired.Listed{{Host: "github.com", Org: "acme", Name: "shop", RepoID: "7"}}, Pull: pull, Repo: "https://github.com/acme/fleet", File: "a.yaml", Commit: "c0ffee"},
 				Cause:  desired.Cause{Delivery: "a", Received: at, Replay: true},
 			},
 			{Key: desired.Key{Name: "kept"}, State: desired.Keep},

@@ -43,7 +43,7 @@ func (o organisation) Watch(key fact.Key, _ time.Duration) (state fact.State) {
 	case fact.Repos:
 		repos := make(fact.RepoList, o)
 		for i := range repos {
-			repos[i] = fact.Repository{ID: int64(i), Owner: "acme", Name: fmt.Sprint("svc", i), DefaultBranch: "main"}
+			repos[i] = fact.Repository{ID: fact.RepoID(fmt.Sprintf("%06d", i)), Owner: "acme", Name: fmt.Sprint("svc", i), DefaultBranch: "main"}
 		}
 		state.Value = repos
 	case fact.Branches:

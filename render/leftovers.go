@@ -203,7 +203,7 @@ func (b *recordBook) repoLists() map[[2]string][]fact.RepoList {
 // isUnlisted reports whether a row's repository has vanished with no word that it was deleted.
 func (b *recordBook) isUnlisted(origin desired.Origin, lists map[[2]string][]fact.RepoList) bool {
 	return slices.ContainsFunc(origin.Listed, func(repo desired.Listed) bool {
-		if b.deleted[fact.RepoID{Host: repo.Host, ID: repo.RepoID}] {
+		if b.deleted[repo.Host][repo.RepoID] {
 			return false
 		}
 		// Under continueOnRepoNotFoundError, lost access can show in the pull requests before it shows in the list.

@@ -13,7 +13,7 @@ import (
 )
 
 func onePull(title, branch string) *world {
-	return &world{pulls: []*fact.Pull{{RepoID: 1, Number: 7, Title: title, Branch: branch, Base: "main", Head: "def"}}}
+	return &world{pulls: []*fact.Pull{{RepoID: "1", Number: 7, Title: title, Branch: branch, Base: "main", Head: "def"}}}
 }
 
 func TestPullRequestTextIsNeverRunAsATemplate(t *testing.T) {
@@ -85,7 +85,7 @@ func TestScopesAndCollisions(t *testing.T) {
 func TestPullRequestNameIsAStableLabelOfItsOwn(t *testing.T) {
 	w := &world{}
 	for i, branch := range []string{"Fix/It", "fix_it", "___", "日本語", strings.Repeat("long-", 40)} {
-		w.pulls = append(w.pulls, &fact.Pull{RepoID: 1, Number: i + 1, Branch: branch, Head: "abc"})
+		w.pulls = append(w.pulls, &fact.Pull{RepoID: "1", Number: i + 1, Branch: branch, Head: "abc"})
 	}
 	require.Empty(t, w.start(t, spec{generators: pulls, name: "{{.pr.name}}"}).flush(t))
 	names := slices.Sorted(maps.Keys(w.shown))
@@ -93,7 +93,7 @@ func TestPullRequestNameIsAStableLabelOfItsOwn(t *testing.T) {
 	for _, name := range names {
 		require.Empty(t, validation.IsDNS1123Label(name))
 	}
-	w.pulls = append([]*fact.Pull{{RepoID: 1, Number: 1, Branch: "Fix/It", Title: "new", Head: "def"}}, w.pulls[1:]...)
+	w.pulls = append([]*fact.Pull{{RepoID: "1", Number: 1, Branch: "Fix/It", Title: "new", Head: "def"}}, w.pulls[1:]...)
 	require.Empty(t, w.flush(t))
 	require.Equal(t, names, slices.Sorted(maps.Keys(w.shown)))
 }

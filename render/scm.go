@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/deltaset/deltaset/internal/argo"
@@ -57,12 +56,12 @@ func startSCM(at site, spec *argo.SCMGenerator) (node, error) {
 		}
 		for _, repo := range previous {
 			if _, listed := repos.Find(repo.ID); !listed {
-				s.setInner(strconv.FormatInt(repo.ID, 10), nil)
+				s.setInner(string(repo.ID), nil)
 			}
 		}
 		for _, repo := range repos {
 			if i, had := previous.Find(repo.ID); !had || !reflect.DeepEqual(previous[i], repo) {
-				s.setInner(strconv.FormatInt(repo.ID, 10), g.startRepo(repo))
+				s.setInner(string(repo.ID), g.startRepo(repo))
 			}
 		}
 		previous = repos
@@ -194,7 +193,7 @@ func (g *scmGenerator) row(repo fact.Repository, branch, commit string, origin d
 		url = repo.CloneURL
 	}
 	params := map[string]any{
-		"organization": repo.Owner, "repository": repo.Name, "repository_id": repo.ID, "url": url,
+		"organization": repo.Owner, "repository": repo.Name, "repository_id": repo.ID.Value(), "url": url,
 		"branch": branch, "branchNormalized": tmpl.Normalize(branch), "labels": strings.Join(repo.Topics, ","),
 		"sha": commit, "short_sha": prefix(commit, 8), "short_sha_7": prefix(commit, 7),
 	}

@@ -67,7 +67,7 @@ func disagrees(e *entry, event *queue.Event) bool {
 	case *fact.Snapshot:
 		return event.Kind == "push" && (event.Gone || value.Tip != event.Commit && value.Commit != event.Commit)
 	case fact.RepoList:
-		_, listed := value.Find(event.RepoID)
+		_, listed := value.Find(fact.NumberedRepo(event.RepoID))
 		return event.Kind == "repository" && (event.DeletesRepo() && listed || event.Action == "created" && !listed)
 	case fact.Answer:
 		_, isCheck := e.key.(fact.Check)

@@ -15,7 +15,7 @@ import (
 // A topic is a repository by name or by id, an account's list of repositories, or all of an account's facts.
 type topic struct {
 	host, repo, list, account string
-	repoID                    int64
+	repoID                    fact.RepoID
 }
 
 func topicsOf(key fact.Key) []topic {
@@ -92,10 +92,10 @@ func (s *factStore) concerned(event *queue.Event) map[*entry]bool {
 		add(topic{repo: name})
 	}
 	for e := range found {
-		s.file(e, topic{host: event.Host, repoID: event.RepoID})
+		s.file(e, topic{host: event.Host, repoID: fact.NumberedRepo(event.RepoID)})
 	}
 	if event.RepoID != 0 {
-		add(topic{repoID: event.RepoID})
+		add(topic{repoID: fact.NumberedRepo(event.RepoID)})
 	}
 	for _, name := range names {
 		if event.Kind == "repository" && name != "" {
@@ -167,8 +167,10 @@ func (s *factStore) checkLists(e *entry) {
 func (s *factStore) noteDeletion(event queue.Event) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	deleted := fact.DeletedRepos{{Host: event.Host, ID: event.RepoID}: true}
+	deleted := fact.DeletedRepos{}
 	maps.Copy(deleted, s.deleted)
+	deleted[event.Host] = map[fact.RepoID]bool{fact.NumberedRepo(event.RepoID): true}
+	maps.Copy(deleted[event.Host], s.deleted[event.Host])
 	s.deleted = deleted
 }
 

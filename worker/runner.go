@@ -12,6 +12,7 @@ import (
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/queue"
 	"github.com/deltaset/deltaset/render"
 )
@@ -172,11 +173,11 @@ func causeOf(record *desired.Record, events []*queue.Event) desired.Cause {
 	var likeliest *queue.Event
 	for _, event := range slices.Backward(events) {
 		pull := record.Origin.Pull
-		if event.Pull != 0 && event.Pull == pull.Number && event.RepoID == pull.RepoID {
+		if event.Pull != 0 && event.Pull == pull.Number && (*fact.Event)(event).ID() == pull.RepoID {
 			likeliest = event
 			break
 		}
-		if likeliest == nil && (event.Pull == 0 || len(events) == 1 && (pull.Number == 0 || pull.RepoID == event.RepoID)) {
+		if likeliest == nil && (event.Pull == 0 || len(events) == 1 && (pull.Number == 0 || pull.RepoID == (*fact.Event)(event).ID())) {
 			likeliest = event
 		}
 	}

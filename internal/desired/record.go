@@ -64,17 +64,17 @@ type Origin struct {
 
 // Listed is a repository that an scmProvider generator found.
 type Listed struct {
-	Host   string `json:"host"`
-	Org    string `json:"org"`
-	Name   string `json:"name"`
-	RepoID int64  `json:"repoID"`
+	Host   string      `json:"host"`
+	Org    string      `json:"org"`
+	Name   string      `json:"name"`
+	RepoID fact.RepoID `json:"repoID"`
 }
 
 // Pull is the pull request behind a row.
 type Pull struct {
-	Repo   fact.Repo `json:"repo"`
-	RepoID int64     `json:"repoID"`
-	Number int       `json:"number"`
+	Repo   fact.Repo   `json:"repo"`
+	RepoID fact.RepoID `json:"repoID"`
+	Number int         `json:"number"`
 	// Head is the commit that the row shows. It is empty until a first commit has passed waitForCheck.
 	Head string `json:"head,omitempty"`
 	// Digest covers what filters look at. It tells a changed pull request from a changed filter.

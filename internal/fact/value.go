@@ -17,9 +17,9 @@ type Answer bool
 // RepoList is an organisation's unfiltered repositories, sorted by id.
 type RepoList []Repository
 
-// Repository is one entry of a RepoList, in GitHub's letter case.
+// Repository is one entry of a RepoList, in the forge's letter case.
 type Repository struct {
-	ID               int64
+	ID               RepoID
 	Owner, Name      string
 	DefaultBranch    string
 	SSHURL, CloneURL string
@@ -28,8 +28,8 @@ type Repository struct {
 }
 
 // Find returns the place that a repository has, or would have, in the list.
-func (l RepoList) Find(id int64) (int, bool) {
-	return slices.BinarySearchFunc(l, id, func(r Repository, id int64) int { return cmp.Compare(r.ID, id) })
+func (l RepoList) Find(id RepoID) (int, bool) {
+	return slices.BinarySearchFunc(l, id, func(r Repository, id RepoID) int { return cmp.Compare(r.ID, id) })
 }
 
 // BranchList maps branch names to their commits.
@@ -44,7 +44,7 @@ type PullList struct {
 
 // Pull is an open pull request.
 type Pull struct {
-	RepoID             int64
+	RepoID             RepoID
 	Number             int
 	Title, Author, URL string
 	Branch, Base, Head string
@@ -78,14 +78,8 @@ type DecisionList struct {
 // RowList is the decoded rows of a plugin.
 type RowList []map[string]any
 
-// RepoID identifies a repository through renames and transfers.
-type RepoID struct {
-	Host string
-	ID   int64
-}
-
-// DeletedRepos is the value of Deleted.
-type DeletedRepos map[RepoID]bool
+// DeletedRepos is the value of Deleted: the ids by host.
+type DeletedRepos map[string]map[RepoID]bool
 
 func (Answer) isValue()        {}
 func (RepoList) isValue()      {}

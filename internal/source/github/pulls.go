@@ -24,7 +24,7 @@ func (p *wirePull) UnmarshalJSON(data []byte) error {
 	type end struct {
 		Ref, SHA string
 		Repo     struct {
-			ID       int64
+			ID       fact.RepoID
 			FullName string `json:"full_name"`
 		}
 	}

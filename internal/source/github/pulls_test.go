@@ -103,7 +103,7 @@ func TestAnEventReadsOnlyItsPullRequest(t *testing.T) {
 	require.Equal(t, 1, before.Open[0].Number, "a shared value is never changed")
 	added := after.Open[1]
 	require.Equal(t, &fact.Pull{
-		RepoID: f.ID("acme/shop"), Number: 3, Title: "Fix", Author: "ann", Branch: "fix", Base: "main", Head: f.Head("acme/shop", 3),
+		RepoID: fact.NumberedRepo(f.ID("acme/shop")), Number: 3, Title: "Fix", Author: "ann", Branch: "fix", Base: "main", Head: f.Head("acme/shop", 3),
 		Labels: []string{"preview"}, Draft: true, Fork: true, URL: added.URL, HeadRepository: added.HeadRepository, Updated: added.Updated,
 	}, added)
 

@@ -17,7 +17,7 @@ import (
 var ErrListOutdated = errors.New("the repository has changed")
 
 type wireRepo struct {
-	ID            int64
+	ID            fact.RepoID
 	Name          string
 	Owner         struct{ Login string }
 	DefaultBranch string `json:"default_branch"`
@@ -43,7 +43,7 @@ func (c *Client) Repos(ctx context.Context, memory *Memory, org string, previous
 			return updated, nil
 		}
 	}
-	found, err := list(ctx, c, memory, "orgs/"+escape(org)+"/repos?sort=created&direction=asc&", func(r wireRepo) int64 { return r.ID })
+	found, err := list(ctx, c, memory, "orgs/"+escape(org)+"/repos?sort=created&direction=asc&", func(r wireRepo) fact.RepoID { return r.ID })
 	repos := make(fact.RepoList, len(found))
 	for i, repo := range found {
 		repos[i] = repo.fact()

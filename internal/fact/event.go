@@ -1,0 +1,46 @@
+package fact
+
+import (
+	"cmp"
+	"time"
+)
+
+// An Event is a webhook reduced to where to look. What is true there, only the forge says.
+type Event struct {
+	// Sequence is its place in the queue, filled in when it is read.
+	Sequence uint64    `json:"sequence,omitempty"`
+	Delivery string    `json:"delivery"`
+	Received time.Time `json:"received"`
+	// ReplayOf is the delivery that a replayed event repeats.
+	ReplayOf string `json:"replayOf,omitempty"`
+
+	// Kind is GitHub's name for the event, such as pull_request.
+	Kind    string `json:"kind"`
+	Action  string `json:"action,omitempty"`
+	Host    string `json:"host"`
+	Account string `json:"account,omitempty"`
+	// Repo is owner/name. FormerRepo is what that was before a rename or a transfer.
+	Repo       string `json:"repo,omitempty"`
+	FormerRepo string `json:"formerRepo,omitempty"`
+	// RepoID is the repository's id where that is a number, and RepoUID where it is not.
+	RepoID  int64  `json:"repoID,omitempty"`
+	RepoUID string `json:"repoUID,omitempty"`
+
+	// Ref is fully qualified.
+	Ref             string `json:"ref,omitempty"`
+	IsDefaultBranch bool   `json:"isDefaultBranch,omitempty"`
+	Pull            int    `json:"pull,omitempty"`
+	Check           string `json:"check,omitempty"`
+
+	// The rest is what the event claims. It serves only to notice that the API lags behind.
+	Commit  string    `json:"commit,omitempty"`
+	Gone    bool      `json:"gone,omitempty"`
+	Passed  bool      `json:"passed,omitempty"`
+	Updated time.Time `json:"updated,omitzero"`
+}
+
+// DeletesRepo reports whether the event announces that its repository was deleted.
+func (e *Event) DeletesRepo() bool { return e.Kind == "repository" && e.Action == "deleted" }
+
+// ID returns the id of the event's repository, if it has one.
+func (e *Event) ID() RepoID { return cmp.Or(RepoID(e.RepoUID), NumberedRepo(e.RepoID)) }
