@@ -19,6 +19,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/deltaset/deltaset/internal/metrics"
+	"github.com/deltaset/deltaset/internal/source/github"
 	"github.com/deltaset/deltaset/queue"
 )
 
@@ -108,9 +109,9 @@ func (r *receiver) receive(w http.ResponseWriter, req *http.Request) answer {
 	}) {
 		return answer{http.StatusUnauthorized, "unauthorized", "the signature is wrong; give GitHub and deltaset the same webhook secret"}
 	}
-	event, err := reduce(req.Header, body)
+	event, err := github.Reduce(req.Header, body)
 	switch {
-	case errors.Is(err, errUnused):
+	case errors.Is(err, github.ErrUnused):
 		return answer{http.StatusOK, "ignored", "deltaset does not use this event"}
 	case err != nil:
 		return answer{http.StatusBadRequest, "malformed", err.Error()}
@@ -121,7 +122,7 @@ func (r *receiver) receive(w http.ResponseWriter, req *http.Request) answer {
 	if event.Kind == "push" && r.Forward != nil {
 		r.Forward(req.Header, body)
 	}
-	switch duplicate, err := r.Queue.Publish(req.Context(), event); {
+	switch duplicate, err := r.Queue.Publish(req.Context(), queue.Event(event)); {
 	case err != nil:
 		r.Log.Error().Err(err).Str("delivery", event.Delivery).Msg("the queue did not store an event")
 		return answer{http.StatusServiceUnavailable, "unavailable", "the queue did not store the event; deliver it again"}

@@ -11,6 +11,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -26,7 +27,7 @@ import (
 
 const patience = 30 * time.Second
 
-var push = ofShop(`"ref": "refs/heads/main", "after": "abc"`)
+var push = `{"repository": {"id": 3, "full_name": "Acme/Shop"}, "ref": "refs/heads/main", "after": "abc"}`
 
 func newMetrics() *metrics.Metrics { return metrics.New(prometheus.NewRegistry()) }
 
@@ -64,7 +65,7 @@ type hook struct {
 func (h hook) request(url string) *http.Request {
 	body := cmp.Or(h.body, push)
 	req, _ := http.NewRequest(http.MethodPost, url, strings.NewReader(body))
-	req.Header = headerOf(cmp.Or(h.kind, "push"), "application/json")
+	req.Header = http.Header{"X-Github-Event": {cmp.Or(h.kind, "push")}, "Content-Type": {"application/json"}}
 	req.Header.Set("X-GitHub-Delivery", cmp.Or(h.id, "id"))
 	req.Header.Set("X-Hub-Signature-256", "sha256="+sign(sha256.New, "new", body))
 	for name, value := range h.header {
@@ -214,3 +215,7 @@ func TestASlowClientIsCutOff(t *testing.T) {
 	req.Body = body
 	require.Equal(t, http.StatusRequestTimeout, status(t, req.WithContext(ctx)))
 }
+
+const formType = "application/x-www-form-urlencoded"
+
+func asForm(payload string) string { return "payload=" + url.QueryEscape(payload) }

@@ -64,7 +64,7 @@ func TestFailedDeliveriesAreSentAgainOnce(t *testing.T) {
 	logAttempts(hub, "mended", "push", 0, 202)
 	logAttempts(hub, "malformed", "push", 0, 400)
 	logAttempts(hub, "too-large", "push", 0, 413)
-	logAttempts(hub, "hopeless", "push", 0, slices.Repeat([]int{401}, maxAttempts)...)
+	logAttempts(hub, "hopeless", "push", 0, slices.Repeat([]int{401}, 5)...)
 	logAttempts(hub, "failed-twice", "push", 0, 503, 401)
 
 	since := time.Now().Add(-time.Hour)

@@ -51,13 +51,13 @@ func (w *writer) reconcile(ctx context.Context, t *target, it item) error {
 		return nil
 	}
 	run := func() error { return j.run(ctx) }
-	err := guard.Run(run)
+	err := guard.Run(w.Log, run)
 	if outdated(err) {
 		// The cache is behind, and may stay so. Plan once more on what is really there, and on the latest record.
 		live, getErr := t.apps.Get(ctx, j.rules.Set.Namespace, it.name)
 		if again := w.newJob(t, it); getErr == nil && again != nil {
 			j, again.live = again, live
-			err = guard.Run(run)
+			err = guard.Run(w.Log, run)
 		}
 	}
 	if ctx.Err() == nil {

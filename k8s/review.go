@@ -40,7 +40,7 @@ func (w *writer) review(ctx context.Context, uid types.UID) error {
 	}
 	set := s.set()
 	var status, metadata []byte
-	err := guard.Run(func() error {
+	err := guard.Run(w.Log, func() error {
 		w.sweep(s)
 		status, metadata = w.statusPatch(s), w.metadataPatch(s)
 		w.observe(s)

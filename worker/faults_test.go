@@ -5,7 +5,9 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -33,9 +35,10 @@ func TestLooksAgainWhileTheAPILagsItsWebhook(t *testing.T) {
 	require.Equal(t, oldHead, h.revisionOf("previews", "shop-1"))
 	h.github.Intercept(nil)
 	h.rest()
-	h.fire(lagLooks)
+	require.Zero(t, h.costOf(func() { h.pass(time.Second - time.Millisecond) }))
+	h.pass(time.Millisecond)
 	require.Equal(t, h.github.Head("acme/shop", 1), h.revisionOf("previews", "shop-1"))
-	require.Zero(t, h.costOf(func() { h.fire(lagLooks) }), "the API has caught up")
+	require.Zero(t, h.costOf(func() { h.pass(retries) }), "the API has caught up")
 }
 
 func TestRenamedRepositoryKeepsItsApplicationsAndItsEvents(t *testing.T) {
@@ -107,7 +110,7 @@ func TestFileThatMovesBetweenGeneratorsIsNeverRemoved(t *testing.T) {
 				if move < 4 {
 					h.deliver(deliveries)
 				} else {
-					h.fire(checks)
+					h.pass(checks)
 				}
 				require.Equal(t, to, h.revisionOf("s", "cart"))
 				from, to = to, from
@@ -140,12 +143,12 @@ func TestLostAccessIsHeldWhicheverReadSeesItFirst(t *testing.T) {
 			h.github.Hide("acme/shop")
 			h.deliver(deliveries)
 			h.requireStates("previews", previewStates(c.want))
-			h.fire(checks)
+			h.pass(checks)
 			h.requireStates("previews", previewStates(desired.Unlisted))
 			h.start()
 			h.requireStates("previews", previewStates(desired.Unlisted))
 			h.github.Reveal("acme/shop")
-			h.fire(checks)
+			h.pass(checks)
 			h.requireStates("previews", previewStates(desired.Apply))
 		})
 	}
@@ -165,7 +168,7 @@ func TestHoldEndsWhenAccessReturnsAndThePullRequestHasClosed(t *testing.T) {
 func TestAnnouncedDeletionEndsAHold(t *testing.T) {
 	h := newHarness(t).startAcme(previews)
 	deliveries := h.github.Delete("acme/shop")
-	h.fire(checks)
+	h.pass(checks)
 	h.requireStates("previews", previewStates(desired.Unlisted))
 	h.deliver(deliveries)
 	h.requireStates("previews", previewStates(desired.Removed))
@@ -174,7 +177,7 @@ func TestAnnouncedDeletionEndsAHold(t *testing.T) {
 func TestClosedPullRequestIsRemovedWhileTheOrganisationsListFails(t *testing.T) {
 	h := newHarness(t).startAcme(previews)
 	h.github.Fail(map[string]int{"/orgs/": http.StatusInternalServerError})
-	h.fire(checks)
+	h.pass(checks)
 	h.edit("acme/shop", func(r *repo) { delete(r.Pulls, 1) })
 	require.False(t, h.requireStates("previews", states{"blog-1": desired.Apply, "shop-1": desired.Closed, "shop-2": desired.Apply}).Known)
 
@@ -230,24 +233,67 @@ func TestPanicOrOversizedSetStopsNothingElse(t *testing.T) {
 func TestPanicInAnEvaluationRefusesOnlyItsSet(t *testing.T) {
 	h := newHarness(t)
 	fleet := testSet{name: "fleet", generators: gitFiles("HEAD", "b/*.yaml"), appName: "{{.app}}"}
-	h.startAcme(previews, fleet)
-	facts := h.worker.facts
-	facts.mu.Lock()
-	for key, e := range facts.entries {
-		if _, isGit := key.(fact.Git); isGit {
-			facts.publish(e, fact.State{Value: (*fact.Snapshot)(nil)}, nil) // no reader gives this
+	var broken atomic.Bool
+	h.intercept = func(_ context.Context, key fact.Key) fact.Value {
+		if _, isGit := key.(fact.Git); isGit && broken.Swap(false) {
+			return &fact.Snapshot{Root: &fact.Object{Entries: []fact.Entry{{Name: "b/x.yaml", Kind: fact.File}}}} // no content
 		}
+		return nil
 	}
-	facts.mu.Unlock()
+	h.startAcme(previews, fleet)
+	broken.Store(true)
+	h.pass(checks)
 	h.edit("acme/shop", pushToPull(1))
 	require.Equal(t, h.github.Head("acme/shop", 1), h.revisionOf("previews", "shop-1"))
 	summary := h.requireStates("fleet", states{"feed": desired.Apply})
 	require.True(t, summary.Refused)
 	require.Contains(t, summary.Problems[0].Message, "a bug in deltaset")
+	require.NotContains(t, summary.Problems[0].Message, "goroutine")
+	require.Len(t, h.stacks, 1)
+	require.Contains(t, h.stacks[0], "render/git.go")
 
 	fleet.revision = "edited"
 	h.applySet(fleet)
 	h.rest()
 	require.Equal(t, "edited", h.revisionOf("fleet", "feed"))
 	require.Empty(t, h.takeRemoved())
+}
+
+func TestFailedReadIsTriedAgainAfterDoublingWaits(t *testing.T) {
+	h := newHarness(t)
+	h.github.Fail(map[string]int{"/pulls": http.StatusInternalServerError})
+	h.startAcme(testSet{name: "s", generators: shopPulls, appName: "pr-{{.number}}"})
+	for _, millis := range []time.Duration{250, 500, 1000, 2000, 4000, 8000, 16000, 30000, 30000} {
+		require.Zero(t, h.costOf(func() { h.pass((millis - 1) * time.Millisecond) }))
+		require.Len(t, h.costOf(func() { h.pass(time.Millisecond) }).rest, 1)
+	}
+}
+
+func TestPreviewGoesWhenItsPullRequestFallsIdle(t *testing.T) {
+	h := newHarness(t).startAcme(testSet{name: "s", generators: shopPulls, appName: "pr-{{.number}}", policy: "idleFor: 14d"})
+	h.pass(13 * 24 * time.Hour)
+	h.requireStates("s", states{"pr-1": desired.Apply, "pr-2": desired.Apply})
+	h.pass(2 * 24 * time.Hour)
+	h.requireStates("s", states{"pr-1": desired.Removed, "pr-2": desired.Removed})
+}
+
+func TestStoppingWaitsForTheReadsUnderWay(t *testing.T) {
+	h := newHarness(t)
+	var slow, ended atomic.Bool
+	reading := make(chan struct{})
+	h.intercept = func(ctx context.Context, _ fact.Key) fact.Value {
+		if slow.Swap(false) {
+			close(reading)
+			<-ctx.Done()
+			time.Sleep(200 * time.Millisecond)
+			ended.Store(true)
+		}
+		return nil
+	}
+	h.startAcme(previews)
+	slow.Store(true)
+	h.post(h.github.Edit("acme/shop", pushToPull(1)))
+	<-reading
+	h.stop()
+	require.True(t, ended.Load())
 }

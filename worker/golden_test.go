@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"bytes"
 	"maps"
 	"reflect"
 	"slices"
@@ -24,6 +25,7 @@ func TestGivesWhatArgoCDGave(t *testing.T) {
 		t.Run(c.Name, func(t *testing.T) {
 			g := &golden{harness: newHarness(t), set: refOf(c.Set).Name, apps: map[string][]byte{}}
 			g.parseFlags(c.Flags)
+			g.config.Render.GitInterval = checks // a check would hide an event that was missed
 			player, err := cases.Play(g.github, c)
 			require.NoError(t, err)
 			g.create(append(c.Objects, c.Set))
@@ -37,20 +39,14 @@ func TestGivesWhatArgoCDGave(t *testing.T) {
 				deliveries, err := player.Step(step)
 				require.NoError(t, err)
 				g.deliver(deliveries)
-				g.fire(retries)
-				g.fire(checksOfOtherHosts)
+				g.pass(retries)
+				if bytes.Contains(encode(t, c.Set), []byte("https://gitlab.com/")) {
+					g.pass(g.config.Render.GitInterval) // that host sends no webhooks
+				}
 				g.compare(c.Want[i+1], step.About)
 			}
 		})
 	}
-}
-
-// checksOfOtherHosts polls only the host that sends no webhooks.
-func checksOfOtherHosts(e *entry) *time.Timer {
-	if len(e.topics) > 0 && e.topics[0].host == "gitlab.com" {
-		return e.check
-	}
-	return nil
 }
 
 // golden is a harness with Applications in memory, which it writes as the plan says.

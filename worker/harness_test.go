@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -23,12 +24,17 @@ import (
 	"github.com/deltaset/deltaset/ingest"
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/metrics"
+	"github.com/deltaset/deltaset/internal/source"
+	"github.com/deltaset/deltaset/internal/source/all"
 	"github.com/deltaset/deltaset/internal/source/github"
 	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
 	"github.com/deltaset/deltaset/internal/testing/cases"
+	"github.com/deltaset/deltaset/internal/testing/clocktest"
 	"github.com/deltaset/deltaset/queue"
+	"github.com/deltaset/deltaset/worker/internal/facts"
 )
 
 const patience = time.Minute
@@ -48,19 +54,25 @@ type harness struct {
 	config  Config
 	options github.Options
 
+	clock  *clocktest.Clock
 	worker *worker
 	stop   func()
+	// intercept, if set, may answer a read in its source's place.
+	intercept func(context.Context, fact.Key) fact.Value
+	// reads and failedReads count what the sources were asked.
+	reads, failedReads atomic.Int64
 
 	mu       sync.Mutex
 	objects  map[inputs.Ref][]byte
 	unrouted map[string]bool
 	// removed has, as set/name, every removal that was stored, however briefly.
 	removed []string
+	stacks  []string
 }
 
 func newHarness(t *testing.T) *harness {
 	t.Parallel()
-	h := &harness{T: t, objects: map[inputs.Ref][]byte{}, unrouted: map[string]bool{}, stop: func() {}}
+	h := &harness{T: t, clock: clocktest.New(), objects: map[inputs.Ref][]byte{}, unrouted: map[string]bool{}, stop: func() {}}
 	var err error
 	h.github, err = fakegithub.New(fakegithub.WithHost("github.com"))
 	require.NoError(t, err)
@@ -71,6 +83,7 @@ func newHarness(t *testing.T) *harness {
 	t.Cleanup(func() { h.stop() })
 	h.config = Config{
 		Inputs: inputs.NewStore(cases.Namespace, false), Transport: h.github.Transport(), Resources: h, Metrics: metrics.New(nil), Log: zerolog.New(h),
+		Clock: h.clock,
 	}
 	h.options = github.Options{Transport: h.config.Transport, Metrics: h.config.Metrics}
 	h.applyObjects(cases.Standing(h.github)...)
@@ -80,25 +93,64 @@ func newHarness(t *testing.T) *harness {
 // start runs a worker that remembers nothing, in the place of the last one, and waits until it is at rest.
 func (h *harness) start() {
 	h.stop()
-	h.config.GitHub = github.NewPool(h.options, h.config.Inputs)
+	config := h.config
+	for _, from := range h.newSources() {
+		config.Sources = append(config.Sources, watchedSource{from, h})
+	}
 	ctx, cancel := context.WithCancel(context.Background())
-	w := newWorker(h.config, h.queue, Shard{})
+	w := newWorker(config, h.queue, Shard{})
 	var running sync.WaitGroup
 	running.Go(func() { _ = w.run(ctx) }) // one that fails never comes to rest
 	h.worker, h.stop = w, func() { cancel(); running.Wait() }
 	h.rest()
 }
 
+func (h *harness) newSources() []source.Source {
+	c := h.config
+	pool := github.NewPool(h.options, c.Inputs)
+	return all.Sources(all.Config{Inputs: c.Inputs, GitHub: pool, Transport: c.Transport, Resources: c.Resources})
+}
+
+// A watchedSource tells the harness of each read.
+type watchedSource struct {
+	source.Source
+	h *harness
+}
+
+func (s watchedSource) Reader(key fact.Key) *source.Reader {
+	reader := s.Source.Reader(key)
+	if reader == nil {
+		return nil
+	}
+	read := reader.Read
+	reader.Read = func(ctx context.Context, last fact.Value, items []string) (fact.Value, error) {
+		s.h.reads.Add(1)
+		if s.h.intercept != nil {
+			if value := s.h.intercept(ctx, key); value != nil {
+				return value, nil
+			}
+		}
+		value, err := read(ctx, last, items)
+		if err != nil {
+			s.h.failedReads.Add(1)
+		}
+		return value, err
+	}
+	return reader
+}
+
 // Write follows the worker's log.
 func (h *harness) Write(line []byte) (int, error) {
 	var entry struct {
-		Message, Delivery, Set, Application string
-		State                               desired.State
+		Message, Delivery, Set, Application, Stack string
+		State                                      desired.State
 	}
 	err := json.Unmarshal(line, &entry)
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	switch {
+	case entry.Stack != "":
+		h.stacks = append(h.stacks, entry.Stack)
 	case entry.Message == "routed an event":
 		h.unrouted[entry.Delivery] = false
 	case entry.Message == "storing a record" && !entry.State.Wanted():
@@ -150,81 +202,58 @@ func (h *harness) await(what string, done func() bool) {
 
 // rest waits until every event is routed, every read has ended and every record is stored. Timers may still stand.
 func (h *harness) rest() {
-	var readers []*reader
+	var views []*facts.View
 	h.await("the runners", func() bool {
-		readers = nil
+		views = nil
 		h.config.Inputs.Subscribe(func(change inputs.Change) { // under the lock that guards the runners
 			if r := h.worker.runners[change.Ref]; r != nil {
-				readers = append(readers, r.reader)
+				views = append(views, r.view)
 			}
 		})()
-		return len(readers) == len(h.config.Inputs.Sets())
+		return len(views) == len(h.config.Inputs.Sets())
 	})
 	h.await("the worker to rest", func() bool {
-		before, quiet := h.quiet(readers)
-		if !quiet {
+		before := h.reads.Load()
+		if !h.quiet() {
 			return false
 		}
 		// The third call gets through once the evaluation that answers the first has been stored.
-		for _, r := range slices.Repeat(readers, 3) {
+		for _, view := range slices.Repeat(views, 3) {
 			select {
-			case r.wake <- struct{}{}:
+			case view.Wake <- struct{}{}:
 			case <-time.After(patience):
 				h.Fatal("a runner is stuck")
 			}
 		}
-		after, quiet := h.quiet(readers)
-		return quiet && maps.Equal(before, after)
+		return h.quiet() && h.reads.Load() == before
 	})
 }
 
-// quiet reports whether nothing is on its way to a reader. The facts' errors tell whether a read ended between two calls.
-func (h *harness) quiet(readers []*reader) (errs map[*entry]bool, quiet bool) {
+func (h *harness) quiet() bool {
 	h.mu.Lock()
-	quiet = !slices.Contains(slices.Collect(maps.Values(h.unrouted)), true)
+	routed := !slices.Contains(slices.Collect(maps.Values(h.unrouted)), true)
 	h.mu.Unlock()
-	s := h.worker.facts
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	errs = map[*entry]bool{}
-	for _, e := range s.entries {
-		errs[e], quiet = e.state.Err != nil, quiet && e.running == nil
-	}
-	return errs, quiet && !slices.ContainsFunc(readers, func(r *reader) bool { return len(r.changed) > 0 })
+	read, asked := h.worker.facts.Progress()
+	return routed && read == asked
 }
 
-func retries(e *entry) *time.Timer  { return e.retry }
-func checks(e *entry) *time.Timer   { return e.check }
-func lagLooks(e *entry) *time.Timer { return e.lag }
+// How long it takes until each failed read is tried again, and until each fact is checked.
+const retries, checks = 30 * time.Second, 30 * time.Minute
 
-// fire makes one kind of timer go off now, for every fact that has it.
-func (h *harness) fire(timerOf func(*entry) *time.Timer) {
-	s, fired := h.worker.facts, map[*entry]*time.Timer{}
-	s.mu.Lock()
-	for _, e := range s.entries {
-		if timer := timerOf(e); timer != nil {
-			fired[e] = timer
-			timer.Reset(0)
-		}
-	}
-	s.mu.Unlock()
-	h.await("the timers", func() bool {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		maps.DeleteFunc(fired, func(e *entry, timer *time.Timer) bool { return timerOf(e) != timer })
-		return len(fired) == 0
-	})
+// pass lets time go by, at once.
+func (h *harness) pass(duration time.Duration) {
+	h.clock.Step(duration)
 	h.rest()
 }
 
+// heal lets as little time pass as it can, since a periodic check would hide an event that was missed.
 func (h *harness) heal() {
 	h.github.Fail(nil)
 	h.await("every read to succeed", func() bool {
-		h.fire(retries)
-		failed, quiet := h.quiet(nil)
-		return quiet && !slices.Contains(slices.Collect(maps.Values(failed)), true)
+		failed := h.failedReads.Load()
+		h.pass(retries)
+		return h.failedReads.Load() == failed
 	})
-	h.rest()
 }
 
 func decode[T any](t testing.TB, text []byte) (value T) {

@@ -2,17 +2,19 @@ package worker
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/clock"
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/queue"
 	"github.com/deltaset/deltaset/render"
+	"github.com/deltaset/deltaset/worker/internal/facts"
 )
 
 // A Result is one set as evaluated from nothing.
@@ -30,81 +32,46 @@ type Result struct {
 // Evaluate evaluates sets once, with no queue. A read is tried three times. progress, if set, is told now and
 // then how many facts have been read of those asked for so far.
 func Evaluate(ctx context.Context, config Config, sets []*argo.Set, progress func(read, asked int)) ([]Result, error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	store := newFactStore(ctx, config, func(queue.Outcome) {})
-	store.quietFailures = 2
+	store := config.newStore(ctx, 2, func(queue.Outcome) {})
+	defer store.Close()
 	results := make([]Result, len(sets))
-	var group errgroup.Group
+	var running sync.WaitGroup
 	for i, set := range sets {
-		group.Go(func() (err error) {
-			results[i], err = evaluateOnce(ctx, store, set)
-			return err
-		})
+		running.Go(func() { results[i] = evaluateOnce(ctx, store.NewView(), config.Render, set) })
 	}
-	done := make(chan error)
-	go func() { done <- group.Wait() }()
-	for {
-		select {
-		case err := <-done:
-			return results, err
-		case <-time.After(100 * time.Millisecond):
-			if progress != nil {
-				progress(store.progress())
-			}
-		}
+	reading, done := context.WithCancel(ctx)
+	go func() { running.Wait(); done() }()
+	for progress != nil && clock.Sleep(reading, config.Clock, 100*time.Millisecond) {
+		progress(store.Progress())
 	}
+	running.Wait()
+	return results, ctx.Err()
 }
 
-func evaluateOnce(ctx context.Context, store *factStore, set *argo.Set) (Result, error) {
-	r := newReader(store)
-	evaluator := render.New(store.Render, r, nil)
+func evaluateOnce(ctx context.Context, view *facts.View, options render.Options, set *argo.Set) Result {
+	evaluator := render.New(options, view, nil)
 	records := map[desired.Key]desired.Record{}
 	for {
-		changes, news, err := r.evaluate(evaluator, set)
+		changes, err := view.Evaluate(evaluator, set)
 		if err != nil {
-			return Result{Set: set, Summary: render.Refusal(set, err)}, nil
+			return Result{Set: set, Summary: render.Refusal(set, err)}
 		}
 		for _, record := range changes.Records {
 			records[record.Key] = record
 		}
-		if !evaluator.Pending() && !news.unsettled {
-			result := Result{Set: set, Summary: changes.Summary, Read: r.keys()}
-			for _, record := range records {
-				if record.State.Wanted() {
-					result.Records = append(result.Records, record)
-				}
-			}
+		if changes.Settled {
+			maps.DeleteFunc(records, func(_ desired.Key, record desired.Record) bool { return !record.State.Wanted() })
+			result := Result{Set: set, Summary: changes.Summary, Records: slices.Collect(maps.Values(records)), Read: view.Keys()}
 			slices.SortFunc(result.Records, func(a, b desired.Record) int { return strings.Compare(a.String(), b.String()) })
-			if store.Render.Explain {
+			if options.Explain {
 				result.Rows = evaluator.Rows()
 			}
-			return result, nil
+			return result
 		}
 		select {
-		case <-r.wake:
+		case <-view.Wake:
 		case <-ctx.Done():
-			return Result{}, ctx.Err()
+			return Result{}
 		}
 	}
-}
-
-func (s *factStore) progress() (read, asked int) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, e := range s.entries {
-		if e.running == nil {
-			read++
-		}
-	}
-	return read, len(s.entries)
-}
-
-func (r *reader) keys() (keys []fact.Key) {
-	r.store.mu.Lock()
-	defer r.store.mu.Unlock()
-	for e := range r.held {
-		keys = append(keys, e.key)
-	}
-	return keys
 }

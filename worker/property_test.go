@@ -15,7 +15,6 @@ import (
 
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/inputs"
-	"github.com/deltaset/deltaset/internal/source/github"
 	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
 	"github.com/deltaset/deltaset/internal/testing/cases"
 )
@@ -192,7 +191,7 @@ func (h *history) ageAPull() {
 // requireFresh compares the queue with an evaluation from nothing, and returns the wanted Applications as set/name.
 func (h *history) requireFresh(round int) map[string]string {
 	config := h.config
-	config.GitHub = github.NewPool(h.options, config.Inputs)
+	config.Sources, config.Clock = h.newSources(), nil
 	results, err := Evaluate(h.Context(), config, config.Inputs.Sets(), nil)
 	require.NoError(h, err)
 	fresh, stored := map[string]string{}, map[string]string{}
@@ -221,6 +220,7 @@ func TestIncrementalEqualsFresh(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			h := &history{harness: newHarness(t), Rand: rand.New(rand.NewPCG(uint64(seed), 0)), side: "acme/side"}
+			h.config.Render.GitInterval = checks
 			h.newRepo("acme/shop")
 			h.newRepo(h.side)
 			h.apply(decisionShape)

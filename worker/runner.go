@@ -11,10 +11,12 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/clock"
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/queue"
 	"github.com/deltaset/deltaset/render"
+	"github.com/deltaset/deltaset/worker/internal/facts"
 )
 
 const (
@@ -26,22 +28,16 @@ const (
 
 var errSetGone = errors.New("the set was deleted")
 
-// A runner evaluates one set and stores its records. It has one write in flight, which takes whatever has accumulated.
+// A runner evaluates one set and stores its records. Its one write in flight takes whatever has accumulated.
 type runner struct {
-	w      *worker
-	uid    string
-	set    atomic.Pointer[argo.Set]
-	reader *reader
-	stop   context.CancelCauseFunc
-	log    zerolog.Logger
+	w    *worker
+	uid  string
+	set  atomic.Pointer[argo.Set]
+	view *facts.View
+	stop context.CancelCauseFunc
+	log  zerolog.Logger
 	// stored is the summary that the writer has.
 	stored *desired.Summary
-}
-
-func newRunner(w *worker, set *argo.Set) *runner {
-	r := &runner{w: w, uid: string(set.UID), reader: newReader(w.facts), log: w.Log.With().Str("set", set.Key()).Logger()}
-	r.set.Store(set)
-	return r
 }
 
 func wantsRefresh(set *argo.Set) bool {
@@ -52,30 +48,27 @@ func wantsRefresh(set *argo.Set) bool {
 func (r *runner) use(set *argo.Set) {
 	old := r.set.Load()
 	if wantsRefresh(set) && !wantsRefresh(old) {
-		r.w.facts.refresh(r.reader)
+		r.view.Refresh()
 	}
 	r.set.Store(set)
 	if set.Revision != old.Revision || wantsRefresh(set) != wantsRefresh(old) {
-		r.reader.wakeUp()
+		r.view.WakeUp()
 	}
 }
 
 func (r *runner) run(ctx context.Context) {
 	for failures := 0; ctx.Err() == nil; failures++ {
-		began := time.Now()
+		began := r.w.Clock.Now()
 		err := r.serve(ctx)
-		if time.Since(began) > time.Minute {
+		if r.w.Clock.Since(began) > time.Minute {
 			failures = 0
 		}
 		if err != nil && ctx.Err() == nil {
 			r.log.Warn().Err(err).Msg("could not store the set's records; claiming it again")
-			select {
-			case <-time.After(backoff(failures)):
-			case <-ctx.Done():
-			}
+			clock.Sleep(ctx, r.w.Clock, facts.Backoff(failures))
 		}
 	}
-	r.reader.releaseAll()
+	r.view.ReleaseAll()
 	set := r.set.Load()
 	r.w.Metrics.Reconcile.DeleteLabelValues(set.Namespace, set.Name)
 	if errors.Is(context.Cause(ctx), errSetGone) {
@@ -92,26 +85,26 @@ func (r *runner) serve(ctx context.Context) error {
 		return err
 	}
 	r.stored = nil
-	evaluator := render.New(r.w.Render, r.reader, records)
-	r.reader.startOver()
+	evaluator := render.New(r.w.Render, r.view, records)
+	r.view.StartOver()
 	var verify <-chan time.Time
 	if r.w.shard.Confirm != nil {
-		verify = time.Tick(fenceInterval)
+		verify = r.w.Clock.Tick(fenceInterval)
 	}
 	for {
-		began := time.Now()
+		began := r.w.Clock.Now()
 		set := r.set.Load()
-		changes, news, err := r.reader.evaluate(evaluator, set)
+		changes, err := r.view.Evaluate(evaluator, set)
 		if err != nil {
 			return r.refuse(ctx, claim, set, err)
 		}
-		changes.Summary.Refreshed = wantsRefresh(set) && !news.unsettled && !evaluator.Pending()
-		if err := r.store(ctx, claim, changes, news.events); err != nil {
+		changes.Summary.Refreshed = wantsRefresh(set) && changes.Settled
+		if err := r.store(ctx, claim, changes); err != nil {
 			return err
 		}
 		r.w.Metrics.RowsRendered.Add(float64(changes.Work.RowsRendered))
 		r.w.Metrics.FilesParsed.Add(float64(changes.Work.FilesParsed))
-		r.w.Metrics.Reconcile.WithLabelValues(set.Namespace, set.Name).Observe(time.Since(began).Seconds())
+		r.w.Metrics.Reconcile.WithLabelValues(set.Namespace, set.Name).Observe(r.w.Clock.Since(began).Seconds())
 		if err := r.wait(ctx, claim, verify); err != nil {
 			return err
 		}
@@ -131,7 +124,7 @@ func (r *runner) claim(ctx context.Context) (*queue.Claim, []desired.Record, err
 func (r *runner) wait(ctx context.Context, claim *queue.Claim, verify <-chan time.Time) error {
 	for {
 		select {
-		case <-r.reader.wake:
+		case <-r.view.Wake:
 			return nil
 		case <-ctx.Done():
 			return ctx.Err()
@@ -143,12 +136,13 @@ func (r *runner) wait(ctx context.Context, claim *queue.Claim, verify <-chan tim
 	}
 }
 
-func (r *runner) store(ctx context.Context, claim *queue.Claim, changes render.Changes, events []*queue.Event) error {
+func (r *runner) store(ctx context.Context, claim *queue.Claim, changes facts.Evaluation) error {
 	removes := false
 	for i := range changes.Records {
 		record := &changes.Records[i]
-		record.Cause, removes = causeOf(record, events), removes || !record.State.Wanted()
-		r.log.Debug().Str("delivery", record.Cause.Delivery).Stringer("application", record.Key).Str("state", string(record.State)).Msg("storing a record")
+		record.Cause, removes = causeOf(record, changes.Events), removes || !record.State.Wanted()
+		r.log.Debug().Str("delivery", record.Cause.Delivery).Stringer("application", record.Key).
+			Str("state", string(record.State)).Msg("storing a record")
 	}
 	summary := &changes.Summary
 	if r.stored != nil && !removes {
@@ -160,24 +154,31 @@ func (r *runner) store(ctx context.Context, claim *queue.Claim, changes render.C
 		}
 	}
 	if summary != nil {
-		if len(summary.Problems) > 0 && (r.stored == nil || len(r.stored.Problems) == 0 || r.stored.Problems[0] != summary.Problems[0]) {
-			r.log.Warn().Int("errors", summary.ProblemCount).Str("first", summary.Problems[0].Message).Msg("rows are frozen")
+		if first := firstProblem(summary); first != "" && first != firstProblem(r.stored) {
+			r.log.Warn().Int("errors", summary.ProblemCount).Str("first", first).Msg("rows are frozen")
 		}
 		r.stored = summary
 	}
 	return claim.Store(ctx, changes.Records, summary)
 }
 
+func firstProblem(summary *desired.Summary) string {
+	if summary == nil || len(summary.Problems) == 0 {
+		return ""
+	}
+	return summary.Problems[0].Message
+}
+
 // causeOf picks, of the events that were evaluated together, the latest that could have led to a record.
-func causeOf(record *desired.Record, events []*queue.Event) desired.Cause {
-	var likeliest *queue.Event
+func causeOf(record *desired.Record, events []*fact.Event) desired.Cause {
+	var likeliest *fact.Event
 	for _, event := range slices.Backward(events) {
 		pull := record.Origin.Pull
-		if event.Pull != 0 && event.Pull == pull.Number && (*fact.Event)(event).ID() == pull.RepoID {
+		if event.Pull != 0 && event.Pull == pull.Number && event.ID() == pull.RepoID {
 			likeliest = event
 			break
 		}
-		if likeliest == nil && (event.Pull == 0 || len(events) == 1 && (pull.Number == 0 || pull.RepoID == (*fact.Event)(event).ID())) {
+		if likeliest == nil && (event.Pull == 0 || len(events) == 1 && (pull.Number == 0 || pull.RepoID == event.ID())) {
 			likeliest = event
 		}
 	}
@@ -190,14 +191,14 @@ func causeOf(record *desired.Record, events []*queue.Event) desired.Cause {
 // refuse shows why a set cannot be evaluated, and lets it rest.
 func (r *runner) refuse(ctx context.Context, claim *queue.Claim, set *argo.Set, why error) error {
 	r.log.Error().Err(why).Msg("leaving the set's Applications alone")
-	r.reader.releaseAll()
+	r.view.ReleaseAll()
 	summary := render.Refusal(set, why)
 	if err := claim.Store(ctx, nil, &summary); err != nil {
 		return err
 	}
-	for rested := time.After(refusalPause); r.set.Load().Revision == set.Revision; {
+	for rested := r.w.Clock.After(refusalPause); r.set.Load().Revision == set.Revision; {
 		select {
-		case <-r.reader.wake:
+		case <-r.view.Wake:
 		case <-rested:
 			return nil
 		case <-ctx.Done():
@@ -205,8 +206,4 @@ func (r *runner) refuse(ctx context.Context, claim *queue.Claim, set *argo.Set, 
 		}
 	}
 	return nil
-}
-
-func backoff(failures int) time.Duration {
-	return min(250*time.Millisecond<<min(failures, 8), 30*time.Second)
 }

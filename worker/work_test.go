@@ -1,10 +1,12 @@
 package worker
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -12,7 +14,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/source"
 	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
+	"github.com/deltaset/deltaset/queue"
 )
 
 const (
@@ -134,7 +139,7 @@ func TestNewOuterCommitListsNoPullRequestsAgain(t *testing.T) {
 func TestCheckWithNoChangeIsNotBilledAndStoresNothing(t *testing.T) {
 	h := newHarness(t).startAcme(previews, testSet{name: "files", generators: gitFiles("HEAD", "*.yaml"), appName: "{{.app}}"})
 	before := h.stored()
-	spent := h.costOf(func() { h.fire(checks) })
+	spent := h.costOf(func() { h.pass(checks) })
 	require.Zero(t, spent.rendered+spent.parsed)
 	require.Equal(t, fakegithub.Counts{NotModified: 5, Git: 1}, h.github.Counts())
 	require.Equal(t, before, h.stored())
@@ -143,7 +148,7 @@ func TestCheckWithNoChangeIsNotBilledAndStoresNothing(t *testing.T) {
 func TestCheckFindsWhatNoWebhookAnnounced(t *testing.T) {
 	h := newHarness(t).startAcme(previews)
 	h.github.Edit("acme/shop", func(r *repo) { r.Pulls = map[int]pull{2: {}, 3: {}} })
-	h.fire(checks)
+	h.pass(checks)
 	h.requireStates("previews", states{"blog-1": desired.Apply, "shop-1": desired.Closed, "shop-2": desired.Apply, "shop-3": desired.Apply})
 }
 
@@ -168,5 +173,42 @@ func TestSetsShareAFactOnlyWithTheSameCredential(t *testing.T) {
 	h.requireStates("anonymous", states{})
 	for _, name := range []string{"one", "same", "app"} {
 		h.requireStates(name, states{name + "-1": desired.Apply, name + "-2": desired.Apply})
+	}
+}
+
+// uuidForge is a source that the worker has never heard of. Its one repository has no number.
+type uuidForge struct{ head atomic.Value }
+
+const shopUUID = "{9b2f6c1e-0000-4000-8000-000000000007}"
+
+func (f *uuidForge) Topics(event *fact.Event) []source.Topic { return source.EventTopics(event) }
+
+func (f *uuidForge) Reader(key fact.Key) *source.Reader {
+	if _, isPulls := key.(fact.Pulls); !isPulls {
+		return nil
+	}
+	return &source.Reader{
+		Read: func(context.Context, fact.Value, []string) (fact.Value, error) {
+			return fact.PullList{Open: []*fact.Pull{{RepoID: shopUUID, Number: 1, Head: f.head.Load().(string)}}}, nil
+		},
+		Topics:    source.RepoTopics("forge.example", "acme/shop"),
+		ChangedBy: func(event *fact.Event) (string, bool) { return "", event.Pull != 0 },
+	}
+}
+
+func TestAnySourceIsReadAndRoutedToByNameAndByID(t *testing.T) {
+	h, forge := newHarness(t), &uuidForge{}
+	forge.head.Store("first")
+	h.config.Sources = []source.Source{watchedSource{forge, h}}
+	h.startAcme(testSet{name: "s", generators: shopPulls, appName: "pr-{{.number}}", revision: "{{.head_sha}}"})
+	for _, name := range []string{"acme/shop", "acme/renamed"} {
+		forge.head.Store(name)
+		_, err := h.Publish(t.Context(), queue.Event{Delivery: name, Host: "forge.example", Repo: name, RepoUID: shopUUID, Pull: 1})
+		require.NoError(t, err)
+		h.rest()
+		require.Equal(t, name, h.revisionOf("s", "pr-1"))
+		records, _ := h.recordsOf("s")
+		require.Equal(t, fact.RepoID(shopUUID), records["pr-1"].Origin.Pull.RepoID)
+		require.Equal(t, name, records["pr-1"].Cause.Delivery)
 	}
 }

@@ -1,5 +1,4 @@
-// Package worker does all reading from outside. It holds the facts, routes each event to the facts that it
-// may have changed, and stores the records that changed in turn.
+// Package worker routes each event to the facts that it may have changed, and stores the records that changed in turn.
 package worker
 
 import (
@@ -7,41 +6,17 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
-	"net/http"
 	"strconv"
 	"sync"
 
-	"github.com/rs/zerolog"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/clock"
+	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/guard"
 	"github.com/deltaset/deltaset/internal/inputs"
-	"github.com/deltaset/deltaset/internal/metrics"
-	"github.com/deltaset/deltaset/internal/source/github"
 	"github.com/deltaset/deltaset/queue"
-	"github.com/deltaset/deltaset/render"
+	"github.com/deltaset/deltaset/worker/internal/facts"
 )
-
-// Config is what a worker reads from, and with which settings.
-type Config struct {
-	Inputs *inputs.Store
-	GitHub *github.Pool
-	// Transport carries the requests to git hosts and plugins.
-	Transport *http.Transport
-	Resources Resources
-	// Checkouts maps repository URLs to local folders that stand in for them, at any revision.
-	Checkouts map[string]string
-	Render    render.Options
-	Metrics   *metrics.Metrics
-	Log       zerolog.Logger
-}
-
-// Resources lists objects of any kind in Argo CD's namespace, for clusterDecisionResource.
-type Resources interface {
-	List(ctx context.Context, resource schema.GroupVersionResource) ([]*unstructured.Unstructured, error)
-}
 
 // Shard is a worker's share of the sets. The zero Shard is all of them.
 type Shard struct {
@@ -68,7 +43,7 @@ type worker struct {
 	Config
 	shard  Shard
 	queue  *queue.Queue
-	facts  *factStore
+	facts  *facts.Store
 	claims chan struct{}
 
 	running sync.WaitGroup
@@ -82,21 +57,25 @@ func Run(ctx context.Context, config Config, q *queue.Queue, shard Shard) error 
 }
 
 func newWorker(config Config, q *queue.Queue, shard Shard) *worker {
-	return &worker{Config: config, shard: shard, queue: q, claims: make(chan struct{}, maxClaims), runners: map[inputs.Ref]*runner{}}
+	config.Clock = clock.OrReal(config.Clock)
+	claims := make(chan struct{}, maxClaims)
+	return &worker{Config: config, shard: shard, queue: q, claims: claims, runners: map[inputs.Ref]*runner{}}
 }
 
 func (w *worker) run(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
-	w.facts = newFactStore(ctx, w.Config, w.queue.Report)
+	w.facts = w.newStore(ctx, 0, w.queue.Report)
 	lag := w.Metrics.QueueLag.WithLabelValues(strconv.Itoa(w.shard.Index))
 	unsubscribe := func() {}
 	defer func() {
 		unsubscribe()
 		cancel()
 		w.running.Wait()
+		w.facts.Close()
 		w.Metrics.QueueLag.DeleteLabelValues(strconv.Itoa(w.shard.Index))
 	}()
-	if err := errors.Join(w.queue.Deletions(ctx, w.facts.noteDeletion), w.forgetAbsentSets(ctx)); err != nil {
+	err := w.queue.Deletions(ctx, func(event queue.Event) { w.facts.RepoDeleted((*fact.Event)(&event)) })
+	if err = errors.Join(err, w.forgetAbsentSets(ctx)); err != nil {
 		return err
 	}
 	return w.queue.Consume(ctx, queue.Consumer{
@@ -107,21 +86,30 @@ func (w *worker) run(ctx context.Context) error {
 				if change.Kind == argo.KindSet {
 					w.setChanged(ctx, change)
 				} else {
-					w.facts.inputChanged(change)
+					w.facts.InputChanged(change)
 				}
 			})
 		},
 		Handle: func(event queue.Event, backlog uint64) {
 			lag.Set(float64(backlog))
-			if err := guard.Run(func() error { w.facts.route(&event); return nil }); err != nil {
+			if err := guard.Run(w.Log, func() error { w.route((*fact.Event)(&event)); return nil }); err != nil {
 				w.Log.Error().Err(err).Str("delivery", event.Delivery).Msg("passing over an event")
 			}
 		},
 		Missed: func() {
 			w.Log.Warn().Msg("events were lost; checking every fact")
-			w.facts.refresh(nil)
+			w.facts.Refresh()
 		},
 	})
+}
+
+func (w *worker) route(event *fact.Event) {
+	outcome, reads := queue.Outcome{Delivery: event.Delivery, Result: queue.Read}, w.facts.Route(event)
+	if reads == 0 {
+		outcome.Result = queue.Unused
+	}
+	w.queue.Report(outcome)
+	w.Log.Debug().Str("delivery", event.Delivery).Int("reads", reads).Msg("routed an event")
 }
 
 func (w *worker) forgetAbsentSets(ctx context.Context) error {
@@ -149,7 +137,8 @@ func (w *worker) setChanged(ctx context.Context, change inputs.Change) {
 	case r != nil:
 		r.use(set)
 	case set != nil && w.shard.holds(string(set.UID)):
-		r = newRunner(w, set)
+		r = &runner{w: w, uid: string(set.UID), view: w.facts.NewView(), log: w.Log.With().Str("set", set.Key()).Logger()}
+		r.set.Store(set)
 		ctx, r.stop = context.WithCancelCause(ctx)
 		w.runners[change.Ref] = r
 		w.running.Go(func() { r.run(ctx) })

@@ -10,6 +10,7 @@ import (
 	"github.com/deltaset/deltaset/internal/command/doctor"
 	"github.com/deltaset/deltaset/internal/plan"
 	"github.com/deltaset/deltaset/internal/report"
+	"github.com/deltaset/deltaset/internal/source/all"
 	"github.com/deltaset/deltaset/internal/source/github"
 	"github.com/deltaset/deltaset/k8s"
 	"github.com/deltaset/deltaset/worker"
@@ -32,7 +33,7 @@ func (s *server) startStages(ctx context.Context) error {
 		s.log.Info().Msg("an external NATS must have sync_interval: always, or a power cut can lose accepted webhooks")
 	}
 	if s.worker {
-		config := worker.Config{Inputs: s.store, GitHub: pool, Transport: s.github.transport, Resources: s.resources, Render: s.render, Metrics: s.metrics, Log: s.log}
+		config := worker.Config{Inputs: s.store, Sources: all.Sources(all.Config{Inputs: s.store, GitHub: pool, Transport: s.github.transport, Resources: s.resources}), Render: s.render, Metrics: s.metrics, Log: s.log}
 		for index := range s.shards {
 			s.start(ctx, worker.Shard{Index: index, Count: s.shards}.Name(), external, func(ctx context.Context, confirm func(context.Context) error) error {
 				return worker.Run(ctx, config, s.q, worker.Shard{Index: index, Count: s.shards, Confirm: confirm})
@@ -55,7 +56,7 @@ func (s *server) writerStage(pool *github.Pool, settings plan.Settings) stage {
 		defer beside.Wait()
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		comments := report.New(pool, s.log)
+		comments := report.New(pool.Commenter, nil, s.log)
 		beside.Go(func() { comments.Run(ctx) })
 		if s.github.AppID != 0 && s.redeliveryInterval > 0 && !s.dryRun {
 			beside.Go(func() {

@@ -24,6 +24,7 @@ import (
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/manifest"
 	"github.com/deltaset/deltaset/internal/metrics"
+	"github.com/deltaset/deltaset/internal/source/all"
 	"github.com/deltaset/deltaset/internal/source/git"
 	"github.com/deltaset/deltaset/k8s"
 	"github.com/deltaset/deltaset/render"
@@ -143,10 +144,11 @@ func (o *evaluateOptions) evaluate(ctx context.Context, w workspace, repos []str
 		config.Checkouts[url] = dir
 	}
 	o.github.Personal = true
-	var err error
-	if config.GitHub, err = o.github.pool(w.store, config.Metrics); err != nil {
+	pool, err := o.github.pool(w.store, config.Metrics)
+	if err != nil {
 		return nil, err
 	}
+	config.Sources = all.Sources(all.Config{Inputs: w.store, GitHub: pool, Transport: config.Transport, Resources: w.resources, Checkouts: config.Checkouts})
 	const clearLine = "\r\x1b[K"
 	var progress func(read, asked int)
 	if isTerminal(stderr) {

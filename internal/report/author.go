@@ -5,28 +5,21 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
-	"golang.org/x/time/rate"
-
-	"github.com/deltaset/deltaset/internal/source/github"
+	"github.com/deltaset/deltaset/internal/clock"
+	"github.com/deltaset/deltaset/internal/source"
 )
 
 const (
 	// GitHub also allows only 80 writes a minute, which writes that are a second apart never reach.
 	writesPerHour = 500
-	// After a restart every comment is looked up, which must leave room for the reads that Applications wait for.
-	readsPerSecond, readBurst = 5, 10
 	// authorLife outlasts the wait for a turn and the hour in which that turn counts.
 	authorLife = 24 * time.Hour
 )
 
 // An author is one credential, kept within GitHub's limits.
 type author struct {
-	client *github.Client
-	login  atomic.Pointer[string]
-	reads  *rate.Limiter
 	// lastUsed is guarded by the Reporter.
 	lastUsed time.Time
 
@@ -36,24 +29,22 @@ type author struct {
 	turns []time.Time
 }
 
-func (r *Reporter) authorOf(client *github.Client) *author {
+func (r *Reporter) authorOf(client source.Commenter) *author {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.authors[client] == nil {
-		maps.DeleteFunc(r.authors, func(_ *github.Client, a *author) bool { return time.Since(a.lastUsed) > authorLife })
-		r.authors[client] = &author{client: client, reads: rate.NewLimiter(readsPerSecond, readBurst)}
+		maps.DeleteFunc(r.authors, func(_ source.Commenter, a *author) bool { return r.clock.Since(a.lastUsed) > authorLife })
+		r.authors[client] = &author{}
 	}
-	r.authors[client].lastUsed = time.Now()
+	r.authors[client].lastUsed = r.clock.Now()
 	return r.authors[client]
 }
 
 // paced calls write at the next turn, without waiting for earlier calls to return.
 // A turn that creates nothing is given back, or a failing repository would use up the hour of the others.
-func (a *author) paced(ctx context.Context, gap time.Duration, write func() (wrote bool, err error)) error {
-	turn := a.reserve(time.Now(), gap)
-	select {
-	case <-time.After(time.Until(turn)):
-	case <-ctx.Done():
+func (a *author) paced(ctx context.Context, c clock.Clock, gap time.Duration, write func() (bool, error)) error {
+	turn := a.reserve(c.Now(), gap)
+	if !clock.Sleep(ctx, c, -c.Since(turn)) {
 		return ctx.Err()
 	}
 	wrote, err := write()

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/deltaset/deltaset/internal/clock"
 )
 
 func TestTurnsStayWithinGitHubsLimits(t *testing.T) {
@@ -25,9 +27,9 @@ func TestTurnsStayWithinGitHubsLimits(t *testing.T) {
 
 func TestOnlyWritesThatLandUseUpTheHour(t *testing.T) {
 	var a author
-	require.Error(t, a.paced(t.Context(), 1, func() (bool, error) { return false, errors.New("refused") }))
+	require.Error(t, a.paced(t.Context(), clock.OrReal(nil), 1, func() (bool, error) { return false, errors.New("refused") }))
 	require.Empty(t, a.turns)
-	require.NoError(t, a.paced(t.Context(), 1, func() (bool, error) { return true, nil }))
+	require.NoError(t, a.paced(t.Context(), clock.OrReal(nil), 1, func() (bool, error) { return true, nil }))
 	require.Len(t, a.turns, 1)
 }
 

@@ -10,8 +10,9 @@ import (
 	"k8s.io/client-go/util/workqueue"
 
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/clock"
 	"github.com/deltaset/deltaset/internal/fact"
-	"github.com/deltaset/deltaset/internal/source/github"
+	"github.com/deltaset/deltaset/internal/source"
 )
 
 const (
@@ -22,8 +23,9 @@ const (
 
 // A Reporter writes the comments. It is safe for concurrent use.
 type Reporter struct {
-	pool *github.Pool
-	log  zerolog.Logger
+	commenterOf func(fact.Repo) (source.Commenter, error)
+	clock       clock.Clock
+	log         zerolog.Logger
 	// queue hands each repository to one goroutine at a time.
 	queue             workqueue.TypedDelayingInterface[fact.Repo]
 	writeGap, backoff time.Duration
@@ -31,7 +33,7 @@ type Reporter struct {
 	mu       sync.Mutex
 	sets     map[string]map[Pull]*comment
 	backlogs map[fact.Repo]*backlog
-	authors  map[*github.Client]*author
+	authors  map[source.Commenter]*author
 }
 
 // A comment belongs to one set and pull request.
@@ -44,7 +46,7 @@ type comment struct {
 	live, queued bool
 
 	// These belong to the goroutine that has the repository.
-	posted   *posted
+	posted   *source.Comment
 	failures int
 }
 
@@ -57,10 +59,11 @@ type backlog struct {
 }
 
 // New returns a Reporter that writes with the credential that reads each pull request.
-func New(pool *github.Pool, log zerolog.Logger) *Reporter {
+func New(commenterOf func(fact.Repo) (source.Commenter, error), c clock.Clock, log zerolog.Logger) *Reporter {
 	return &Reporter{
-		pool: pool, log: log, queue: workqueue.NewTypedDelayingQueue[fact.Repo](), writeGap: time.Second, backoff: time.Second,
-		sets: map[string]map[Pull]*comment{}, backlogs: map[fact.Repo]*backlog{}, authors: map[*github.Client]*author{},
+		commenterOf: commenterOf, clock: clock.OrReal(c), log: log, writeGap: time.Second, backoff: time.Second,
+		queue: workqueue.NewTypedDelayingQueueWithConfig(workqueue.TypedDelayingQueueConfig[fact.Repo]{Clock: c}),
+		sets:  map[string]map[Pull]*comment{}, backlogs: map[fact.Repo]*backlog{}, authors: map[source.Commenter]*author{},
 	}
 }
 
@@ -88,7 +91,8 @@ func (r *Reporter) Update(set *argo.Set, pulls map[Pull]State) {
 		}
 	}
 	for pull, c := range comments {
-		if c.live = drafts[pull].creates; !c.live && !c.queued {
+		c.live = drafts[pull].creates
+		if !c.live && !c.queued {
 			delete(comments, pull)
 		}
 	}
@@ -108,7 +112,7 @@ func (r *Reporter) Forget(set *argo.Set) {
 func (r *Reporter) Run(ctx context.Context) {
 	context.AfterFunc(ctx, r.queue.ShutDown)
 	// Unlike the default, this priority fails under a rate limit, so paced writes never pile up and leave together.
-	ctx = github.WithPriority(ctx, github.Initial)
+	ctx = source.WithPriority(ctx, source.Initial)
 	var running sync.WaitGroup
 	defer running.Wait()
 	for {
@@ -125,7 +129,7 @@ func (r *Reporter) Run(ctx context.Context) {
 				}
 				if err != nil {
 					r.log.Warn().Err(err).Str("set", c.set).Str("repo", repo.FullName()).Int("pull", c.pull.Number).
-						Msg("could not comment on the pull request" + cure(err))
+						Msg("could not comment on the pull request")
 				}
 				r.finish(c, shown, err)
 			}
@@ -155,8 +159,8 @@ func (r *Reporter) next(repo fact.Repo) (c *comment) {
 		c, b.fresh = b.fresh[0], b.fresh[1:]
 	case len(b.failed) == 0:
 		delete(r.backlogs, repo)
-	case time.Now().Before(b.retryAt):
-		r.queue.AddAfter(repo, time.Until(b.retryAt))
+	case r.clock.Now().Before(b.retryAt):
+		r.queue.AddAfter(repo, -r.clock.Since(b.retryAt))
 	default:
 		c, b.failed = b.failed[0], b.failed[1:]
 	}
@@ -168,11 +172,11 @@ func (r *Reporter) finish(c *comment, shown draft, err error) {
 	defer r.mu.Unlock()
 	b := r.backlogs[c.pull.Repo]
 	if err != nil && (c.live || c.failures < maxFailures) {
-		if now := time.Now(); !now.Before(b.retryAt) {
+		if now := r.clock.Now(); !now.Before(b.retryAt) {
 			b.backoff = min(max(2*b.backoff, r.backoff), maxBackoff)
 			b.retryAt = now.Add(b.backoff)
 		}
-		if limit, limited := errors.AsType[*github.LimitError](err); limited {
+		if limit, limited := errors.AsType[*source.LimitError](err); limited {
 			b.retryAt = limit.Until
 		}
 		c.failures++
@@ -182,7 +186,8 @@ func (r *Reporter) finish(c *comment, shown draft, err error) {
 	if err == nil && c.failures > 0 {
 		c.failures, b.backoff = 0, 0
 	}
-	switch c.queued = false; {
+	c.queued = false
+	switch {
 	case err == nil && c.want != shown:
 		r.enqueue(c)
 	case !c.live && r.sets[c.set][c.pull] == c:

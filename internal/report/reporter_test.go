@@ -60,7 +60,7 @@ func newRig(t *testing.T, asApp bool) *rig {
 
 // start puts a Reporter with no memory in place.
 func (r *rig) start() {
-	r.Reporter = New(github.NewPool(r.options, inputs.NewStore("argocd", true)), zerolog.New(r))
+	r.Reporter = New(github.NewPool(r.options, inputs.NewStore("argocd", true)).Commenter, nil, zerolog.New(r))
 	r.writeGap, r.backoff = time.Millisecond, 10*time.Millisecond
 	var running sync.WaitGroup
 	ctx, reporter := r.t.Context(), r.Reporter

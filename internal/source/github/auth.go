@@ -15,6 +15,7 @@ import (
 	"github.com/bradleyfalzon/ghinstallation/v2"
 	gogithub "github.com/google/go-github/v53/github"
 
+	"github.com/deltaset/deltaset/internal/clock"
 	"github.com/deltaset/deltaset/internal/fact"
 )
 
@@ -24,8 +25,9 @@ var errNotInstalled = errors.New("the GitHub App is not installed on the account
 // authenticator adds a credential to requests.
 type authenticator struct {
 	credential
-	base *url.URL
-	next http.RoundTripper
+	base  *url.URL
+	next  http.RoundTripper
+	clock clock.Clock
 
 	// stale asks for a new token, without waiting for a renewal that is under way.
 	stale        atomic.Bool
@@ -50,7 +52,8 @@ func (a *authenticator) RoundTrip(req *http.Request) (*http.Response, error) {
 			return resp, err
 		}
 		// The token was revoked before its time, which the library never notices.
-		if a.stale.Store(true); retried || req.Body != nil {
+		a.stale.Store(true)
+		if retried || req.Body != nil {
 			return resp, nil
 		}
 		_ = resp.Body.Close()
@@ -66,12 +69,9 @@ func (a *authenticator) currentToken(ctx context.Context) (token string, err err
 	if a.stale.Swap(false) {
 		a.installation, a.failure = nil, nil
 	}
-	if a.failure != nil && time.Since(a.failedAt) < time.Second {
+	if a.failure != nil && a.clock.Since(a.failedAt) < time.Second {
 		return "", a.failure // many reads wait here, and one refusal answers them all
 	}
-	// One reader's cancellation must not fail the others.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout)
-	defer cancel()
 	if a.installation == nil {
 		a.installation, err = a.findInstallation(ctx)
 	}
@@ -82,8 +82,8 @@ func (a *authenticator) currentToken(ctx context.Context) (token string, err err
 		_ = refusal.Response.Body.Close()
 		err = fmt.Errorf("GitHub refused the App a token (%s); check its key, this machine's clock, and that the installation is not suspended", refusal.Response.Status)
 	}
-	if a.failure, a.failedAt = err, time.Now(); err != nil {
-		a.installation = nil
+	if err != nil && !errors.Is(ctx.Err(), context.Canceled) { // one reader's cancellation must not fail the others
+		a.installation, a.failure, a.failedAt = nil, err, a.clock.Now()
 	}
 	return token, err
 }
@@ -187,5 +187,7 @@ func (p *Pool) token(ctx context.Context, cred credential) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
 	return c.auth.currentToken(ctx)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/source"
 	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
 )
 
@@ -31,8 +32,8 @@ func TestATokenIsKeptUntilItIsRevokedOrExpires(t *testing.T) {
 	c := f.client()
 	requireTokensAfterTwoReads := func(want int) {
 		t.Helper()
-		require.NoError(t, f.read(c, Live))
-		require.NoError(t, f.read(c, Live))
+		require.NoError(t, f.read(c, source.Live))
+		require.NoError(t, f.read(c, source.Live))
 		require.Equal(t, want, f.requestsTo("/access_tokens"))
 	}
 	requireTokensAfterTwoReads(1)
@@ -58,14 +59,14 @@ func TestARotatedKeyFileTakesEffect(t *testing.T) {
 	f := newFixture(t)
 	f.useApp()
 	pool := f.pool()
-	require.NoError(t, f.read(f.own(pool), Live))
+	require.NoError(t, f.read(f.own(pool), source.Live))
 	key := f.RotateKey()
 	f.RevokeTokens()
-	require.ErrorContains(t, f.read(f.own(pool), Live), "check its key")
+	require.ErrorContains(t, f.read(f.own(pool), source.Live), "check its key")
 	require.NoError(t, os.WriteFile(f.options.AppKeyFile, key[:100], 0o600))
-	require.ErrorContains(t, f.read(f.own(pool), Live), "private key is unreadable")
+	require.ErrorContains(t, f.read(f.own(pool), source.Live), "private key is unreadable")
 	require.NoError(t, os.WriteFile(f.options.AppKeyFile, key, 0o600))
-	require.NoError(t, f.read(f.own(pool), Live))
+	require.NoError(t, f.read(f.own(pool), source.Live))
 }
 
 func TestASuspendedInstallationIsAnErrorUntilItReturns(t *testing.T) {
@@ -73,14 +74,14 @@ func TestASuspendedInstallationIsAnErrorUntilItReturns(t *testing.T) {
 	f.useApp()
 	pool := f.pool()
 	c := f.own(pool)
-	require.NoError(t, f.read(c, Live))
+	require.NoError(t, f.read(c, source.Live))
 	f.Suspend()
-	require.ErrorContains(t, f.read(c, Live), "403")
-	pool.ForgetTokens("ACME")
-	require.ErrorContains(t, f.read(c, Live), "not suspended")
+	require.ErrorContains(t, f.read(c, source.Live), "403")
+	pool.forgetTokens("ACME")
+	require.ErrorContains(t, f.read(c, source.Live), "not suspended")
 	f.Unsuspend()
-	pool.ForgetTokens("ACME")
-	require.NoError(t, f.read(c, Live))
+	pool.forgetTokens("ACME")
+	require.NoError(t, f.read(c, source.Live))
 }
 
 func TestAMissingInstallationIsNotAMissingRepository(t *testing.T) {
@@ -92,7 +93,7 @@ func TestAMissingInstallationIsNotAMissingRepository(t *testing.T) {
 		require.ErrorContains(t, err, want)
 	}
 	f.Fail(map[string]int{"/orgs/acme/installation$": http.StatusNotFound})
-	require.NoError(t, f.read(f.client(), Live), "the account may be a user")
+	require.NoError(t, f.read(f.client(), source.Live), "the account may be a user")
 }
 
 func TestAnAppInASecretLooksUpItsInstallationUnlessItIsGiven(t *testing.T) {
@@ -104,7 +105,7 @@ func TestAnAppInASecretLooksUpItsInstallationUnlessItIsGiven(t *testing.T) {
 		})
 		c, err := f.pool().Client(fact.Access{Namespace: "team", AppSecret: "app"}, "acme")
 		require.NoError(t, err)
-		require.NoError(t, f.read(c, Live))
+		require.NoError(t, f.read(c, source.Live))
 		require.Equal(t, lookups, f.requestsTo("/installation"))
 
 		token, err := f.pool().GitToken(t.Context(), f.store.Secret("argocd", "app").Values, "acme")
@@ -142,13 +143,13 @@ func TestARedirectTakesNoCredentialElsewhere(t *testing.T) {
 	withToken := f.client()
 	f.useApp()
 	installed := f.client()
-	require.NoError(t, f.read(installed, Live))
+	require.NoError(t, f.read(installed, source.Live))
 	app, err := f.pool().App()
 	require.NoError(t, err)
 
 	f.answerWith(http.StatusTemporaryRedirect, "", "Location", elsewhere.URL)
 	_, _, err = app.Apps.Get(t.Context(), "")
-	for _, err := range []error{err, f.read(withToken, Live), f.read(installed, Live), f.read(f.client(), Live)} {
+	for _, err := range []error{err, f.read(withToken, source.Live), f.read(installed, source.Live), f.read(f.client(), source.Live)} {
 		require.ErrorContains(t, err, "refusing a redirect")
 	}
 	require.False(t, reached.Load())
@@ -157,11 +158,11 @@ func TestARedirectTakesNoCredentialElsewhere(t *testing.T) {
 func TestErrorsHoldNoToken(t *testing.T) {
 	f := newFixture(t)
 	for _, f.options.Token = range []string{"hunter2", "hunter2\nsecond line"} {
-		err := f.read(f.client(), Live)
+		err := f.read(f.client(), source.Live)
 		require.Error(t, err)
 		require.NotContains(t, err.Error(), "hunter2")
 	}
 	f.options.Token = fakegithub.Token
 	f.answerWith(http.StatusForbidden, `{"message": "Resource not accessible"}`, "X-Accepted-GitHub-Permissions", "metadata=read")
-	require.EqualError(t, f.read(f.client(), Live), "GitHub answered 403 Resource not accessible; grant the permission metadata=read")
+	require.EqualError(t, f.read(f.client(), source.Live), "GitHub answered 403 Resource not accessible; grant the permission metadata=read")
 }

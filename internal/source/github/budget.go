@@ -11,28 +11,10 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/deltaset/deltaset/internal/clock"
 	"github.com/deltaset/deltaset/internal/metrics"
+	"github.com/deltaset/deltaset/internal/source"
 )
-
-// Priority says who waits for a request.
-type Priority int
-
-// Priorities, lowest first.
-const (
-	// Background is a periodic check or a replay. It waits while the quota is in reserve.
-	Background Priority = iota
-	// Initial is the first read of a fact. It fails while the quota is in reserve, so that the set says why it waits.
-	Initial
-	// Live follows a webhook.
-	Live
-)
-
-type priorityKey struct{}
-
-// WithPriority gives a priority to the requests made with the returned context. The default is Background.
-func WithPriority(ctx context.Context, priority Priority) context.Context {
-	return context.WithValue(ctx, priorityKey{}, priority)
-}
 
 // Together, the two lanes stay well below GitHub's 100 concurrent requests.
 const (
@@ -45,18 +27,12 @@ const (
 	maxAnswerBytes = 64 << 20
 )
 
-// A LimitError says that GitHub must not be asked again before a time.
-type LimitError struct{ Until time.Time }
-
-func (e *LimitError) Error() string {
-	return "GitHub's rate limit is reached; reading goes on at " + e.Until.UTC().Format(time.TimeOnly) + " UTC"
-}
-
 // A budget keeps one credential within GitHub's primary and secondary limits.
 type budget struct {
 	next        http.RoundTripper
 	label       string
 	metrics     *metrics.Metrics
+	clock       clock.Clock
 	live, other chan struct{}
 	pace        *rate.Limiter
 
@@ -66,22 +42,23 @@ type budget struct {
 	strikes int
 }
 
-func newBudget(next http.RoundTripper, label string, m *metrics.Metrics) *budget {
+func newBudget(next http.RoundTripper, label string, o Options) *budget {
 	return &budget{
-		next: next, label: label, metrics: m, pace: rate.NewLimiter(slowRate, 1),
+		next: next, label: label, metrics: o.Metrics, clock: o.Clock, pace: rate.NewLimiter(slowRate, 1),
 		live: make(chan struct{}, liveLane), other: make(chan struct{}, otherLane),
 	}
 }
 
 func (b *budget) RoundTrip(req *http.Request) (*http.Response, error) {
-	ctx := req.Context()
-	priority, _ := ctx.Value(priorityKey{}).(Priority)
-	leave, err := b.admit(ctx, priority)
-	if err != nil {
+	lane := b.other
+	if source.PriorityOf(req.Context()) == source.Live {
+		lane = b.live
+	}
+	if err := b.enter(req.Context(), lane); err != nil {
 		return nil, err
 	}
-	defer leave()
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer func() { <-lane }()
+	ctx, cancel := context.WithTimeout(req.Context(), requestTimeout)
 	defer cancel()
 	resp, err := b.next.RoundTrip(req.WithContext(ctx))
 	if err != nil {
@@ -101,40 +78,35 @@ func (b *budget) RoundTrip(req *http.Request) (*http.Response, error) {
 	return resp, nil
 }
 
-func (b *budget) admit(ctx context.Context, priority Priority) (leave func(), err error) {
-	lane := b.other
-	if priority == Live {
-		lane = b.live
-	}
-	leave = func() { <-lane }
-	for {
+// enter takes a place in a lane, once the limits allow a request.
+func (b *budget) enter(ctx context.Context, lane chan struct{}) error {
+	priority := source.PriorityOf(ctx)
+	for ctx.Err() == nil {
 		select {
 		case lane <- struct{}{}:
 		case <-ctx.Done():
-			return nil, ctx.Err()
+			return ctx.Err()
 		}
 		b.mu.Lock()
-		until, slow := b.pausedUntil, priority != Live && time.Now().Before(b.slowUntil)
-		if priority != Live && b.reservedUntil.After(until) {
+		until, slow := b.pausedUntil, priority != source.Live && b.clock.Now().Before(b.slowUntil)
+		if priority != source.Live && b.reservedUntil.After(until) {
 			until = b.reservedUntil
 		}
 		b.mu.Unlock()
-		if time.Now().After(until) {
-			if slow && b.pace.Wait(ctx) != nil {
-				leave()
-				return nil, context.Canceled
-			}
-			return leave, nil
+		paused := b.clock.Now().Before(until)
+		if !paused && (!slow || b.pace.Wait(ctx) == nil) {
+			return nil
 		}
-		if leave(); priority != Background {
-			return nil, &LimitError{until}
+		<-lane
+		switch {
+		case !paused:
+			return context.Canceled
+		case priority != source.Background:
+			return &source.LimitError{Forge: "GitHub", Until: until}
 		}
-		select {
-		case <-time.After(time.Until(until)):
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
+		clock.Sleep(ctx, b.clock, -b.clock.Since(until))
 	}
+	return ctx.Err()
 }
 
 // observe learns from an answer, and returns a LimitError if the answer is one.
@@ -147,7 +119,7 @@ func (b *budget) observe(resp *http.Response, body []byte) error {
 	limit, _ := header("X-RateLimit-Limit")
 	resetUnix, _ := header("X-RateLimit-Reset")
 	seconds, named := header("Retry-After")
-	now, reset := time.Now(), time.Unix(resetUnix, 0)
+	now, reset := b.clock.Now(), time.Unix(resetUnix, 0)
 	// go-github would keep a limit of its own from these, and fail calls behind our back.
 	resp.Header.Del("X-RateLimit-Reset")
 
@@ -155,13 +127,16 @@ func (b *budget) observe(resp *http.Response, body []byte) error {
 	defer b.mu.Unlock()
 	if counted {
 		b.metrics.GitHubQuota.WithLabelValues(b.label).Set(float64(remaining))
-		if b.reservedUntil = (time.Time{}); float64(remaining) < reservedShare*float64(limit) {
+		b.reservedUntil = time.Time{}
+		if float64(remaining) < reservedShare*float64(limit) {
 			b.reservedUntil = reset
 		}
 	}
 	exhausted := counted && remaining == 0
-	limited := resp.StatusCode == http.StatusTooManyRequests ||
-		resp.StatusCode == http.StatusForbidden && (named || exhausted || bytes.Contains(bytes.ToLower(body), []byte("rate limit")))
+	limited := resp.StatusCode == http.StatusTooManyRequests
+	if resp.StatusCode == http.StatusForbidden {
+		limited = named || exhausted || bytes.Contains(bytes.ToLower(body), []byte("rate limit"))
+	}
 	until := now.Add(time.Minute << min(b.strikes, 4))
 	switch {
 	case !limited:
@@ -182,5 +157,5 @@ func (b *budget) observe(resp *http.Response, body []byte) error {
 	if until.After(b.pausedUntil) {
 		b.pausedUntil = until
 	}
-	return &LimitError{b.pausedUntil}
+	return &source.LimitError{Forge: "GitHub", Until: b.pausedUntil}
 }

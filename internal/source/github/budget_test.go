@@ -10,6 +10,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/deltaset/deltaset/internal/metrics"
+	"github.com/deltaset/deltaset/internal/source"
+	"github.com/deltaset/deltaset/internal/testing/clocktest"
 )
 
 func quota(remaining int, reset time.Time) []string {
@@ -35,8 +39,8 @@ func TestALimitStopsAllRequestsForAsLongAsGitHubSays(t *testing.T) {
 		f.ResetRequests()
 		f.answerWith(c.status, c.body, c.header...)
 		client := f.client()
-		for _, priority := range []Priority{Live, Live, Initial} {
-			var limit *LimitError
+		for _, priority := range []source.Priority{source.Live, source.Live, source.Initial} {
+			var limit *source.LimitError
 			require.ErrorAs(t, f.read(client, priority), &limit, name)
 			require.WithinDuration(t, time.Now().Add(c.wait), limit.Until, 25*time.Second, name)
 		}
@@ -45,33 +49,40 @@ func TestALimitStopsAllRequestsForAsLongAsGitHubSays(t *testing.T) {
 }
 
 func TestASecondaryLimitDoublesItsPauseOnceForEachPause(t *testing.T) {
-	b := newBudget(nil, "", newFixture(t).options.Metrics)
+	now := clocktest.New()
+	b := newBudget(nil, "", Options{Metrics: metrics.New(nil), Clock: now})
 	for _, wait := range []time.Duration{time.Minute, 2 * time.Minute, 4 * time.Minute} {
-		b.pausedUntil = time.Time{}
 		for range 3 {
 			require.Error(t, b.observe(&http.Response{StatusCode: http.StatusTooManyRequests}, nil))
 		}
-		require.WithinDuration(t, time.Now().Add(wait), b.pausedUntil, 25*time.Second)
+		require.Equal(t, now.Now().Add(wait), b.pausedUntil)
+		now.Step(wait + time.Second)
 	}
 }
 
 func TestAPeriodicCheckWaitsOutAPause(t *testing.T) {
-	f := newFixture(t)
+	f, now := newFixture(t), clocktest.New()
+	f.options.Clock = now
 	c := f.client()
-	f.answerWith(http.StatusTooManyRequests, "", "Retry-After", "1")
-	var limit *LimitError
-	require.ErrorAs(t, f.read(c, Live), &limit)
+	f.answerWith(http.StatusTooManyRequests, "", "Retry-After", "600")
+	require.ErrorAs(t, f.read(c, source.Live), new(*source.LimitError))
 	f.Intercept(nil)
-	require.NoError(t, f.read(c, Background))
-	require.True(t, time.Now().After(limit.Until))
+	var check errgroup.Group
+	check.Go(func() error { return f.read(c, source.Background) })
+	require.Eventually(t, now.HasWaiters, time.Minute, time.Millisecond)
+	now.Step(599 * time.Second)
+	require.True(t, now.HasWaiters())
+	require.Len(t, f.Requests(), 1)
+	now.Step(time.Second)
+	require.NoError(t, check.Wait())
 }
 
 func TestTheLastOfTheQuotaIsForLiveEvents(t *testing.T) {
 	f := newFixture(t)
 	c := f.client()
 	f.answerWith(http.StatusOK, "[]", quota(499, time.Now().Add(time.Hour))...)
-	require.NoError(t, f.read(c, Initial))
-	require.ErrorAs(t, f.read(c, Initial), new(*LimitError))
+	require.NoError(t, f.read(c, source.Initial))
+	require.ErrorAs(t, f.read(c, source.Initial), new(*source.LimitError))
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
 	_, err := c.Repos(ctx, &Memory{}, "acme", nil, nil)
@@ -79,8 +90,8 @@ func TestTheLastOfTheQuotaIsForLiveEvents(t *testing.T) {
 	require.Len(t, f.Requests(), 1)
 
 	f.Intercept(nil)
-	require.NoError(t, f.read(c, Live))
-	require.NoError(t, f.read(c, Initial), "the answer showed quota again")
+	require.NoError(t, f.read(c, source.Live))
+	require.NoError(t, f.read(c, source.Initial), "the answer showed quota again")
 }
 
 func TestConcurrencyIsBoundedAndLiveEventsHaveTheirOwnLane(t *testing.T) {
@@ -97,7 +108,7 @@ func TestConcurrencyIsBoundedAndLiveEventsHaveTheirOwnLane(t *testing.T) {
 	var reads errgroup.Group
 	for i, want := range []int32{otherLane, otherLane + liveLane} {
 		for range 50 {
-			reads.Go(func() error { return f.read(c, []Priority{Background, Live}[i]) })
+			reads.Go(func() error { return f.read(c, []source.Priority{source.Background, source.Live}[i]) })
 		}
 		require.Eventually(t, func() bool { return arrived.Load() >= want }, 30*time.Second, 20*time.Millisecond)
 		require.Equal(t, want, arrived.Load())

@@ -8,26 +8,30 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	gogithub "github.com/google/go-github/v53/github"
+	"golang.org/x/time/rate"
+
+	"github.com/deltaset/deltaset/internal/source"
 )
 
 // A Client calls GitHub with one credential, within its budget.
 type Client struct {
-	// REST is for the calls that are no facts.
-	REST *gogithub.Client
-	// AppID is zero unless the credential is an App's installation.
-	AppID int64
-
+	rest *gogithub.Client
 	auth *authenticator
+	// login is whose token this is, once a comment has needed to know.
+	login        atomic.Pointer[string]
+	commentReads *rate.Limiter
 	// lastUsed is guarded by the pool.
 	lastUsed time.Time
 }
 
 func newClient(cred credential, base *url.URL, options Options) *Client {
-	auth := &authenticator{credential: cred, base: base, next: onlyTo{base, options.Transport}}
-	return &Client{REST: restClient(base, newBudget(auth, cred.label, options.Metrics)), AppID: cred.appID, auth: auth}
+	auth := &authenticator{credential: cred, base: base, next: onlyTo{base, options.Transport}, clock: options.Clock}
+	rest := restClient(base, newBudget(auth, cred.label, options))
+	return &Client{rest: rest, auth: auth, commentReads: rate.NewLimiter(commentReadRate, commentReadBurst)}
 }
 
 // Memory holds the answers that one fact was made from, so that the next read can be conditional.
@@ -48,7 +52,7 @@ var errNotFound = errors.New("GitHub answered 404 Not Found; check the name, and
 func get[T any](ctx context.Context, c *Client, memory *Memory, path string) (T, answer, error) {
 	var decoded *T
 	var none T
-	req, err := c.REST.NewRequest(http.MethodGet, path, nil)
+	req, err := c.rest.NewRequest(http.MethodGet, path, nil)
 	if err != nil {
 		return none, answer{}, err
 	}
@@ -56,7 +60,7 @@ func get[T any](ctx context.Context, c *Client, memory *Memory, path string) (T,
 	if known.etag != "" {
 		req.Header.Set("If-None-Match", known.etag)
 	}
-	resp, err := c.REST.Do(ctx, req, &decoded)
+	resp, err := c.rest.Do(ctx, req, &decoded)
 	switch status := statusOf(resp); {
 	case status == http.StatusNotModified && known.etag != "":
 		known.unchanged = true
@@ -64,7 +68,7 @@ func get[T any](ctx context.Context, c *Client, memory *Memory, path string) (T,
 	case status == http.StatusNotFound && !strings.Contains(err.Error(), "No commit found"):
 		return none, answer{}, errNotFound
 	case err != nil:
-		if limit, limited := errors.AsType[*LimitError](err); limited {
+		if limit, limited := errors.AsType[*source.LimitError](err); limited {
 			return none, answer{}, limit
 		}
 		return none, answer{}, errors.New(describe(err))

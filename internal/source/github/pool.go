@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/clock"
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/metrics"
@@ -37,9 +38,10 @@ type Options struct {
 
 	Transport http.RoundTripper
 	Metrics   *metrics.Metrics
+	Clock     clock.Clock
 }
 
-// A Pool hands out clients. It is safe for concurrent use.
+// A Pool is the source of GitHub's facts, with a client for each credential. It is safe for concurrent use.
 type Pool struct {
 	options Options
 	inputs  *inputs.Store
@@ -64,6 +66,7 @@ type credential struct {
 
 // NewPool returns a Pool that finds the Secrets of sets in store.
 func NewPool(options Options, store *inputs.Store) *Pool {
+	options.Clock = clock.OrReal(options.Clock)
 	return &Pool{options: options, inputs: store, clients: map[credential]*Client{}}
 }
 
@@ -193,7 +196,7 @@ func (p *Pool) client(cred credential) (*Client, error) {
 	c := p.clients[key]
 	if c == nil {
 		for other, idle := range p.clients {
-			if time.Since(idle.lastUsed) > idleClientLife {
+			if p.options.Clock.Since(idle.lastUsed) > idleClientLife {
 				delete(p.clients, other)
 				p.options.Metrics.GitHubQuota.DeleteLabelValues(idle.auth.label)
 			}
@@ -201,12 +204,12 @@ func (p *Pool) client(cred credential) (*Client, error) {
 		c = newClient(cred, base, p.options)
 		p.clients[key] = c
 	}
-	c.lastUsed = time.Now()
+	c.lastUsed = p.options.Clock.Now()
 	return c, nil
 }
 
-// ForgetTokens makes installations get new tokens, after an event said that their access changed.
-func (p *Pool) ForgetTokens(account string) {
+// forgetTokens makes installations get new tokens, after an event said that their access changed.
+func (p *Pool) forgetTokens(account string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for cred, c := range p.clients {

@@ -14,6 +14,7 @@ import (
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/metrics"
+	"github.com/deltaset/deltaset/internal/source"
 	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
 )
 
@@ -72,8 +73,8 @@ func (f *fixture) answerWith(status int, body string, header ...string) {
 	})
 }
 
-func (f *fixture) read(c *Client, priority Priority) error {
-	_, err := c.Repos(WithPriority(f.t.Context(), priority), &Memory{}, "acme", nil, nil)
+func (f *fixture) read(c *Client, priority source.Priority) error {
+	_, err := c.Repos(source.WithPriority(f.t.Context(), priority), &Memory{}, "acme", nil, nil)
 	return err
 }
 

@@ -9,9 +9,11 @@ import (
 	"net/url"
 	"reflect"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/source"
 )
 
 // wirePull keeps only the reduced form of a pull request, since answers stay in memory.
@@ -57,7 +59,7 @@ func (p *wirePull) UnmarshalJSON(data []byte) error {
 
 // Pulls reads the open pull requests. Given the previous list and the numbers that changed, it reads only those,
 // unless the whole list takes fewer requests.
-func (c *Client) Pulls(ctx context.Context, memory *Memory, repo fact.Repo, previous fact.PullList, changed []int) (fact.PullList, error) {
+func (c *Client) Pulls(ctx context.Context, memory *Memory, repo fact.Repo, previous fact.PullList, changed []string) (fact.PullList, error) {
 	if len(changed) > 0 && len(changed) <= 2+2*(len(previous.Open)/pageSize) && !previous.Missing {
 		// A pull request cannot be deleted, so a 404 is about access or lag, and only the list can tell.
 		if updated, err := c.updatePulls(ctx, memory, repo, previous, changed); !errors.Is(err, errNotFound) {
@@ -66,7 +68,7 @@ func (c *Client) Pulls(ctx context.Context, memory *Memory, repo fact.Repo, prev
 	}
 	found, err := list(ctx, c, memory, repoPath(repo)+"/pulls?state=open&sort=created&direction=asc&", func(p wirePull) int { return p.Number })
 	if errors.Is(err, errNotFound) {
-		if _, err = c.confirmAbsence(ctx, memory, repo); errors.Is(err, ErrListOutdated) {
+		if _, err = c.confirmAbsence(ctx, memory, repo); errors.Is(err, source.ErrListOutdated) {
 			return fact.PullList{Missing: true}, nil
 		}
 		err = cmp.Or(err, errors.New("the repository can be read, but not its pull requests; grant the credential that permission"))
@@ -91,17 +93,17 @@ func reuse(previous fact.PullList, pull *fact.Pull) *fact.Pull {
 	return pull
 }
 
-func (c *Client) updatePulls(ctx context.Context, memory *Memory, repo fact.Repo, previous fact.PullList, numbers []int) (fact.PullList, error) {
+func (c *Client) updatePulls(ctx context.Context, memory *Memory, repo fact.Repo, previous fact.PullList, numbers []string) (fact.PullList, error) {
 	pulls := fact.PullList{Open: slices.Clone(previous.Open)}
 	for _, number := range numbers {
-		found, _, err := get[wirePull](ctx, c, memory, fmt.Sprintf("%s/pulls/%d", repoPath(repo), number))
+		found, _, err := get[wirePull](ctx, c, memory, repoPath(repo)+"/pulls/"+number)
 		if err != nil {
 			return pulls, err
 		}
-		if found.Number != number || len(pulls.Open) > 0 && pulls.Open[0].RepoID != found.RepoID {
+		if strconv.Itoa(found.Number) != number || len(pulls.Open) > 0 && pulls.Open[0].RepoID != found.RepoID {
 			return pulls, errNotFound // the name stands for another repository now
 		}
-		switch i, had := pulls.Find(number); {
+		switch i, had := pulls.Find(found.Number); {
 		case found.open && had:
 			pulls.Open[i] = reuse(previous, found.Pull)
 		case found.open:

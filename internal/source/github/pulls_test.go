@@ -2,6 +2,7 @@ package github
 
 import (
 	"net/http"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/source"
 	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
 )
 
@@ -29,7 +31,11 @@ func (f *fixture) pullReader() func(changed ...int) (fact.PullList, error) {
 	c, memory, previous := f.client(), &Memory{}, fact.PullList{}
 	return func(changed ...int) (fact.PullList, error) {
 		f.ResetRequests()
-		pulls, err := c.Pulls(f.t.Context(), memory, shop, previous, changed)
+		var numbers []string
+		for _, number := range changed {
+			numbers = append(numbers, strconv.Itoa(number))
+		}
+		pulls, err := c.Pulls(f.t.Context(), memory, shop, previous, numbers)
 		if err == nil {
 			previous = pulls
 		}
@@ -134,7 +140,7 @@ func TestAnOddAnswerIsNoEmptyList(t *testing.T) {
 			f.answerWith(status, body)
 			_, err := f.pullReader()(1)
 			require.Error(t, err, "pull requests: %d %s", status, body)
-			require.Error(t, f.read(c, Live), "repositories: %d %s", status, body)
+			require.Error(t, f.read(c, source.Live), "repositories: %d %s", status, body)
 			_, err = c.Branches(t.Context(), &Memory{}, fact.Branches{Repo: shop}, nil, nil)
 			require.Error(t, err, "branches: %d %s", status, body)
 		}

@@ -11,10 +11,8 @@ import (
 	"strings"
 
 	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/source"
 )
-
-// ErrListOutdated marks an error that a fresh list of the organisation's repositories would explain.
-var ErrListOutdated = errors.New("the repository has changed")
 
 type wireRepo struct {
 	ID            fact.RepoID
@@ -74,7 +72,7 @@ func (c *Client) updateRepos(ctx context.Context, org string, repos fact.RepoLis
 func (c *Client) confirmAbsence(ctx context.Context, memory *Memory, repo fact.Repo) (wireRepo, error) {
 	found, _, err := get[wireRepo](ctx, c, memory, repoPath(repo))
 	if errors.Is(err, errNotFound) {
-		err = fmt.Errorf("%w: it is deleted, or the credential has lost access", ErrListOutdated)
+		err = fmt.Errorf("%w: it is deleted, or the credential has lost access", source.ErrListOutdated)
 	}
 	return found, err
 }
@@ -92,7 +90,7 @@ func (c *Client) Branches(ctx context.Context, memory *Memory, key fact.Branches
 	} else if len(changed) == 0 {
 		found, err := list(ctx, c, memory, repoPath(key.Repo)+"/branches?", func(b wireBranch) string { return b.Name })
 		if errors.Is(err, errNotFound) {
-			err = fmt.Errorf("%w: %w", ErrListOutdated, err)
+			err = fmt.Errorf("%w: %w", source.ErrListOutdated, err)
 		}
 		for _, branch := range found {
 			branches[branch.Name] = branch.Commit.SHA
@@ -114,7 +112,7 @@ func (c *Client) Branches(ctx context.Context, memory *Memory, key fact.Branches
 		}
 		repo, err := c.confirmAbsence(ctx, memory, key.Repo)
 		if err == nil && key.Default != "" && repo.DefaultBranch != key.Default {
-			err = fmt.Errorf("%w: its default branch is now %s", ErrListOutdated, repo.DefaultBranch)
+			err = fmt.Errorf("%w: its default branch is now %s", source.ErrListOutdated, repo.DefaultBranch)
 		}
 		if err != nil {
 			return nil, err

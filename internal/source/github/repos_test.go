@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/source"
 	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
 )
 
@@ -80,7 +81,7 @@ func TestA404IsAbsenceOnlyWhileTheRepositoryReads(t *testing.T) {
 	_, err := c.HasPath(t.Context(), fact.Path{Repo: shop, Commit: fmt.Sprintf("%040d", 1), Path: "deploy"})
 	require.ErrorContains(t, err, "No commit found")
 	_, err = c.Branches(t.Context(), &Memory{}, fact.Branches{Repo: shop, Default: "master"}, nil, nil)
-	require.ErrorIs(t, err, ErrListOutdated)
+	require.ErrorIs(t, err, source.ErrListOutdated)
 
 	f.Fail(map[string]int{"/shop$": http.StatusBadGateway})
 	_, err = c.HasPath(t.Context(), path("absent"))
@@ -89,9 +90,9 @@ func TestA404IsAbsenceOnlyWhileTheRepositoryReads(t *testing.T) {
 	f.Fail(nil)
 	f.Hide("acme/shop")
 	_, err = c.HasPath(t.Context(), path("deploy"))
-	require.ErrorIs(t, err, ErrListOutdated)
+	require.ErrorIs(t, err, source.ErrListOutdated)
 	for _, changed := range [][]string{nil, {"main"}} {
 		_, err = c.Branches(t.Context(), &Memory{}, fact.Branches{Repo: shop}, fact.BranchList{"main": head}, changed)
-		require.ErrorIs(t, err, ErrListOutdated)
+		require.ErrorIs(t, err, source.ErrListOutdated)
 	}
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/inputs"
+	"github.com/deltaset/deltaset/internal/source"
 )
 
 const (
@@ -24,8 +25,7 @@ const (
 	maxConcurrent  = 8
 )
 
-// A Reader is safe for concurrent use.
-type Reader struct {
+type plugins struct {
 	store  *inputs.Store
 	client *http.Client
 
@@ -34,9 +34,9 @@ type Reader struct {
 	lanes map[string]chan struct{}
 }
 
-// NewReader returns a Reader that finds the plugins' ConfigMaps and tokens in store.
-func NewReader(store *inputs.Store, transport http.RoundTripper) *Reader {
-	return &Reader{store: store, lanes: map[string]chan struct{}{}, client: &http.Client{
+// New returns the source of plugins' answers. It finds their ConfigMaps and tokens in store.
+func New(store *inputs.Store, transport http.RoundTripper) source.Source {
+	return &plugins{store: store, lanes: map[string]chan struct{}{}, client: &http.Client{
 		Transport: transport,
 		CheckRedirect: func(req *http.Request, via []*http.Request) error {
 			if first := via[0].URL; req.URL.Scheme != first.Scheme || req.URL.Host != first.Host || len(via) >= 10 {
@@ -47,26 +47,37 @@ func NewReader(store *inputs.Store, transport http.RoundTripper) *Reader {
 	}}
 }
 
-// Uses reports whether a plugin's address or token may differ after a change.
-func (r *Reader) Uses(key fact.Plugin, change inputs.Change) bool {
-	secret, _ := inputs.SplitReference(r.store.ConfigMap(key.ConfigMap).Value("token"))
-	return change.Ref == inputs.Ref{Kind: inputs.KindConfigMap, Namespace: r.store.Namespace, Name: key.ConfigMap} ||
-		change.Ref == inputs.Ref{Kind: inputs.KindSecret, Namespace: r.store.Namespace, Name: secret}
+func (p *plugins) Reader(key fact.Key) *source.Reader {
+	plugin, isPlugin := key.(fact.Plugin)
+	if !isPlugin {
+		return nil
+	}
+	return &source.Reader{
+		Read: func(ctx context.Context, _ fact.Value, _ []string) (fact.Value, error) { return p.read(ctx, plugin) },
+		Uses: func(change inputs.Change) bool { return p.uses(plugin, change) },
+	}
 }
 
-// Read asks the plugin.
-func (r *Reader) Read(ctx context.Context, key fact.Plugin) (fact.RowList, error) {
-	config := r.store.ConfigMap(key.ConfigMap)
+func (*plugins) Topics(*fact.Event) []source.Topic { return nil }
+
+func (p *plugins) uses(key fact.Plugin, change inputs.Change) bool {
+	secret, _ := inputs.SplitReference(p.store.ConfigMap(key.ConfigMap).Value("token"))
+	return change.Ref == inputs.Ref{Kind: inputs.KindConfigMap, Namespace: p.store.Namespace, Name: key.ConfigMap} ||
+		change.Ref == inputs.Ref{Kind: inputs.KindSecret, Namespace: p.store.Namespace, Name: secret}
+}
+
+func (p *plugins) read(ctx context.Context, key fact.Plugin) (fact.RowList, error) {
+	config := p.store.ConfigMap(key.ConfigMap)
 	seconds, err := strconv.Atoi(cmp.Or(config.Value("requestTimeout"), "0"))
 	if config.Value("baseUrl") == "" || !strings.HasPrefix(config.Value("token"), "$") || err != nil {
-		return nil, fmt.Errorf("the ConfigMap %s/%s needs a baseUrl, a token that refers to a Secret as $key or $secret:key and, if it has one, a requestTimeout in seconds",
-			r.store.Namespace, key.ConfigMap)
+		return nil, fmt.Errorf("the ConfigMap %s/%s needs a baseUrl, a token that refers to a Secret as $key or "+
+			"$secret:key and, if it has one, a requestTimeout in seconds", p.store.Namespace, key.ConfigMap)
 	}
-	token, err := r.store.Resolve(config.Value("token"))
+	token, err := p.store.Resolve(config.Value("token"))
 	if err != nil {
 		return nil, err
 	}
-	lane := r.lane(key.ConfigMap)
+	lane := p.lane(key.ConfigMap)
 	select {
 	case lane <- struct{}{}:
 		defer func() { <-lane }()
@@ -75,19 +86,19 @@ func (r *Reader) Read(ctx context.Context, key fact.Plugin) (fact.RowList, error
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(cmp.Or(seconds, 30))*time.Second)
 	defer cancel()
-	return r.ask(ctx, strings.TrimSuffix(config.Value("baseUrl"), "/")+"/api/v1/getparams.execute", token, key)
+	return p.ask(ctx, strings.TrimSuffix(config.Value("baseUrl"), "/")+"/api/v1/getparams.execute", token, key)
 }
 
-func (r *Reader) lane(plugin string) chan struct{} {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.lanes[plugin] == nil {
-		r.lanes[plugin] = make(chan struct{}, maxConcurrent)
+func (p *plugins) lane(plugin string) chan struct{} {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.lanes[plugin] == nil {
+		p.lanes[plugin] = make(chan struct{}, maxConcurrent)
 	}
-	return r.lanes[plugin]
+	return p.lanes[plugin]
 }
 
-func (r *Reader) ask(ctx context.Context, url, token string, key fact.Plugin) (fact.RowList, error) {
+func (p *plugins) ask(ctx context.Context, url, token string, key fact.Plugin) (fact.RowList, error) {
 	body, err := json.Marshal(map[string]any{"applicationSetName": key.Set, "input": json.RawMessage(key.Input)})
 	if err != nil {
 		return nil, err
@@ -98,7 +109,7 @@ func (r *Reader) ask(ctx context.Context, url, token string, key fact.Plugin) (f
 	}
 	req.Header.Set("Authorization", "Bearer "+token)
 	req.Header.Set("Content-Type", "application/json")
-	resp, err := r.client.Do(req)
+	resp, err := p.client.Do(req)
 	if err != nil {
 		return nil, err
 	}

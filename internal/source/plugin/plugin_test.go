@@ -15,11 +15,12 @@ import (
 
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/inputs"
+	"github.com/deltaset/deltaset/internal/source"
 )
 
 var key = fact.Plugin{Namespace: "team", Set: "shop", ConfigMap: "plugin", Input: `{"parameters":{"env":"dev"}}`}
 
-func newReader(t *testing.T, config map[string]any, plugin http.HandlerFunc) *Reader {
+func newReader(t *testing.T, config map[string]any, plugin http.HandlerFunc) *source.Reader {
 	server := httptest.NewServer(plugin)
 	t.Cleanup(server.Close)
 	values := map[string]any{"baseUrl": server.URL + "/", "token": "$plugin:token"}
@@ -32,7 +33,7 @@ func newReader(t *testing.T, config map[string]any, plugin http.HandlerFunc) *Re
 		object["metadata"] = map[string]any{"namespace": "argocd", "name": "plugin"}
 		require.NoError(t, store.Put(&unstructured.Unstructured{Object: object}))
 	}
-	return NewReader(store, server.Client().Transport)
+	return New(store, server.Client().Transport).Reader(key)
 }
 
 func answer(status int, body string) http.HandlerFunc {
@@ -48,13 +49,13 @@ func TestAPluginIsAskedAsArgoCDAsksIt(t *testing.T) {
 		assert.Equal(t, "POST /api/v1/getparams.execute Bearer hunter2", r.Method+" "+r.URL.Path+" "+r.Header.Get("Authorization"))
 		assert.JSONEq(t, `{"applicationSetName": "shop", "input": {"parameters": {"env": "dev"}}}`, string(body))
 		answer(http.StatusOK, `{"output": {"parameters": [{"replicas": 3}]}}`)(w, r)
-	}).Read(t.Context(), key)
+	}).Read(t.Context(), nil, nil)
 	require.NoError(t, err)
 	require.Equal(t, fact.RowList{{"replicas": 3.0}}, rows)
 }
 
 func TestANullResultIsNoRows(t *testing.T) {
-	rows, err := newReader(t, nil, answer(http.StatusOK, `{"output": {"parameters": null}}`)).Read(t.Context(), key)
+	rows, err := newReader(t, nil, answer(http.StatusOK, `{"output": {"parameters": null}}`)).Read(t.Context(), nil, nil)
 	require.NoError(t, err)
 	require.Empty(t, rows)
 }
@@ -85,7 +86,7 @@ func TestAFailureIsAnErrorWithoutTheToken(t *testing.T) {
 		{"refers to a Secret", map[string]any{"token": "hunter2"}, forbidden},
 		{`argocd/argocd-secret has no key "token"`, map[string]any{"token": "$token"}, forbidden},
 	} {
-		_, err := newReader(t, c.config, c.plugin).Read(t.Context(), key)
+		_, err := newReader(t, c.config, c.plugin).Read(t.Context(), nil, nil)
 		require.ErrorContains(t, err, c.want)
 		require.NotContains(t, err.Error(), "hunter2")
 		require.False(t, reached.Load(), c.want)
@@ -95,7 +96,7 @@ func TestAFailureIsAnErrorWithoutTheToken(t *testing.T) {
 func TestAPluginUsesItsConfigMapAndItsSecret(t *testing.T) {
 	reader := newReader(t, nil, answer(http.StatusOK, ""))
 	uses := func(kind, namespace, name string) bool {
-		return reader.Uses(key, inputs.Change{Ref: inputs.Ref{Kind: kind, Namespace: namespace, Name: name}})
+		return reader.Uses(inputs.Change{Ref: inputs.Ref{Kind: kind, Namespace: namespace, Name: name}})
 	}
 	require.True(t, uses(inputs.KindConfigMap, "argocd", "plugin"))
 	require.True(t, uses(inputs.KindSecret, "argocd", "plugin"))

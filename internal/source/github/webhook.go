@@ -1,4 +1,4 @@
-package ingest
+package github
 
 import (
 	"cmp"
@@ -13,10 +13,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/deltaset/deltaset/queue"
+	"github.com/deltaset/deltaset/internal/fact"
 )
 
-var errUnused = errors.New("unused event")
+// ErrUnused marks a webhook of a kind that no fact depends on.
+var ErrUnused = errors.New("unused event")
 
 // No name at GitHub is this long, and the bound keeps every event small.
 const maxNameBytes = 1024
@@ -66,13 +67,13 @@ type payload struct {
 	SHA, Context, State string
 }
 
-// reduce keeps of a webhook only what says where to look.
-func reduce(header http.Header, body []byte) (queue.Event, error) {
-	event := queue.Event{Kind: header.Get("X-GitHub-Event")}
+// Reduce keeps of a webhook only what says where to look.
+func Reduce(header http.Header, body []byte) (fact.Event, error) {
+	event := fact.Event{Kind: header.Get("X-GitHub-Event")}
 	ofAccount := slices.Contains([]string{"installation", "installation_repositories", "installation_target"}, event.Kind)
 	ofRepo := slices.Contains([]string{"pull_request", "push", "create", "delete", "repository", "label", "check_run", "status"}, event.Kind)
 	if !ofAccount && !ofRepo {
-		return event, errUnused
+		return event, ErrUnused
 	}
 	if mediaType, _, _ := mime.ParseMediaType(header.Get("Content-Type")); mediaType == "application/x-www-form-urlencoded" {
 		form, err := url.ParseQuery(string(body))
@@ -104,12 +105,12 @@ func reduce(header http.Header, body []byte) (queue.Event, error) {
 	case event.Updated.Year() < 0 || event.Updated.Year() > 9999:
 		return event, errors.New("updated_at is out of range") // it could not be stored
 	case (event.Kind == "check_run" || event.Kind == "status") && !event.Passed:
-		return event, errUnused // only a success moves a preview, and CI sends many more of the rest
+		return event, ErrUnused // only a success moves a preview, and CI sends many more of the rest
 	}
 	return event, nil
 }
 
-func (p *payload) fillIn(event *queue.Event) {
+func (p *payload) fillIn(event *fact.Event) {
 	event.Repo, event.RepoID, event.Account = p.Repository.FullName, p.Repository.ID, path.Dir(p.Repository.FullName)
 	switch event.Kind {
 	case "pull_request":

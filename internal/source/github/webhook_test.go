@@ -1,4 +1,4 @@
-package ingest
+package github
 
 import (
 	"encoding/json"
@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/deltaset/deltaset/queue"
+	"github.com/deltaset/deltaset/internal/fact"
 )
 
 const formType = "application/x-www-form-urlencoded"
@@ -27,32 +27,32 @@ func ofShop(fields string) string {
 
 var reductions = []struct {
 	payload string
-	want    queue.Event
+	want    fact.Event
 }{
 	{
 		ofShop(`"action": "closed", "pull_request": {"number": 7, "state": "closed", "updated_at": "1970-01-01T01:00:01+01:00", "head": {"sha": "abc", "repo": null}}`),
-		queue.Event{Kind: "pull_request", Action: "closed", Pull: 7, Commit: "abc", Gone: true, Updated: time.Unix(1, 0).UTC()},
+		fact.Event{Kind: "pull_request", Action: "closed", Pull: 7, Commit: "abc", Gone: true, Updated: time.Unix(1, 0).UTC()},
 	},
-	{ofShop(`"action": "not_yet_invented", "pull_request": {"number": 7, "state": "open"}`), queue.Event{Kind: "pull_request", Action: "not_yet_invented", Pull: 7}},
-	{ofShop(`"ref": "refs/heads/main", "after": "abc"`), queue.Event{Kind: "push", Ref: "refs/heads/main", IsDefaultBranch: true, Commit: "abc"}},
-	{ofShop(`"ref": "refs/heads/a+b&c;%", "after": "000", "deleted": true, "head_commit": null`), queue.Event{Kind: "push", Ref: "refs/heads/a+b&c;%", Gone: true}},
-	{ofShop(`"ref": "main", "ref_type": "tag"`), queue.Event{Kind: "create", Ref: "refs/tags/main"}},
-	{ofShop(`"ref": "fix", "ref_type": "branch"`), queue.Event{Kind: "delete", Ref: "refs/heads/fix", Gone: true}},
-	{ofShop(`"action": "edited", "changes": {"name": {"from": "bug"}}`), queue.Event{Kind: "label", Action: "edited"}},
-	{ofShop(`"action": "deleted"`), queue.Event{Kind: "repository", Action: "deleted"}},
-	{ofShop(`"changes": {"repository": {"name": {"from": "Store"}}}`), queue.Event{Kind: "repository", FormerRepo: "Acme/Store"}},
-	{ofShop(`"changes": {"owner": {"from": {"user": {"login": "ann"}}}}`), queue.Event{Kind: "repository", FormerRepo: "ann/Shop"}},
-	{ofShop(`"changes": {"owner": {"from": {"organization": {"login": "old"}}}}`), queue.Event{Kind: "repository", FormerRepo: "old/Shop"}},
-	{ofShop(`"check_run": {"name": "build", "conclusion": "success", "head_sha": "abc"}`), queue.Event{Kind: "check_run", Check: "build", Commit: "abc", Passed: true}},
-	{ofShop(`"context": "build", "state": "success", "sha": "abc"`), queue.Event{Kind: "status", Check: "build", Commit: "abc", Passed: true}},
-	{`{"action": "suspend", "installation": {"account": {"login": "acme"}}}`, queue.Event{Kind: "installation", Action: "suspend", Host: "github.com", Account: "acme"}},
+	{ofShop(`"action": "not_yet_invented", "pull_request": {"number": 7, "state": "open"}`), fact.Event{Kind: "pull_request", Action: "not_yet_invented", Pull: 7}},
+	{ofShop(`"ref": "refs/heads/main", "after": "abc"`), fact.Event{Kind: "push", Ref: "refs/heads/main", IsDefaultBranch: true, Commit: "abc"}},
+	{ofShop(`"ref": "refs/heads/a+b&c;%", "after": "000", "deleted": true, "head_commit": null`), fact.Event{Kind: "push", Ref: "refs/heads/a+b&c;%", Gone: true}},
+	{ofShop(`"ref": "main", "ref_type": "tag"`), fact.Event{Kind: "create", Ref: "refs/tags/main"}},
+	{ofShop(`"ref": "fix", "ref_type": "branch"`), fact.Event{Kind: "delete", Ref: "refs/heads/fix", Gone: true}},
+	{ofShop(`"action": "edited", "changes": {"name": {"from": "bug"}}`), fact.Event{Kind: "label", Action: "edited"}},
+	{ofShop(`"action": "deleted"`), fact.Event{Kind: "repository", Action: "deleted"}},
+	{ofShop(`"changes": {"repository": {"name": {"from": "Store"}}}`), fact.Event{Kind: "repository", FormerRepo: "Acme/Store"}},
+	{ofShop(`"changes": {"owner": {"from": {"user": {"login": "ann"}}}}`), fact.Event{Kind: "repository", FormerRepo: "ann/Shop"}},
+	{ofShop(`"changes": {"owner": {"from": {"organization": {"login": "old"}}}}`), fact.Event{Kind: "repository", FormerRepo: "old/Shop"}},
+	{ofShop(`"check_run": {"name": "build", "conclusion": "success", "head_sha": "abc"}`), fact.Event{Kind: "check_run", Check: "build", Commit: "abc", Passed: true}},
+	{ofShop(`"context": "build", "state": "success", "sha": "abc"`), fact.Event{Kind: "status", Check: "build", Commit: "abc", Passed: true}},
+	{`{"action": "suspend", "installation": {"account": {"login": "acme"}}}`, fact.Event{Kind: "installation", Action: "suspend", Host: "github.com", Account: "acme"}},
 	{
 		`{"installation": {"html_url": "https://git.example/settings", "account": {"slug": "corp"}}}`,
-		queue.Event{Kind: "installation_repositories", Host: "git.example", Account: "corp"},
+		fact.Event{Kind: "installation_repositories", Host: "git.example", Account: "corp"},
 	},
 	{
 		`{"account": {"login": "new", "html_url": "https://git.example/new"}, "changes": {"login": {"from": "old"}}}`,
-		queue.Event{Kind: "installation_target", Host: "git.example", Account: "old"},
+		fact.Event{Kind: "installation_target", Host: "git.example", Account: "old"},
 	},
 }
 
@@ -62,7 +62,7 @@ func TestEachKindIsReducedAsJSONAndAsAForm(t *testing.T) {
 			c.want.Host, c.want.Account, c.want.Repo, c.want.RepoID = "git.example", "Acme", "Acme/Shop", 3
 		}
 		for contentType, body := range map[string]string{"application/json": c.payload, formType + "; charset=utf-8": asForm(c.payload)} {
-			event, err := reduce(headerOf(c.want.Kind, contentType), []byte(body))
+			event, err := Reduce(headerOf(c.want.Kind, contentType), []byte(body))
 			require.NoError(t, err, body)
 			require.Equal(t, c.want, event, body)
 		}
@@ -82,7 +82,7 @@ func TestWhatCannotBeReducedSaysWhy(t *testing.T) {
 		{"push", formType, ofShop(`"ref": "a"`), "no readable payload field"},
 		{"push", "", ofShop(`"ref": "` + strings.Repeat("a", maxNameBytes+1) + `"`), "over 1024 bytes"},
 	} {
-		_, err := reduce(headerOf(c.kind, c.contentType), []byte(c.body))
+		_, err := Reduce(headerOf(c.kind, c.contentType), []byte(c.body))
 		require.ErrorContains(t, err, c.want, c.body)
 	}
 }
@@ -92,10 +92,10 @@ func FuzzReduce(f *testing.F) {
 		f.Add(c.want.Kind, c.payload)
 	}
 	f.Fuzz(func(t *testing.T, kind, body string) {
-		event, err := reduce(headerOf(kind, "application/json"), []byte(body))
-		fromForm, formErr := reduce(headerOf(kind, formType), []byte(asForm(body)))
+		event, err := Reduce(headerOf(kind, "application/json"), []byte(body))
+		fromForm, formErr := Reduce(headerOf(kind, formType), []byte(asForm(body)))
 		require.Equal(t, err == nil, formErr == nil)
-		if _, rawErr := reduce(headerOf(kind, formType), []byte(body)); rawErr != nil {
+		if _, rawErr := Reduce(headerOf(kind, formType), []byte(body)); rawErr != nil {
 			require.Less(t, len(rawErr.Error()), 1000)
 		}
 		if err != nil {

@@ -1,0 +1,159 @@
+package github
+
+import (
+	"context"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/inputs"
+	"github.com/deltaset/deltaset/internal/source"
+)
+
+// Reader implements source.Source.
+func (p *Pool) Reader(key fact.Key) *source.Reader {
+	switch key := key.(type) {
+	case fact.Repos:
+		return p.reposReader(key)
+	case fact.Branches:
+		return p.branchesReader(key)
+	case fact.Pulls:
+		return p.pullsReader(key)
+	case fact.Check:
+		return p.checkReader(key)
+	case fact.Path:
+		return final(p.newReader(key.Repo, func(ctx context.Context, c call) (fact.Value, error) {
+			return c.HasPath(ctx, key)
+		}))
+	case fact.PullFiles:
+		return final(p.newReader(key.Repo, func(ctx context.Context, c call) (fact.Value, error) {
+			return c.PullFiles(ctx, key)
+		}))
+	}
+	return nil
+}
+
+// Topics implements source.Source.
+func (p *Pool) Topics(event *fact.Event) []source.Topic {
+	topics := source.EventTopics(event)
+	if event.Repo == "" {
+		p.forgetTokens(event.Account)
+	} else if event.Kind == "repository" {
+		for _, name := range []string{event.Repo, event.FormerRepo} {
+			topics = append(topics, source.Topic{Host: event.Host, List: path.Dir(strings.ToLower(name))})
+		}
+	}
+	return topics
+}
+
+// A call is one read of a fact.
+type call struct {
+	*Client
+	memory *Memory
+	last   fact.Value
+	items  []string
+}
+
+// newReader returns the Reader of a fact that changes only with its whole repository.
+func (p *Pool) newReader(repo fact.Repo, read func(context.Context, call) (fact.Value, error)) *source.Reader {
+	host, memory := fact.WebHost(repo.API), &Memory{}
+	return &source.Reader{
+		Read: func(ctx context.Context, last fact.Value, items []string) (fact.Value, error) {
+			client, err := p.Client(repo.Access, repo.Owner)
+			if err != nil {
+				return nil, err
+			}
+			return read(ctx, call{client, memory, last, items})
+		},
+		Uses: func(change inputs.Change) bool {
+			isToken := change.Namespace == repo.Namespace && change.Name == repo.TokenSecret
+			isApp := change.Namespace == p.inputs.Namespace && change.Name == repo.AppSecret
+			return change.Kind == inputs.KindSecret && (isToken || isApp)
+		},
+		Topics: source.RepoTopics(host, repo.FullName()), List: source.Topic{Host: host, List: repo.Owner},
+		ChangedBy: func(event *fact.Event) (string, bool) { return "", source.ChangesAll(event) },
+	}
+}
+
+func final(r *source.Reader) *source.Reader {
+	r.Final = func(fact.Value) bool { return true }
+	return r
+}
+
+func (p *Pool) reposReader(key fact.Repos) *source.Reader {
+	r := p.newReader(fact.Repo{Access: key.Access, Owner: key.Org}, func(ctx context.Context, c call) (fact.Value, error) {
+		previous, _ := c.last.(fact.RepoList)
+		return c.Repos(ctx, c.memory, key.Org, previous, c.items)
+	})
+	r.Topics = []source.Topic{r.List, {Host: r.List.Host, Account: key.Org}}
+	r.ChangedBy = func(event *fact.Event) (string, bool) {
+		// That a repository has left, only the whole list can say.
+		if owner, name := path.Split(event.Repo); strings.EqualFold(owner, key.Org+"/") && !event.DeletesRepo() {
+			return name, true
+		}
+		return "", true
+	}
+	r.Lags = func(value fact.Value, event *fact.Event) bool {
+		_, listed := value.(fact.RepoList).Find(event.ID())
+		return event.Kind == "repository" && (event.DeletesRepo() && listed || event.Action == "created" && !listed)
+	}
+	return r
+}
+
+func (p *Pool) branchesReader(key fact.Branches) *source.Reader {
+	r := p.newReader(key.Repo, func(ctx context.Context, c call) (fact.Value, error) {
+		previous, _ := c.last.(fact.BranchList)
+		return c.Branches(ctx, c.memory, key, previous, c.items)
+	})
+	r.ChangedBy = func(event *fact.Event) (string, bool) {
+		branch, isBranch := strings.CutPrefix(event.Ref, "refs/heads/")
+		return branch, isBranch && (key.Default == "" || key.Default == branch) || source.ChangesAll(event)
+	}
+	r.Lags = func(value fact.Value, event *fact.Event) bool {
+		commit, exists := value.(fact.BranchList)[strings.TrimPrefix(event.Ref, "refs/heads/")]
+		return event.Ref != "" && (exists == event.Gone || event.Commit != "" && commit != event.Commit)
+	}
+	return r
+}
+
+func (p *Pool) pullsReader(key fact.Pulls) *source.Reader {
+	r := p.newReader(key.Repo, func(ctx context.Context, c call) (fact.Value, error) {
+		previous, _ := c.last.(fact.PullList)
+		return c.Pulls(ctx, c.memory, key.Repo, previous, c.items)
+	})
+	r.TopicOf = func(value fact.Value) source.Topic { // so that events find it after a rename
+		if open := value.(fact.PullList).Open; len(open) > 0 {
+			return source.Topic{Host: r.List.Host, RepoID: open[0].RepoID}
+		}
+		return source.Topic{}
+	}
+	r.ChangedBy = func(event *fact.Event) (string, bool) {
+		if event.Pull != 0 {
+			return strconv.Itoa(event.Pull), true
+		}
+		return "", event.Kind == "label" || source.ChangesAll(event)
+	}
+	r.Lags = func(value fact.Value, event *fact.Event) bool {
+		list := value.(fact.PullList)
+		i, open := list.Find(event.Pull)
+		if !open {
+			return event.Pull != 0 && !event.Gone
+		}
+		pull := list.Open[i]
+		differs := event.Gone || pull.Head != event.Commit
+		return pull.Updated.Before(event.Updated) || pull.Updated.Equal(event.Updated) && differs
+	}
+	return r
+}
+
+func (p *Pool) checkReader(key fact.Check) *source.Reader {
+	r := p.newReader(key.Repo, func(ctx context.Context, c call) (fact.Value, error) {
+		return c.Check(ctx, c.memory, key)
+	})
+	r.ChangedBy = func(event *fact.Event) (string, bool) {
+		return "", event.Check == key.Name && event.Commit == key.Commit || source.ChangesAll(event)
+	}
+	r.Lags = func(passed fact.Value, event *fact.Event) bool { return event.Passed && passed == fact.Answer(false) }
+	return r
+}

@@ -1,0 +1,73 @@
+// Package source is what the worker knows of the things that it reads from. Each of them is a package beneath this one.
+package source
+
+import (
+	"context"
+	"errors"
+	"path"
+	"strings"
+
+	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/inputs"
+)
+
+// A Source reads facts from one kind of host. It is safe for concurrent use.
+type Source interface {
+	// Reader returns what reads a key, or nil if the key is another source's.
+	Reader(key fact.Key) *Reader
+	// Topics says which keys an event may have changed: those filed under these topics, if their Readers agree.
+	// It is called once for each event, before any read that follows from it.
+	Topics(event *fact.Event) []Topic
+}
+
+// A Reader is all that is known about one key. Only Read is required, and only Read may wait.
+type Reader struct {
+	// Read is called one call at a time, with the last known value if there is one. Given items, it may read only those.
+	Read func(ctx context.Context, last fact.Value, items []string) (fact.Value, error)
+	// Uses reports whether the fact is read with, or from, a Kubernetes object that has changed.
+	Uses func(inputs.Change) bool
+	// Final reports whether a value can never change, as when a commit id fixes it.
+	Final func(fact.Value) bool
+
+	// Topics is where events find the key. TopicOf adds one that only a value can tell.
+	Topics  []Topic
+	TopicOf func(fact.Value) Topic
+	// ChangedBy reports whether an event may have changed the fact, and which item of it. The empty item is all of it.
+	ChangedBy func(*fact.Event) (item string, changed bool)
+	// Lags reports whether a value is older than an event that changed it.
+	Lags func(fact.Value, *fact.Event) bool
+
+	// The keys that share Siblings, one of their Topics, are all read when one has a change that no event announced.
+	// The keys under List are read too when Read fails with ErrListOutdated.
+	Siblings, List Topic
+}
+
+// ErrListOutdated marks an error that a fresh list of the account's repositories would explain.
+var ErrListOutdated = errors.New("the repository has changed")
+
+// A Topic is, on one host: a repository by name or by id, an account's list of repositories, or all of an account's
+// facts. Names are in lower case. The zero Topic is none.
+type Topic struct {
+	Host, Repo, List, Account string
+	RepoID                    fact.RepoID
+}
+
+// RepoTopics returns the topics of a fact about the repository owner/name.
+func RepoTopics(host, repo string) []Topic {
+	return []Topic{{Host: host, Repo: repo}, {Host: host, Account: path.Dir(repo)}}
+}
+
+// EventTopics returns the topics of the repository that an event is about or, if there is none, of its account.
+func EventTopics(event *fact.Event) []Topic {
+	if event.Repo == "" {
+		return []Topic{{Host: event.Host, Account: strings.ToLower(event.Account)}}
+	}
+	return []Topic{
+		{Host: event.Host, Repo: strings.ToLower(event.Repo)},
+		{Host: event.Host, Repo: strings.ToLower(event.FormerRepo)},
+		{Host: event.Host, RepoID: event.ID()},
+	}
+}
+
+// ChangesAll reports whether an event may have changed every fact under its topics.
+func ChangesAll(event *fact.Event) bool { return event.Kind == "repository" || event.Repo == "" }

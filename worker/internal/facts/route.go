@@ -1,0 +1,88 @@
+package facts
+
+import (
+	"maps"
+
+	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/inputs"
+	"github.com/deltaset/deltaset/internal/source"
+)
+
+func isLive(event *fact.Event) bool { return event.ReplayOf == "" }
+
+// Route asks for the reads that an event calls for, and counts them. They all begin before any ends.
+func (s *Store) Route(event *fact.Event) (reads int) {
+	if event.DeletesRepo() {
+		s.RepoDeleted(event)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for e := range s.concerned(event) {
+		if asked, changed := e.requestFor(event); changed {
+			asked.together = event.Pull == 0
+			s.ask(e, asked)
+			reads++
+		}
+	}
+	return reads
+}
+
+func (s *Store) concerned(event *fact.Event) map[*entry]bool {
+	found := map[*entry]bool{}
+	for _, from := range s.Sources {
+		for _, topic := range from.Topics(event) {
+			for e := range s.byTopic[topic] {
+				found[e] = true
+				if topic.Repo != "" && event.ID() != "" { // so that events find it after a rename
+					s.addTopic(e, source.Topic{Host: event.Host, RepoID: event.ID()})
+				}
+			}
+		}
+	}
+	return found
+}
+
+// requestFor says which part of a fact an event may have changed.
+func (e *entry) requestFor(event *fact.Event) (asked request, changed bool) {
+	if e.ChangedBy == nil || !e.canChange() {
+		return asked, false
+	}
+	item, changed := e.ChangedBy(event)
+	asked = request{whole: item == "", items: []string{item}, events: []*fact.Event{event}}
+	if isLive(event) {
+		asked.priority = source.Live
+	}
+	return asked, changed
+}
+
+// RepoDeleted takes an event that announces the deletion of a repository.
+func (s *Store) RepoDeleted(event *fact.Event) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	deleted := fact.DeletedRepos{} // the old value is shared
+	maps.Copy(deleted, s.deleted)
+	deleted[event.Host] = map[fact.RepoID]bool{event.ID(): true}
+	maps.Copy(deleted[event.Host], s.deleted[event.Host])
+	s.deleted = deleted
+	if e := s.entries[fact.Deleted{}]; e != nil {
+		s.answer(e, []*fact.Event{event})
+	}
+}
+
+// InputChanged reads again the facts that were read with, or from, a Kubernetes object.
+func (s *Store) InputChanged(change inputs.Change) {
+	s.refresh(func(e *entry) bool { return e.Uses != nil && e.Uses(change) })
+}
+
+// Refresh reads every fact again.
+func (s *Store) Refresh() { s.refresh(func(*entry) bool { return true }) }
+
+func (s *Store) refresh(chosen func(*entry) bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, e := range s.entries {
+		if chosen(e) && (e.Read == nil || e.canChange()) {
+			s.ask(e, afresh)
+		}
+	}
+}
