@@ -27,14 +27,16 @@ const (
 
 var (
 	errSteps = fmt.Errorf("the templates of one row took over %d steps; shorten their loops", maxSteps)
-	errValue = fmt.Errorf("a value is over %d MiB, or nested over %d deep; build a smaller one", maxValueBytes>>20, maxValueDepth)
+	errValue = fmt.Errorf("a value is over %d MiB, or nested over %d deep; build a smaller one",
+		maxValueBytes>>20, maxValueDepth)
 	errTotal = fmt.Errorf("the templates of one row made over %d MiB of values; shorten their loops", maxTotalBytes>>20)
 )
 
 type budget struct{ steps, bytes int }
 
 func (b *budget) step(steps int) (string, error) {
-	if b.steps += min(max(steps, 1), maxSteps+1); b.steps > maxSteps {
+	b.steps += min(max(steps, 1), maxSteps+1)
+	if b.steps > maxSteps {
 		return "", errSteps
 	}
 	return "", nil
@@ -44,7 +46,8 @@ func (b *budget) spend(bytes int) error {
 	if bytes > maxValueBytes {
 		return errValue
 	}
-	if b.bytes += bytes; b.bytes > maxTotalBytes {
+	b.bytes += bytes
+	if b.bytes > maxTotalBytes {
 		return errTotal
 	}
 	return nil
@@ -54,7 +57,7 @@ func (b *budget) measure(value any) (any, error) {
 	return value, b.spend(sizeOf(reflect.ValueOf(value), 0))
 }
 
-// meter wraps a template function so that its arguments and its result are paid for. It panics, which text/template turns into an error.
+// meter makes a function's arguments and result count against the budget. text/template turns its panics into errors.
 func (b *budget) meter(name string, function any) any {
 	inner := reflect.ValueOf(function)
 	call := inner.Call
@@ -69,7 +72,7 @@ func (b *budget) meter(name string, function any) any {
 		}
 	}
 	return reflect.MakeFunc(inner.Type(), func(args []reflect.Value) []reflect.Value {
-		if steps := foreseeSteps(name, args); steps > 0 {
+		if steps := estimateSteps(name, args); steps > 0 {
 			_, err := b.step(steps)
 			must(err)
 		}
@@ -78,7 +81,7 @@ func (b *budget) meter(name string, function any) any {
 				must(b.spend(sizeOf(arg, 0)))
 			}
 		}
-		if foreseeSize(name, args) > maxValueBytes {
+		if estimateSize(name, args) > maxValueBytes {
 			panic(errValue)
 		}
 		results := call(args)
@@ -87,8 +90,8 @@ func (b *budget) meter(name string, function any) any {
 	}).Interface()
 }
 
-// foreseeSteps prices the functions that take far longer than it takes to read their arguments.
-func foreseeSteps(name string, args []reflect.Value) int {
+// estimateSteps counts the steps of the functions that take far longer than it takes to read their arguments.
+func estimateSteps(name string, args []reflect.Value) int {
 	switch {
 	case strings.HasPrefix(name, "gen") || name == "bcrypt" || name == "htpasswd" || name == "derivePassword":
 		return cryptoSteps
@@ -101,8 +104,8 @@ func foreseeSteps(name string, args []reflect.Value) int {
 
 var formatWidth = regexp.MustCompile(`\d+|\*|\[`)
 
-// foreseeSize bounds the result of the functions that can allocate far more than they are given.
-func foreseeSize(name string, args []reflect.Value) float64 {
+// estimateSize bounds the result of the functions that can allocate far more than they are given.
+func estimateSize(name string, args []reflect.Value) float64 {
 	number := func(i int) float64 { return math.Abs(float64(args[i].Int())) }
 	length := func(i int) float64 { return float64(args[i].Len()) }
 	count := func(i int, part string) float64 { return float64(strings.Count(args[i].String(), part) + 1) }
@@ -141,7 +144,7 @@ func foreseeSize(name string, args []reflect.Value) float64 {
 			return float64(list.Len()) * length(0)
 		}
 	case "regexReplaceAll", "regexReplaceAllLiteral", "mustRegexReplaceAll", "mustRegexReplaceAllLiteral":
-		return foreseeReplacement(args[0].String(), args[1].String(), args[2].String())
+		return estimateReplacement(args[0].String(), args[1].String(), args[2].String())
 	case "split", "splitList":
 		return count(1, args[0].String()) * itemBytes
 	case "splitn":
@@ -150,16 +153,17 @@ func foreseeSize(name string, args []reflect.Value) float64 {
 		}
 		return number(1) * itemBytes
 	case "regexSplit", "mustRegexSplit", "regexFindAll", "mustRegexFindAll":
-		return foreseeReplacement(args[0].String(), args[1].String(), strings.Repeat(" ", 4*itemBytes)) // a match takes more than an item
+		// A match takes more than an item.
+		return estimateReplacement(args[0].String(), args[1].String(), strings.Repeat(" ", 4*itemBytes))
 	case "fromJson", "mustFromJson", "fromYaml", "fromYamlArray":
 		return (count(0, ",") + count(0, "\n")) * itemBytes
 	case "printf":
-		return foreseeFormat(args[0].String(), args[1])
+		return estimateFormat(args[0].String(), args[1])
 	}
 	return 0
 }
 
-func foreseeReplacement(expression, text, replacement string) float64 {
+func estimateReplacement(expression, text, replacement string) float64 {
 	if worst := float64(len(text)+1) * float64(len(replacement)); worst <= maxValueBytes {
 		return worst
 	}
@@ -173,7 +177,7 @@ func foreseeReplacement(expression, text, replacement string) float64 {
 
 var formatVerb = regexp.MustCompile(`%[^a-zA-Z%]*`)
 
-func foreseeFormat(format string, operands reflect.Value) (size float64) {
+func estimateFormat(format string, operands reflect.Value) (size float64) {
 	const widest = 1e6 // fmt ignores a greater width
 	given, greatest := float64(sizeOf(operands, 0)), 0.0
 	for _, operand := range operands.Seq2() {

@@ -3,6 +3,7 @@ package tmpl
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -58,10 +59,12 @@ func (e *Engine) Start(data Data) *Run {
 // Text renders one text.
 func (r *Run) Text(text string) (string, error) { return r.render(text, r.engine.missingKey) }
 
+var missingKeyError = regexp.MustCompile(`map has no entry for key|can't evaluate field`)
+
 // TextIfComplete renders a text, but leaves a Go template as it is if it reads a key that the row lacks.
 func (r *Run) TextIfComplete(text string) (string, error) {
 	rendered, err := r.render(text, "missingkey=error")
-	if err != nil && (strings.Contains(err.Error(), "map has no entry for key") || strings.Contains(err.Error(), "can't evaluate field")) {
+	if err != nil && missingKeyError.MatchString(err.Error()) {
 		return text, nil
 	}
 	return rendered, err
@@ -77,17 +80,18 @@ func (r *Run) render(text, missingKey string) (string, error) {
 	return r.renderPlain(text)
 }
 
+// scope returns nil for a name that is no scope, or that a parameter has.
 func (r *Run) scope(name string) any {
+	if name != "scm" && name != "pr" && name != "generators" {
+		return nil
+	}
 	if _, isParam := r.data.Params[name]; isParam || r.data.Scope == nil {
 		return nil
 	}
 	return r.data.Scope(name)
 }
 
-// isScope reports whether a template may use name as a scope.
-func isScope(name string) bool { return name == "scm" || name == "pr" || name == "generators" }
-
-// Collision words the cure for reading a key that two generators give different values.
+// Collision returns the message for reading a key to which two generators give different values.
 func Collision(key string, goTemplate bool) string {
 	if goTemplate {
 		return fmt.Sprintf("two generators give .%[1]s, and the first one's value hides the other; "+

@@ -15,14 +15,16 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
+var merges = []string{"merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite"}
+
 // functions is Sprig as Argo CD offers it, with the built-in functions that make text so that they are metered too.
 var functions = sync.OnceValue(func() map[string]any {
 	all := sprig.GenericFuncMap()
 	for _, readsOutside := range []string{"env", "expandenv", "getHostByName"} {
 		delete(all, readsOutside)
 	}
-	for _, name := range []string{"merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite"} {
-		all[name] = apart(all[name])
+	for _, name := range merges {
+		all[name] = withoutCycles(all[name])
 	}
 	maps.Copy(all, map[string]any{
 		"normalize": Normalize,
@@ -48,9 +50,9 @@ var functions = sync.OnceValue(func() map[string]any {
 	return all
 })
 
-// apart makes a merge copy its sources if any map occurs twice in its arguments.
+// withoutCycles makes a merge copy its sources if any map occurs twice in its arguments.
 // A source could otherwise come to contain itself halfway, and the stack would overflow, which ends the process.
-func apart(merge any) any {
+func withoutCycles(merge any) any {
 	inner := reflect.ValueOf(merge)
 	return reflect.MakeFunc(inner.Type(), func(args []reflect.Value) []reflect.Value {
 		into, sources := args[0].Interface().(map[string]any), args[1].Interface().([]map[string]any)
@@ -75,14 +77,14 @@ func apart(merge any) any {
 }
 
 func changesArguments(function string) bool {
-	return slices.Contains([]string{"set", "unset", "merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite", "sortAlpha"}, function)
+	return function == "set" || function == "unset" || function == "sortAlpha" || slices.Contains(merges, function)
 }
 
 // Unrepeatable reports whether a function reads the clock or a random source.
 func Unrepeatable(function string) bool {
 	return strings.HasPrefix(function, "rand") || strings.HasPrefix(function, "gen") || slices.Contains([]string{
-		"now", "ago", "date", "dateInZone", "date_in_zone", "htmlDate", "htmlDateInZone", "durationRound", "toDate", "mustToDate",
-		"uuidv4", "shuffle", "bcrypt", "htpasswd", "encryptAES",
+		"now", "ago", "date", "dateInZone", "date_in_zone", "htmlDate", "htmlDateInZone", "durationRound",
+		"toDate", "mustToDate", "uuidv4", "shuffle", "bcrypt", "htpasswd", "encryptAES",
 	}, function)
 }
 
@@ -144,7 +146,8 @@ func slugify(args ...any) (string, error) {
 			return "", errors.New("want a whole number, true or false, and a string, of which the first two are optional")
 		}
 	}
-	if text = Normalize(text); !atBoundary {
+	text = Normalize(text)
+	if !atBoundary {
 		return Slug(text[:min(len(text), limit)], 0), nil
 	}
 	return Slug(text, limit), nil

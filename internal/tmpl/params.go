@@ -17,7 +17,8 @@ func ParseYAML(data []byte, into any) error {
 	if bytes.ContainsRune(data, '&') && bytes.ContainsRune(data, '*') {
 		// At this stage an alias shares its string. It is the conversion to JSON that would copy each one.
 		var shared any
-		if rawyaml.Unmarshal(data, &shared) == nil && sizeOf(reflect.ValueOf(shared), 0) > maxValueBytes {
+		err := rawyaml.Unmarshal(data, &shared)
+		if err == nil && sizeOf(reflect.ValueOf(shared), 0) > maxValueBytes {
 			return fmt.Errorf("its aliases expand to over %d MiB; use fewer of them", maxValueBytes>>20)
 		}
 	}
@@ -26,10 +27,7 @@ func ParseYAML(data []byte, into any) error {
 
 // Clone copies parameters deeply.
 func Clone(params map[string]any) map[string]any {
-	if params == nil {
-		return nil
-	}
-	copied := make(map[string]any, len(params))
+	copied := maps.Clone(params)
 	for key, value := range params {
 		copied[key] = cloneValue(value)
 	}

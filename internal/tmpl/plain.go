@@ -64,9 +64,6 @@ func (r *Run) lookup(key string) (string, bool) {
 		return text, isText
 	}
 	name, key, _ := strings.Cut(key, ".")
-	if !isScope(name) {
-		return "", false
-	}
 	scope := r.scope(name)
 	if children, isList := scope.([]map[string]any); isList {
 		digits, rest, _ := strings.Cut(key, ".")

@@ -1,6 +1,7 @@
 package tmpl
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -46,7 +47,9 @@ func (e *Engine) compile(text string) *program {
 			funcs[name] = e.budget.meter(name, function)
 		}
 	}
-	if p.template, p.err = template.New("").Funcs(funcs).Parse(text); p.err != nil {
+	var err error
+	if p.template, err = template.New("").Funcs(funcs).Parse(text); err != nil {
+		p.err = userError(err)
 		return p
 	}
 	for _, t := range p.template.Templates() {
@@ -58,7 +61,7 @@ func (e *Engine) compile(text string) *program {
 	return p
 }
 
-// instrument notes what a node uses, makes each pass of its loops cost steps, and returns its own number of steps.
+// instrument records what a node uses, makes each pass of its loops cost steps, and returns its own number of steps.
 // Where values can grow after they were measured, it has them measured again before they are printed.
 func (p *program) instrument(node parse.Node, remeasure bool) int {
 	var children []parse.Node
@@ -76,7 +79,7 @@ func (p *program) instrument(node parse.Node, remeasure bool) int {
 	case *parse.PipeNode:
 		if n != nil {
 			for _, command := range n.Cmds {
-				p.noteIndex(command.Args)
+				p.recordIndex(command.Args)
 				children = append(children, command.Args...)
 			}
 		}
@@ -108,8 +111,8 @@ func (p *program) instrument(node parse.Node, remeasure bool) int {
 	return steps
 }
 
-// noteIndex counts `index . "key"` as naming the key.
-func (p *program) noteIndex(args []parse.Node) {
+// recordIndex counts `index . "key"` as naming the key.
+func (p *program) recordIndex(args []parse.Node) {
 	if len(args) > 2 && args[0].String() == "index" && (args[1].String() == "." || args[1].String() == "$") {
 		if key, isLiteral := args[2].(*parse.StringNode); isLiteral {
 			p.Keys = append(p.Keys, key.Text)
@@ -125,7 +128,7 @@ func action(pipeline string) *parse.ActionNode {
 func (r *Run) renderGo(text, missingKey string) (string, error) {
 	p := r.engine.compile(text)
 	if p.err != nil {
-		return "", tidy(p.err)
+		return "", p.err
 	}
 	mutates := slices.ContainsFunc(p.Functions, changesArguments)
 	if mutates && !r.ownsParams {
@@ -137,13 +140,16 @@ func (r *Run) renderGo(text, missingKey string) (string, error) {
 			r.engine.warn(Collision(key, true))
 		}
 		// Only a text that names a scope sees it, so that `toJson .` gives what it gives in Argo CD.
-		if name, _, _ := strings.Cut(key, "."); isScope(name) && params[name] == nil {
-			if scope := r.scope(name); scope != nil {
-				params = maps.Clone(params)
-				if params[name] = scope; mutates {
-					params[name] = cloneValue(scope)
-				}
+		name, _, _ := strings.Cut(key, ".")
+		if params[name] != nil {
+			continue
+		}
+		if scope := r.scope(name); scope != nil {
+			if mutates {
+				scope = cloneValue(scope)
 			}
+			params = maps.Clone(params)
+			params[name] = scope
 		}
 	}
 	out := output{budget: &r.engine.budget}
@@ -153,7 +159,7 @@ func (r *Run) renderGo(text, missingKey string) (string, error) {
 		return "", errValue
 	}
 	if err != nil {
-		return "", tidy(err)
+		return "", userError(err)
 	}
 	return out.text.String(), nil
 }
@@ -163,19 +169,17 @@ var (
 	ownCall     = regexp.MustCompile(`at <_(?:step|measure)[^>]*>: error calling \w+: `)
 )
 
-// tidy takes the template's empty name, and our own calls, out of a message of text/template.
-func tidy(err error) error {
-	return fmt.Errorf("%s", ownCall.ReplaceAllString(errorPrefix.ReplaceAllString(err.Error(), "template line $1: "), ""))
+// userError takes the template's empty name, and our own calls, out of a message of text/template.
+func userError(err error) error {
+	message := errorPrefix.ReplaceAllString(err.Error(), "template line $1: ")
+	return errors.New(ownCall.ReplaceAllString(message, ""))
 }
 
 // Inspect parses a text without rendering it.
 func (e *Engine) Inspect(text string) (Usage, error) {
 	if e.goTemplate {
 		p := e.compile(text)
-		if p.err != nil {
-			return Usage{}, tidy(p.err)
-		}
-		return p.Usage, nil
+		return p.Usage, p.err
 	}
 	parts, err := scanPlain(text)
 	var usage Usage

@@ -43,7 +43,7 @@ func (p *Place) Field() string {
 // A Visit returns the new form of one text.
 type Visit func(text string, at *Place) (string, error)
 
-// Rewrite returns a deep copy of value in which visit has replaced every string and map key, in the order of the fields.
+// Rewrite returns a deep copy of value in which visit has replaced every string and map key, in field order.
 // As in Argo CD, null entries of free-form maps are dropped. An error is an argo.FieldError.
 func Rewrite[T any](value T, visit Visit) (T, error) {
 	r := rewriter{visit: visit, at: Place{path: make([]step, 0, 8)}}
