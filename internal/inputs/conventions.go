@@ -17,7 +17,8 @@ const (
 
 // AffectsRegistry reports whether Registry may differ after a change.
 func (s *Store) AffectsRegistry(c Change) bool {
-	return c.Namespace == s.Namespace && (c.Kind == argo.KindProject || c.IsSecretOfType("cluster") || c.Kind == KindConfigMap && c.Name == settingsMap)
+	isSettings := c.Kind == KindConfigMap && c.Name == settingsMap
+	return c.Namespace == s.Namespace && (isSettings || c.Kind == argo.KindProject || c.IsSecretOfType("cluster"))
 }
 
 // Registry returns Argo CD's clusters and projects.
@@ -82,8 +83,8 @@ func (s *Store) WebhookSecrets() (secrets []string) {
 
 // AffectsRepositories reports whether the way to reach a git repository may differ after a change.
 func (s *Store) AffectsRepositories(c Change) bool {
-	return c.Namespace == s.Namespace && (c.IsSecretOfType("repository") || c.IsSecretOfType("repo-creds") ||
-		c.Kind == KindConfigMap && (c.Name == KnownHostsMap || c.Name == CertificatesMap))
+	isTrustMap := c.Kind == KindConfigMap && (c.Name == KnownHostsMap || c.Name == CertificatesMap)
+	return c.Namespace == s.Namespace && (isTrustMap || c.IsSecretOfType("repository") || c.IsSecretOfType("repo-creds"))
 }
 
 // HasCredentials reports whether the values of a repository Secret hold any way to sign in.
@@ -96,30 +97,30 @@ func HasCredentials(values map[string]string) bool {
 // If that has no credentials, they come from the repo-creds Secret with the longest prefix of the URL.
 func (s *Store) Repository(url, project string) map[string]string {
 	url = comparableURL(url)
-	var own, template *Data
+	var own, template map[string]string
 	for _, secret := range s.Secrets(argo.SecretTypeLabel, "repository") {
 		scope := secret.Values["project"]
-		if comparableURL(secret.Values["url"]) == url && (scope == project || scope == "" && own == nil) {
-			if own = secret; scope == project {
-				break
-			}
+		sameURL := comparableURL(secret.Values["url"]) == url
+		if sameURL && scope == project {
+			own = secret.Values
+			break
+		}
+		if sameURL && scope == "" && own == nil {
+			own = secret.Values
 		}
 	}
-	if own != nil && HasCredentials(own.Values) {
-		return own.Values
+	if HasCredentials(own) {
+		return own
 	}
 	for _, secret := range s.Secrets(argo.SecretTypeLabel, "repo-creds") {
 		prefix := comparableURL(secret.Values["url"])
-		if coversURL(prefix, url) && len(prefix) > len(comparableURL(template.Value("url"))) {
-			template = secret
+		if coversURL(prefix, url) && len(prefix) > len(comparableURL(template["url"])) {
+			template = secret.Values
 		}
 	}
 	values := map[string]string{}
-	for _, secret := range []*Data{template, own} {
-		if secret == nil {
-			continue
-		}
-		for key, value := range secret.Values {
+	for _, layer := range []map[string]string{template, own} {
+		for key, value := range layer {
 			if value != "" {
 				values[key] = value
 			}
@@ -133,7 +134,8 @@ func coversURL(prefix, url string) bool {
 	rest, covers := strings.CutPrefix(url, prefix)
 	_, afterScheme, _ := strings.Cut(prefix, "://")
 	endsInHost := !strings.Contains(afterScheme, "/")
-	return covers && (!endsInHost || rest == "" || rest[0] == '/' || rest[0] == ':' && !strings.Contains(rest, "@"))
+	sameHost := rest == "" || rest[0] == '/' || rest[0] == ':' && !strings.Contains(rest, "@")
+	return covers && (!endsInHost || sameHost)
 }
 
 func comparableURL(url string) string {

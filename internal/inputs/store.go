@@ -45,7 +45,8 @@ type Change struct {
 
 // IsSecretOfType reports whether the object is or was one of Argo CD's Secrets of that type.
 func (c Change) IsSecretOfType(secretType string) bool {
-	return c.Kind == KindSecret && slices.ContainsFunc(c.Labels, func(labels map[string]string) bool { return labels[argo.SecretTypeLabel] == secretType })
+	hasType := func(labels map[string]string) bool { return labels[argo.SecretTypeLabel] == secretType }
+	return c.Kind == KindSecret && slices.ContainsFunc(c.Labels, hasType)
 }
 
 // A Store is safe for concurrent use.
@@ -109,8 +110,10 @@ func (s *Store) Put(object *unstructured.Unstructured) error {
 	case argo.KindProject:
 		project.Spec = &argo.Project{}
 		err = json.Unmarshal(encoded, &project)
-	case KindSecret, KindConfigMap:
-		data, err = decodeData(encoded, change.Kind == KindSecret)
+	case KindSecret:
+		data, err = decodeData[[]byte](encoded)
+	case KindConfigMap:
+		data, err = decodeData[string](encoded)
 	}
 	if err != nil {
 		return fmt.Errorf("%s %s: %w", change.Kind, change.Name, err)
@@ -153,39 +156,30 @@ func (s *Store) apply(change Change, data *Data, project *argo.Project) {
 
 func replace[T any](objects map[Ref]*T, ref Ref, object *T) (changed bool) {
 	changed = !reflect.DeepEqual(objects[ref], object)
-	if objects[ref] = object; object == nil {
+	objects[ref] = object
+	if object == nil {
 		delete(objects, ref)
 	}
 	return changed
 }
 
-func decodeData(encoded []byte, isSecret bool) (*Data, error) {
+// decodeData reads the values under data as V, which for []byte means base64.
+func decodeData[V string | []byte](encoded []byte) (*Data, error) {
 	var object struct {
 		Metadata   metav1.ObjectMeta
-		Data       json.RawMessage
+		Data       map[string]V
 		StringData map[string]string
 	}
-	err := json.Unmarshal(encoded, &object)
+	if err := json.Unmarshal(encoded, &object); err != nil {
+		// The decoder's own message could quote a secret number.
+		return nil, errors.New("every label and value must be a string, in base64 under a Secret's data; " +
+			"put numbers in quotes")
+	}
 	data := &Data{Name: object.Metadata.Name, Labels: object.Metadata.Labels, Values: map[string]string{}}
 	if data.Labels[argo.SecretTypeLabel] == "cluster" {
 		data.Annotations = object.Metadata.Annotations
 	}
-	var binary map[string][]byte
-	switch {
-	case object.Data == nil:
-	case isSecret:
-		err = errors.Join(err, json.Unmarshal(object.Data, &binary))
-	default:
-		err = errors.Join(err, json.Unmarshal(object.Data, &data.Values))
-	}
-	if err != nil {
-		// The decoder's own message could quote a secret number.
-		return nil, errors.New("every label and value must be a string, in base64 under a Secret's data; put numbers in quotes")
-	}
-	if data.Values == nil {
-		data.Values = map[string]string{}
-	}
-	for key, value := range binary {
+	for key, value := range object.Data {
 		data.Values[key] = string(value)
 	}
 	maps.Copy(data.Values, object.StringData)
@@ -219,7 +213,7 @@ func (d *Data) Value(key string) string {
 	return d.Values[key]
 }
 
-// Secrets returns the Secrets of Argo CD's namespace whose label has that value or, for "", any value. They are sorted by name.
+// Secrets returns the Secrets of Argo CD's namespace whose label has that value (any, for ""), sorted by name.
 func (s *Store) Secrets(label, value string) []*Data {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
@@ -228,7 +222,9 @@ func (s *Store) Secrets(label, value string) []*Data {
 
 func (s *Store) secretsLocked(label, value string) (secrets []*Data) {
 	for ref, data := range s.data {
-		if found := data.Labels[label]; ref.Kind == KindSecret && ref.Namespace == s.Namespace && found != "" && (value == "" || found == value) {
+		found := data.Labels[label]
+		matches := found != "" && (value == "" || found == value)
+		if matches && ref.Kind == KindSecret && ref.Namespace == s.Namespace {
 			secrets = append(secrets, data)
 		}
 	}
