@@ -25,14 +25,15 @@ var (
 	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced`)
 )
 
-// slips are hard to see, and the library's errors do not name them. Each is sought in the text that ends with the faulty line.
-var slips = []struct {
+// The library's errors do not name these mistakes, which are hard to see. Each is sought up to the faulty line.
+var mistakes = []struct {
 	pattern *regexp.Regexp
 	cause   string
 }{
 	{regexp.MustCompile(`(?m:^) *\t.*$`), "a tab indents this line, but YAML allows only spaces"},
 	{regexp.MustCompile("(?m)^```"), "this line is a Markdown fence; remove it"},
-	{regexp.MustCompile(`(?m)^[ -]*([\w./-]+:)?\x{A0}`), "this line has a no-break space, as text from a web page may; type a plain space"},
+	{regexp.MustCompile(`(?m)^[ -]*([\w./-]+:)?\x{A0}`),
+		"this line has a no-break space, as text from a web page may; type a plain space"},
 	{regexp.MustCompile(`\r[^\n]`), "a line ends in a carriage return alone; save the file with LF or CRLF"},
 }
 
@@ -70,68 +71,56 @@ func syntaxError(doc *document, err error) error {
 	lines := bytes.Split(bytes.TrimSuffix(doc.text, newline), newline)
 	line = min(max(line, 1), len(lines))
 	read := bytes.Join(lines[:line], newline)
-	for _, slip := range slips {
-		if at := slip.pattern.FindIndex(read); at != nil {
-			return doc.errorf(doc.lineAt(at[0]), "%s", slip.cause)
+	for _, mistake := range mistakes {
+		if at := mistake.pattern.FindIndex(read); at != nil {
+			return doc.errorf(doc.lineAt(at[0]), "%s", mistake.cause)
 		}
 	}
 	return doc.errorf(line, "%s", cause)
 }
 
-// checkYAML refuses duplicate keys and alias bombs. Kubernetes' strict decoder would not do:
-// it takes a key that overrides a merge for a duplicate, and does not count the bytes of an aliased string.
-func checkYAML(doc *document, root *yaml.Node, aliasBudget *int) error {
-	c := checker{doc: doc, budget: aliasBudget, anchors: map[*yaml.Node]int{}}
-	_, err := c.measure(root)
-	return err
-}
-
-type checker struct {
-	doc     *document
-	budget  *int
-	anchors map[*yaml.Node]int
-}
-
-// measure returns the size of a node with its aliases expanded.
-func (c *checker) measure(node *yaml.Node) (int, error) {
+// check refuses duplicate keys and alias bombs, and returns the size of a node with its aliases expanded.
+// Kubernetes' strict decoder takes a key that overrides a merge for a duplicate, and does not count aliased strings.
+func (d *decoder) check(doc *document, node *yaml.Node, anchorSizes map[*yaml.Node]int) (int, error) {
 	if node.Kind == yaml.AliasNode {
-		size, complete := c.anchors[node.Alias]
+		size, complete := anchorSizes[node.Alias]
 		if !complete {
-			return 0, c.doc.errorf(node.Line, "anchor %q contains an alias of itself", node.Value)
+			return 0, doc.errorf(node.Line, "anchor %q contains an alias of itself", node.Value)
 		}
-		if *c.budget -= size; *c.budget < 0 {
-			return 0, c.doc.errorf(node.Line, "the file's aliases expand to more than %d MiB", maxAliasBytes>>20)
+		d.aliasBudget -= size
+		if d.aliasBudget < 0 {
+			return 0, doc.errorf(node.Line, "the file's aliases expand to more than %d MiB", maxAliasBytes>>20)
 		}
 		return size, nil
 	}
 	if node.Kind == yaml.MappingNode {
-		if err := c.uniqueKeys(node); err != nil {
+		if err := uniqueKeys(doc, node); err != nil {
 			return 0, err
 		}
 	}
 	total := nodeBytes + len(node.Value)
 	for _, child := range node.Content {
-		size, err := c.measure(child)
+		size, err := d.check(doc, child, anchorSizes)
 		if err != nil {
 			return 0, err
 		}
 		total += size
 	}
 	if node.Anchor != "" {
-		c.anchors[node] = total
+		anchorSizes[node] = total
 	}
 	return total, nil
 }
 
-func (c *checker) uniqueKeys(mapping *yaml.Node) error {
+func uniqueKeys(doc *document, mapping *yaml.Node) error {
 	seen := map[string]int{}
 	for i := 0; i < len(mapping.Content); i += 2 {
 		key, line := target(mapping.Content[i]), mapping.Content[i].Line
 		if key.Kind != yaml.ScalarNode {
-			return c.doc.errorf(line, "a key must be plain text: put quotes around a value that starts with {{")
+			return doc.errorf(line, "a key must be plain text: put quotes around a value that starts with {{")
 		}
 		if first, ok := seen[key.Value]; ok && key.Tag != mergeTag {
-			return c.doc.errorf(line, "duplicate key %q, first on line %d", key.Value, c.doc.inFile(first))
+			return doc.errorf(line, "duplicate key %q, first on line %d", key.Value, doc.inFile(first))
 		}
 		seen[key.Value] = line
 	}

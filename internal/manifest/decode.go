@@ -3,12 +3,14 @@ package manifest
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -81,12 +83,9 @@ func (d *decoder) section(doc *document) error {
 	}
 	root, err := parseYAML(doc)
 	if err != nil {
-		if jsonErr != nil {
-			return jsonErr
-		}
-		return err
+		return cmp.Or(jsonErr, err)
 	}
-	if err := checkYAML(doc, root, &d.aliasBudget); err != nil {
+	if _, err := d.check(doc, root, map[*yaml.Node]int{}); err != nil {
 		return err
 	}
 	var value any
@@ -112,11 +111,10 @@ func (d *decoder) json(doc *document) error {
 
 // add takes the value that the document has at path, which is empty or ends in a dot.
 func (d *decoder) add(doc *document, path string, value any) error {
-	if list, ok := value.([]any); ok {
-		for _, item := range list {
-			if fields, _ := item.(map[string]any); looksLikeSet(fields) {
-				return doc.errorf(doc.find(path), "an ApplicationSet is inside a plain list: use kind List, or one document each")
-			}
+	list, _ := value.([]any)
+	for _, item := range list {
+		if fields, _ := item.(map[string]any); looksLikeSet(fields) {
+			return doc.errorf(doc.find(path), "an ApplicationSet is inside a plain list: use kind List, or one document each")
 		}
 	}
 	fields, _ := value.(map[string]any)
@@ -129,7 +127,8 @@ func (d *decoder) add(doc *document, path string, value any) error {
 	case kind != "" && object.GetAPIVersion() != "" && !misspeltSet(object):
 		d.objects = append(d.objects, Object{Unstructured: object, File: doc.file, doc: doc, path: path})
 	case looksLikeSet(fields):
-		return doc.errorf(doc.find(path), `this looks like an ApplicationSet, but needs both "apiVersion: argoproj.io/v1alpha1" and "kind: ApplicationSet"`)
+		return doc.errorf(doc.find(path), `this looks like an ApplicationSet, but needs both `+
+			`"apiVersion: argoproj.io/v1alpha1" and "kind: ApplicationSet"`)
 	}
 	return nil
 }
@@ -151,9 +150,10 @@ func (d *decoder) addItems(doc *document, path string, list *unstructured.Unstru
 	return nil
 }
 
-// misspeltSet keeps a slip in the kind from looking like the set's removal.
+// misspeltSet keeps a typo in the kind from looking like the set's removal.
 func misspeltSet(object *unstructured.Unstructured) bool {
-	return strings.HasPrefix(object.GetAPIVersion(), "argoproj.io/") && looksLikeSet(object.Object) && object.GetKind() != "ApplicationSet"
+	isArgo := strings.HasPrefix(object.GetAPIVersion(), "argoproj.io/")
+	return isArgo && looksLikeSet(object.Object) && object.GetKind() != "ApplicationSet"
 }
 
 func looksLikeSet(fields map[string]any) bool {

@@ -64,7 +64,7 @@ func (d *document) cut(offset int) (head, rest *document) {
 		&document{file: d.file, line: d.inFile(d.lineAt(offset)), text: bytes.TrimLeft(d.text[offset:], " \t")}
 }
 
-// surrogates defuses the escapes that JSON has and YAML lacks. Only positions matter here.
+// surrogates replaces the escapes that JSON has and YAML lacks. Only positions matter here.
 var surrogates = strings.NewReplacer(`\ud`, `\u0`, `\uD`, `\u0`)
 
 func (d *document) find(path string) int {
@@ -79,8 +79,8 @@ func (d *document) find(path string) int {
 	return descend(top, top.Line, path).line
 }
 
-// A match is the line that a path led to, and how many of its bytes were left over.
-type match struct{ line, left int }
+// A match is the line that a path led to, and how many of its bytes did not match.
+type match struct{ line, unmatched int }
 
 // descend follows path from a node whose key is on line.
 func descend(node *yaml.Node, line int, path string) match {
@@ -90,11 +90,12 @@ func descend(node *yaml.Node, line int, path string) match {
 		return best
 	}
 	consider := func(m match) {
-		if m.left < best.left {
+		if m.unmatched < best.unmatched {
 			best = m
 		}
 	}
-	switch node = target(node); node.Kind {
+	node = target(node)
+	switch node.Kind {
 	case yaml.SequenceNode:
 		if indexed, ok := strings.CutPrefix(path, "["); ok {
 			digits, rest, _ := strings.Cut(indexed, "]")
@@ -110,14 +111,15 @@ func descend(node *yaml.Node, line int, path string) match {
 		var merged []*yaml.Node
 		for i := 0; i < len(node.Content); i += 2 {
 			key, value := node.Content[i], node.Content[i+1]
+			rest, startsWithKey := strings.CutPrefix(path, target(key).Value)
 			if key.Tag == mergeTag {
 				merged = append(merged, value)
-			} else if rest, ok := strings.CutPrefix(path, target(key).Value); ok && (rest == "" || rest[0] == '.' || rest[0] == '[') {
+			} else if startsWithKey && (rest == "" || rest[0] == '.' || rest[0] == '[') {
 				consider(descend(value, key.Line, rest))
 			}
 		}
 		// A key of the mapping's own hides a merged one.
-		if best.left == len(path) {
+		if best.unmatched == len(path) {
 			for _, value := range merged {
 				consider(descend(value, line, path))
 			}
