@@ -19,8 +19,8 @@ type builder struct {
 	pack          *pack
 	absentIsLarge bool
 	previous      fact.Entry
-	// elsewhere is all of the previous tree by id. It is made only when something is not at its old path.
-	elsewhere map[plumbing.Hash]fact.Entry
+	// previousByID is made only when something is not at its old path.
+	previousByID map[plumbing.Hash]fact.Entry
 }
 
 func build(p *pack, commit plumbing.Hash, previous *fact.Snapshot, absentIsLarge bool) (*fact.Object, error) {
@@ -48,19 +48,20 @@ func (b *builder) object(id plumbing.Hash, kind plumbing.ObjectType, old fact.En
 	if err := b.supply(old); err != nil {
 		return nil, err
 	}
-	if b.pack.objects[id] == nil && b.elsewhere == nil {
-		b.elsewhere = map[plumbing.Hash]fact.Entry{}
+	if b.pack.objects[id] == nil && b.previousByID == nil {
+		b.previousByID = map[plumbing.Hash]fact.Entry{}
 		if err := b.index(b.previous); err != nil {
 			return nil, err
 		}
 	}
-	if moved, ok := b.elsewhere[id]; ok && typeOf(moved.Kind) == kind {
-		return moved.Object, b.admit(moved.Object, depth)
+	if moved, ok := b.previousByID[id]; ok && typeOf(moved.Kind) == kind {
+		return moved.Object, b.checkMoved(moved.Object, depth)
 	}
 	raw := b.pack.objects[id]
-	switch {
 	// A delta that never found its base could be this very blob.
-	case raw == nil && kind == plumbing.BlobObject && b.absentIsLarge && len(b.pack.waiting) == 0:
+	mayBeFiltered := kind == plumbing.BlobObject && b.absentIsLarge && len(b.pack.waiting) == 0
+	switch {
+	case raw == nil && mayBeFiltered:
 		return &fact.Object{ID: id, TooLarge: true}, nil
 	case raw == nil || raw.kind != kind:
 		return nil, fmt.Errorf("the server sent no %s %s", kind, id)
@@ -89,16 +90,16 @@ func (b *builder) tree(id plumbing.Hash, data []byte, old fact.Entry, depth int)
 		if err != nil {
 			return nil, fmt.Errorf("tree %s: %w", id, err)
 		}
-		if err := b.pack.spend(int64(len(child.name))); err != nil {
+		if err := b.pack.spend(int64(len(child.Name))); err != nil {
 			return nil, err
 		}
-		entry := fact.Entry{Name: child.name, Kind: kinds[child.mode]}
+		entry := fact.Entry{Name: child.Name, Kind: kinds[child.Mode]}
 		if entry.Kind != fact.Submodule {
 			var was fact.Entry
 			if i, ok := slices.BinarySearchFunc(before, entry, byName); ok {
 				was = before[i]
 			}
-			if entry.Object, err = b.object(child.id, typeOf(entry.Kind), was, depth+1); err != nil {
+			if entry.Object, err = b.object(child.Hash, typeOf(entry.Kind), was, depth+1); err != nil {
 				return nil, err
 			}
 		}
@@ -113,8 +114,8 @@ func (b *builder) tree(id plumbing.Hash, data []byte, old fact.Entry, depth int)
 	return tree, nil
 }
 
-// admit holds an object that was moved or copied to the limits of one that was fetched.
-func (b *builder) admit(object *fact.Object, depth int) error {
+// checkMoved holds an object that was moved or copied to the limits of one that was fetched.
+func (b *builder) checkMoved(object *fact.Object, depth int) error {
 	for _, entry := range object.Entries {
 		if depth > maxTreeDepth {
 			return errTooDeep
@@ -123,7 +124,7 @@ func (b *builder) admit(object *fact.Object, depth int) error {
 			return err
 		}
 		if entry.Kind == fact.Directory {
-			if err := b.admit(entry.Object, depth+1); err != nil {
+			if err := b.checkMoved(entry.Object, depth+1); err != nil {
 				return err
 			}
 		}
@@ -139,10 +140,10 @@ func (b *builder) supply(old fact.Entry) error {
 }
 
 func (b *builder) index(old fact.Entry) error {
-	if old.Object == nil || b.elsewhere[old.Object.ID].Object != nil {
+	if old.Object == nil || b.previousByID[old.Object.ID].Object != nil {
 		return nil
 	}
-	b.elsewhere[old.Object.ID] = old
+	b.previousByID[old.Object.ID] = old
 	for _, entry := range old.Object.Entries {
 		if err := b.index(entry); err != nil {
 			return err

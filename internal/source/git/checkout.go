@@ -17,6 +17,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 	"github.com/go-git/go-git/v5/plumbing/format/index"
+	gitobject "github.com/go-git/go-git/v5/plumbing/object"
 
 	"github.com/deltaset/deltaset/internal/fact"
 )
@@ -73,7 +74,9 @@ func (w *workTree) readRepository() (commit string, err error) {
 	return head.Hash().String(), nil
 }
 
-func (w *workTree) folder(ctx context.Context, at []string, patterns []gitignore.Pattern, inIgnored bool) (*fact.Object, error) {
+func (w *workTree) folder(
+	ctx context.Context, at []string, patterns []gitignore.Pattern, inIgnored bool,
+) (*fact.Object, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -88,7 +91,7 @@ func (w *workTree) folder(ctx context.Context, at []string, patterns []gitignore
 	patterns = slices.Concat(patterns, readPatterns(filepath.Join(dir, ".gitignore"), at))
 	matcher := gitignore.NewMatcher(patterns)
 	var entries []fact.Entry
-	var encoded []treeEntry
+	var encoded []gitobject.TreeEntry
 	for _, child := range children {
 		name, onDisk := child.Name(), filepath.Join(dir, child.Name())
 		childAt := append(slices.Clip(at), name)
@@ -97,10 +100,11 @@ func (w *workTree) folder(ctx context.Context, at []string, patterns []gitignore
 		if name == ".git" || ignored && !isTracked {
 			continue
 		}
+		isNestedRepo := child.IsDir() && !isTracked && exists(filepath.Join(onDisk, ".git"))
 		var mode filemode.FileMode
 		var object *fact.Object
 		switch {
-		case child.IsDir() && (staged.Mode == filemode.Submodule || !isTracked && exists(filepath.Join(onDisk, ".git"))):
+		case isNestedRepo, child.IsDir() && staged.Mode == filemode.Submodule:
 			mode = filemode.Submodule
 		case child.IsDir():
 			mode = filemode.Dir
@@ -124,7 +128,7 @@ func (w *workTree) folder(ctx context.Context, at []string, patterns []gitignore
 			id = object.ID
 		}
 		entries = append(entries, fact.Entry{Name: name, Kind: kinds[mode&typeBits], Object: object})
-		encoded = append(encoded, treeEntry{mode: mode, name: name, id: id})
+		encoded = append(encoded, gitobject.TreeEntry{Mode: mode, Name: name, Hash: id})
 	}
 	data := encodeTree(encoded)
 	return newTree(plumbing.ComputeHash(plumbing.TreeObject, data), data, entries), nil

@@ -62,8 +62,8 @@ func (r *remote) readTarget(ctx context.Context, t target, previous *fact.Snapsh
 			return previous, nil
 		}
 		// The server takes us to have all of previous's history, so this pack may lack anything older than previous.
-		snapshot, err := r.snapshot(ctx, query{wants: wants, have: plumbing.NewHash(previous.Commit), filter: smallBlobs}, t, previous)
-		if err == nil {
+		changes := query{wants: wants, have: plumbing.NewHash(previous.Commit), filter: smallBlobs}
+		if snapshot, err := r.snapshot(ctx, changes, t, previous); err == nil {
 			return snapshot, nil
 		}
 	}
@@ -149,24 +149,22 @@ func (q query) request(offered *capability.List) *packp.UploadPackRequest {
 	ask := func(c capability.Capability) {
 		_ = request.Capabilities.Set(c) // Fails only for capabilities that take arguments.
 	}
-	askIfOffered := func(c capability.Capability) bool {
+	request.Wants = q.wants
+	for _, c := range []capability.Capability{capability.OFSDelta, capability.Sideband64k, capability.NoProgress} {
 		if offered.Supports(c) {
 			ask(c)
 		}
-		return offered.Supports(c)
 	}
-	request.Wants = q.wants
-	askIfOffered(capability.OFSDelta)
-	askIfOffered(capability.Sideband64k)
-	askIfOffered(capability.NoProgress)
 	// Azure DevOps insists on multi_ack_detailed. go-git hides it over HTTP, where no-done implies it.
 	if offered.Supports(capability.MultiACKDetailed) || offered.Supports(capability.NoDone) {
 		ask(capability.MultiACKDetailed)
 	}
-	if askIfOffered(capability.Filter) {
+	if offered.Supports(capability.Filter) {
+		ask(capability.Filter)
 		request.Filter = q.filter
 	}
-	if q.depth > 0 && askIfOffered(capability.Shallow) {
+	if q.depth > 0 && offered.Supports(capability.Shallow) {
+		ask(capability.Shallow)
 		request.Depth = packp.DepthCommits(q.depth)
 	}
 	if !q.have.IsZero() {

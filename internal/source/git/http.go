@@ -42,7 +42,8 @@ func httpCredentials(inURL *url.Userinfo, auth Auth) transport.AuthMethod {
 	case auth.BearerToken != "":
 		return &githttp.TokenAuth{Token: auth.BearerToken}
 	case auth.Username != "" || auth.Password != "":
-		return &githttp.BasicAuth{Username: cmp.Or(auth.Username, inURL.Username(), "x-access-token"), Password: auth.Password}
+		username := cmp.Or(auth.Username, inURL.Username(), "x-access-token")
+		return &githttp.BasicAuth{Username: username, Password: auth.Password}
 	case inURL != nil:
 		password, _ := inURL.Password()
 		return &githttp.BasicAuth{Username: inURL.Username(), Password: password}

@@ -77,13 +77,14 @@ func readPack(r io.Reader, limit int64) (*pack, error) {
 
 func (p *pack) spend(size int64) error {
 	if size < 0 || size > p.limit-p.used-overheadBytes {
-		return fmt.Errorf("the fetch unpacks to more than %d MiB: keep the generator's files in a smaller repository", p.limit>>20)
+		return fmt.Errorf("the fetch unpacks to more than %d MiB: keep the generator's files in a smaller repository",
+			p.limit>>20)
 	}
 	p.used += size + overheadBytes
 	return nil
 }
 
-// add files whole objects under their ids, and then every delta that they resolve.
+// add stores whole objects under their ids, and then every delta that they resolve.
 func (p *pack) add(whole []*packed) error {
 	for i := 0; i < len(whole); i++ {
 		base := whole[i]

@@ -57,7 +57,9 @@ func NewReader(base *http.Transport) *Reader {
 // previous is nil or the result of an earlier Read of the same repository. It is returned itself if the revision still
 // names its commit, and otherwise shares its unchanged objects with the result. Either way the server must accept auth.
 // A tree's Data holds its encoding in git, against which the next fetch's deltas are resolved.
-func (r *Reader) Read(ctx context.Context, url, revision string, auth Auth, previous *fact.Snapshot) (*fact.Snapshot, error) {
+func (r *Reader) Read(
+	ctx context.Context, url, revision string, auth Auth, previous *fact.Snapshot,
+) (*fact.Snapshot, error) {
 	address, err := parseURL(url)
 	if err != nil {
 		return nil, err
@@ -92,9 +94,11 @@ func (r *Reader) dial(ctx context.Context, address *url.URL, auth Auth) (session
 	return dialHTTP(roundTripper, address, auth)
 }
 
-// explain names the cure, and drops the body of a refusal, which may echo the credentials.
+// explain says what to do, and drops the body of a refusal, which may echo the credentials.
 func explain(err error) error {
-	for _, refusal := range []error{transport.ErrRepositoryNotFound, transport.ErrAuthenticationRequired, transport.ErrAuthorizationFailed} {
+	for _, refusal := range []error{
+		transport.ErrRepositoryNotFound, transport.ErrAuthenticationRequired, transport.ErrAuthorizationFailed,
+	} {
 		if errors.Is(err, refusal) {
 			return fmt.Errorf("%w: check the URL, and that a repository Secret holds credentials that can read it", refusal)
 		}

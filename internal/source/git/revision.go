@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -48,10 +49,7 @@ func versionRange(revision string) *semver.Constraints {
 	if _, err := semver.NewVersion(revision); err == nil {
 		return nil
 	}
-	constraints, err := semver.NewConstraint(revision)
-	if err != nil {
-		return nil
-	}
+	constraints, _ := semver.NewConstraint(revision) // nil if it fails
 	return constraints
 }
 
@@ -113,7 +111,7 @@ func highestTag(refs *packp.AdvRefs, constraints *semver.Constraints) (tag strin
 			continue
 		}
 		// The name breaks ties, as of 1.0.0 with v1.0.0, so that every read chooses alike.
-		if highest == nil || version.GreaterThan(highest) || version.Equal(highest) && ref < tag {
+		if highest == nil || cmp.Or(version.Compare(highest), cmp.Compare(tag, ref)) > 0 {
 			highest, tag = version, ref
 		}
 	}

@@ -84,7 +84,8 @@ func sshConfig(user, host string, auth Auth) (*ssh.ClientConfig, error) {
 	config.HostKeyAlgorithms = known.HostKeyAlgorithms(host)
 	config.HostKeyCallback = func(host string, remote net.Addr, key ssh.PublicKey) error {
 		if err := known.HostKeyCallback()(host, remote, key); err != nil {
-			return fmt.Errorf("host key %s is not trusted: verify it, then put it in argocd-ssh-known-hosts-cm: %w", ssh.FingerprintSHA256(key), err)
+			return fmt.Errorf("host key %s is not trusted: verify it, then put it in argocd-ssh-known-hosts-cm: %w",
+				ssh.FingerprintSHA256(key), err)
 		}
 		return nil
 	}
@@ -135,19 +136,20 @@ func (s *sshSession) AdvertisedReferencesContext(context.Context) (*packp.AdvRef
 	err := refs.Decode(io.LimitReader(s.stdout, maxUnpackedBytes))
 	switch {
 	case errors.Is(err, packp.ErrEmptyInput):
-		complaint, _ := bufio.NewReader(io.LimitReader(s.stderr, 512)).ReadString('\n')
-		return nil, fmt.Errorf("the server said %q: check the URL, and that the repository Secret's key can read it", strings.TrimSpace(complaint))
+		reason, _ := bufio.NewReader(io.LimitReader(s.stderr, 512)).ReadString('\n')
+		return nil, fmt.Errorf("the server said %q: check the URL, and that the repository Secret's key can read it",
+			strings.TrimSpace(reason))
 	case errors.Is(err, packp.ErrEmptyAdvRefs), err == nil && refs.IsEmpty():
 		return nil, transport.ErrEmptyRemoteRepository
 	}
 	return refs, err
 }
 
-func (s *sshSession) UploadPack(_ context.Context, request *packp.UploadPackRequest) (*packp.UploadPackResponse, error) {
+func (s *sshSession) UploadPack(_ context.Context, req *packp.UploadPackRequest) (*packp.UploadPackResponse, error) {
 	var message bytes.Buffer
 	err := errors.Join(
-		request.UploadRequest.Encode(&message),
-		request.UploadHaves.Encode(&message, false),
+		req.UploadRequest.Encode(&message),
+		req.UploadHaves.Encode(&message, false),
 		pktline.NewEncoder(&message).EncodeString("done\n"),
 	)
 	if err != nil {
@@ -157,7 +159,7 @@ func (s *sshSession) UploadPack(_ context.Context, request *packp.UploadPackRequ
 		return nil, err
 	}
 	_ = s.stdin.Close() // Fails if the server has already answered and left.
-	response := packp.NewUploadPackResponse(request)
+	response := packp.NewUploadPackResponse(req)
 	return response, response.Decode(io.NopCloser(s.stdout))
 }
 

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
+	gitobject "github.com/go-git/go-git/v5/plumbing/object"
 
 	"github.com/deltaset/deltaset/internal/fact"
 )
@@ -24,40 +26,26 @@ var kinds = map[filemode.FileMode]fact.EntryKind{
 	filemode.Submodule:          fact.Submodule,
 }
 
-// A treeEntry is an entry as git encodes it.
-type treeEntry struct {
-	mode filemode.FileMode
-	name string
-	id   plumbing.Hash
-}
-
 // cutEntry takes the first entry off an encoded tree. Its mode keeps the type bits only.
-func cutEntry(data *[]byte) (treeEntry, error) {
+func cutEntry(data *[]byte) (gitobject.TreeEntry, error) {
 	octal, rest, _ := bytes.Cut(*data, []byte{' '})
 	name, rest, _ := bytes.Cut(rest, []byte{0})
 	mode, err := strconv.ParseUint(string(octal), 8, 32)
-	entry := treeEntry{mode: filemode.FileMode(mode) & typeBits, name: string(name)}
-	if err != nil || kinds[entry.mode] == 0 || len(rest) < len(entry.id) {
+	entry := gitobject.TreeEntry{Mode: filemode.FileMode(mode) & typeBits, Name: string(name)}
+	if err != nil || kinds[entry.Mode] == 0 || len(rest) < len(entry.Hash) {
 		return entry, errors.New("malformed entry")
 	}
-	if entry.name == "" || entry.name == "." || entry.name == ".." || strings.Contains(entry.name, "/") {
-		return entry, fmt.Errorf("invalid name %q", entry.name)
+	if entry.Name == "" || entry.Name == "." || entry.Name == ".." || strings.Contains(entry.Name, "/") {
+		return entry, fmt.Errorf("invalid name %q", entry.Name)
 	}
-	*data = rest[copy(entry.id[:], rest):]
+	*data = rest[copy(entry.Hash[:], rest):]
 	return entry, nil
 }
 
-func encodeTree(entries []treeEntry) (data []byte) {
-	// Git sorts a folder as if its name ended in a slash.
-	key := func(e treeEntry) string {
-		if e.mode == filemode.Dir {
-			return e.name + "/"
-		}
-		return e.name
-	}
-	slices.SortFunc(entries, func(a, b treeEntry) int { return strings.Compare(key(a), key(b)) })
+func encodeTree(entries []gitobject.TreeEntry) (data []byte) {
+	sort.Sort(gitobject.TreeEntrySorter(entries))
 	for _, e := range entries {
-		data = fmt.Appendf(data, "%o %s\x00%s", uint32(e.mode), e.name, e.id[:])
+		data = fmt.Appendf(data, "%o %s\x00%s", uint32(e.Mode), e.Name, e.Hash[:])
 	}
 	return data
 }

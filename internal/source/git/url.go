@@ -8,7 +8,8 @@ import (
 )
 
 // errURL does not quote the URL, since the credentials in one that does not parse cannot be cut out.
-var errURL = errors.New("the repository URL must have the form https://host/path, http://host/path, ssh://user@host/path or user@host:path")
+var errURL = errors.New("the repository URL must have the form " +
+	"https://host/path, http://host/path, ssh://user@host/path or user@host:path")
 
 var scpLike = regexp.MustCompile(`^([^@/:\s]+)@([^@/:\s\[\]]+|\[[0-9A-Fa-f:.]+\]):(.+)$`)
 
