@@ -5,7 +5,7 @@ import "cmp"
 // Normalized drops the blocks that Argo CD counts as empty. It changes nothing that s points to.
 func (s Spec) Normalized() Spec {
 	s.Project = cmp.Or(s.Project, "default")
-	if p := s.SyncPolicy; p != nil && p.Automated == nil && len(p.SyncOptions) == 0 && p.Retry == nil && p.ManagedNamespaceMetadata == nil {
+	if s.SyncPolicy != nil && s.SyncPolicy.empty() {
 		s.SyncPolicy = nil
 	}
 	if s.Source == nil || len(s.Sources) > 0 {
@@ -23,6 +23,10 @@ func (s Spec) Normalized() Spec {
 	}
 	s.Source = &source
 	return s
+}
+
+func (p *syncPolicy) empty() bool {
+	return p.Automated == nil && len(p.SyncOptions) == 0 && p.Retry == nil && p.ManagedNamespaceMetadata == nil
 }
 
 func (h *helm) empty() bool {

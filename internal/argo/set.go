@@ -93,7 +93,7 @@ type FieldError struct{ Field, Message string }
 
 func (e FieldError) Error() string { return e.Field + ": " + e.Message }
 
-var decoderNoise = regexp.MustCompile(`^json: cannot unmarshal (\S+) into Go struct field \w*\.?(\S+) of type (.*)`)
+var typeMismatch = regexp.MustCompile(`^json: cannot unmarshal (\S+) into Go struct field \w*\.?(\S+) of type (.*)`)
 
 // DecodeSet reads an ApplicationSet from JSON. A fault in the spec is no error here: the set is
 // returned with Unreadable filled in, so that the fault can be shown in its status.
@@ -108,7 +108,8 @@ func DecodeSet(data []byte) (*Set, error) {
 	}
 	set := &Set{ObjectMeta: object.Metadata, Status: object.Status}
 	set.ManagedFields = nil
-	set.Revision = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%s\n%s", object.Spec.Raw, set.Annotations[PullRequestsAnnotation])))
+	affectsRows := fmt.Appendf(nil, "%s\n%s", object.Spec.Raw, set.Annotations[PullRequestsAnnotation])
+	set.Revision = fmt.Sprintf("%.8x", sha256.Sum256(affectsRows))
 	spec, _ := object.Spec.MarshalJSON()
 	unknown, err := strictjson.UnmarshalStrict(spec, &set.Spec, strictjson.DisallowUnknownFields)
 	if err != nil {
@@ -125,7 +126,7 @@ func DecodeSet(data []byte) (*Set, error) {
 }
 
 func wrongType(err error) FieldError {
-	match := decoderNoise.FindStringSubmatch(err.Error())
+	match := typeMismatch.FindStringSubmatch(err.Error())
 	if match == nil {
 		return FieldError{"spec", err.Error()}
 	}

@@ -1,4 +1,4 @@
-// Package desired defines what a worker tells the writer. These types are stored: see docs/reliability.md before changing one.
+// Package desired defines what a worker stores for the writer. See docs/reliability.md before changing a type.
 package desired
 
 import (
@@ -40,7 +40,7 @@ const (
 // Wanted reports whether a row still gives the Application.
 func (s State) Wanted() bool { return s == Apply || s == Keep }
 
-// A Record is the last word on one Application.
+// A Record is the latest decision on one Application.
 type Record struct {
 	Key
 	State State `json:"state"`

@@ -49,9 +49,10 @@ func New(registry prometheus.Registerer, setLabels ...string) *Metrics {
 		shown = append(shown, "label_"+notInLabelName.ReplaceAllString(key, "_"))
 	}
 	return &Metrics{
-		Deliveries:   counter("deltaset_deliveries_total", "Webhook deliveries, by outcome.", "outcome"),
-		Redeliveries: counter("deltaset_redeliveries_total", "Failed deliveries that GitHub was asked to send again.").WithLabelValues(),
-		Forwards:     counter("deltaset_forwards_total", "Pushes relayed to --forward-url, by outcome.", "outcome"),
+		Deliveries: counter("deltaset_deliveries_total", "Webhook deliveries, by outcome.", "outcome"),
+		Redeliveries: counter("deltaset_redeliveries_total",
+			"Failed deliveries that GitHub was asked to send again.").WithLabelValues(),
+		Forwards: counter("deltaset_forwards_total", "Pushes relayed to --forward-url, by outcome.", "outcome"),
 
 		QueueLag:     gauge("deltaset_queue_lag_events", "Stored events that a shard has yet to route.", "shard"),
 		RowsRendered: counter("deltaset_rows_rendered_total", "Rows rendered to Applications.").WithLabelValues(),
@@ -60,7 +61,8 @@ func New(registry prometheus.Registerer, setLabels ...string) *Metrics {
 			Name: "argocd_appset_reconcile", Help: "Seconds to evaluate and store one change to a set.",
 		}, []string{"namespace", "name"}),
 		GitHubRequests: counter("deltaset_github_requests_total", "Requests to GitHub's REST API, by HTTP status.", "status"),
-		GitHubQuota:    gauge("deltaset_github_quota_remaining", "Requests left in the current hour, by credential.", "credential"),
+		GitHubQuota: gauge("deltaset_github_quota_remaining",
+			"Requests left in the current hour, by credential.", "credential"),
 
 		EventToWrite: with.NewHistogram(prometheus.HistogramOpts{
 			Name: "deltaset_event_to_write_seconds", Help: "Seconds from receiving a webhook to writing an Application.",
@@ -70,12 +72,14 @@ func New(registry prometheus.Registerer, setLabels ...string) *Metrics {
 		TargetUp: gauge("deltaset_target_up", "Whether a target's API server answers.", "target"),
 		Leader:   gauge("deltaset_leader", "Whether this process holds a Lease.", "lease"),
 
-		Held:        gauge("deltaset_held_deletions", "Deletions that wait for approval.", "namespace", "name"),
-		Frozen:      gauge("deltaset_frozen_rows", "Errors that freeze one or more rows of a set.", "namespace", "name"),
-		Differences: gauge("deltaset_dry_run_differences", "Applications that a dry run has found different for a while.", "namespace", "name"),
-		SetInfo:     gauge("argocd_appset_info", "A set, with the reason of its ResourcesUpToDate condition.", "namespace", "name", "resource_update_status"),
-		SetOwned:    gauge("argocd_appset_owned_applications", "Applications that a set owns.", "namespace", "name"),
-		SetLabels:   gauge("argocd_appset_labels", "The labels of a set that --metrics-applicationset-labels names.", shown...),
+		Held:   gauge("deltaset_held_deletions", "Deletions that wait for approval.", "namespace", "name"),
+		Frozen: gauge("deltaset_frozen_rows", "Errors that freeze one or more rows of a set.", "namespace", "name"),
+		Differences: gauge("deltaset_dry_run_differences",
+			"Applications that a dry run has found different for a while.", "namespace", "name"),
+		SetInfo: gauge("argocd_appset_info", "A set, with the reason of its ResourcesUpToDate condition.",
+			"namespace", "name", "resource_update_status"),
+		SetOwned:  gauge("argocd_appset_owned_applications", "Applications that a set owns.", "namespace", "name"),
+		SetLabels: gauge("argocd_appset_labels", "The labels of a set that --metrics-applicationset-labels names.", shown...),
 
 		SetLabelKeys: setLabels,
 	}
