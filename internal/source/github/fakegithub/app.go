@@ -96,17 +96,7 @@ func (s *Server) listInstallations(c *call) answer {
 	return ok(page(c, accounts, s.installationAt))
 }
 
-func (s *Server) getInstallation(c *call) answer {
-	at := c.address()
-	if at.name != "" {
-		r := s.visible(at, installation)
-		if r == nil {
-			return failure(http.StatusNotFound)
-		}
-		at = r.address
-	}
-	return ok(s.installationAt(at))
-}
+func (s *Server) getInstallation(c *call) answer { return ok(s.installationAt(c.address())) }
 
 func (s *Server) createToken(c *call) answer {
 	if c.pathInt("id") != InstallationID {

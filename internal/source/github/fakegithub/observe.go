@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
-	"time"
 )
 
 // A Request is one entry of the server's log.
@@ -67,13 +66,6 @@ func (s *Server) Fail(statuses map[string]int) {
 	s.faults = faults
 }
 
-// SetLatency delays every request before it is served.
-func (s *Server) SetLatency(latency time.Duration) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.latency = latency
-}
-
 // Intercept shows each request to f first; nil ends that. Calls of f run
 // concurrently, and may block and use the Server.
 func (s *Server) Intercept(f func(w http.ResponseWriter, r *http.Request) (handled bool)) {
@@ -91,14 +83,9 @@ func (s *Server) receive(w http.ResponseWriter, r *http.Request) {
 	logged := &loggingWriter{ResponseWriter: w, server: s, entry: entry, rest: isREST}
 	s.mu.Lock()
 	s.log = append(s.log, entry)
-	latency, intercept, faults := s.latency, s.intercept, s.faults
+	intercept, faults := s.intercept, s.faults
 	s.mu.Unlock()
 
-	select {
-	case <-time.After(latency):
-	case <-r.Context().Done():
-		return
-	}
 	if intercept != nil && intercept(logged, r) {
 		logged.record(http.StatusOK) // what net/http sends if nothing was written
 		return
@@ -123,8 +110,6 @@ type loggingWriter struct {
 	entry  *Request
 	rest   bool
 }
-
-func (w *loggingWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
 func (w *loggingWriter) WriteHeader(status int) {
 	w.record(status)

@@ -52,15 +52,6 @@ func getBranch(c *call) answer {
 	return ok(c.repo.branchJSON(c.PathValue("branch")))
 }
 
-func getRef(c *call) answer {
-	ref := "refs/" + c.PathValue("ref")
-	sha := c.repo.git.head(ref)
-	if sha == "" {
-		return failure(http.StatusNotFound)
-	}
-	return ok(github.Reference{Ref: &ref, Object: &github.GitObject{Type: new("commit"), SHA: &sha}})
-}
-
 func getContents(c *call) answer {
 	commit, exists := c.repo.resolve(c.query("ref"))
 	if !exists {

@@ -62,7 +62,6 @@ type Server struct {
 	log       []*Request
 	counts    Counts
 	faults    []fault
-	latency   time.Duration
 	intercept func(http.ResponseWriter, *http.Request) bool
 }
 
