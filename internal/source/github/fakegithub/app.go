@@ -57,10 +57,10 @@ func (s *Server) setSuspended(suspended bool) (sent []Delivery) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.suspended = suspended
+	action := either(suspended, "suspend", "unsuspend")
 	for _, at := range s.accounts() {
-		sent = append(sent, newDelivery("installation", at.host, payload{
-			Action: either(suspended, "suspend", "unsuspend"), Installation: s.installationAt(at).Installation, Sender: user(developer),
-		}))
+		event := payload{Action: action, Installation: s.installationAt(at).Installation, Sender: user(developer)}
+		sent = append(sent, newDelivery("installation", at.host, event))
 	}
 	return sent
 }

@@ -1,6 +1,7 @@
 package fakegithub
 
 import (
+	"cmp"
 	"crypto/rand"
 	"crypto/rsa"
 	"crypto/x509"
@@ -22,7 +23,7 @@ type caller int
 
 const (
 	anonymous caller = iota
-	impostor
+	badToken
 	person
 	installation
 	suspendedInstallation
@@ -47,15 +48,12 @@ func (s *Server) identify(r *http.Request) caller {
 	case s.tokens[token]:
 		return either(s.suspended, suspendedInstallation, installation)
 	}
-	return impostor
+	return badToken
 }
 
 // visible returns the repository that is or was at an address, if the caller may see it.
 func (s *Server) visible(at address, who caller) *repository {
-	r := s.repos[at.key()]
-	if r == nil {
-		r = s.moved[at.key()]
-	}
+	r := cmp.Or(s.repos[at.key()], s.moved[at.key()])
 	if r == nil || r.hidden || r.spec.Private && !who.signedIn() {
 		return nil
 	}
@@ -73,13 +71,6 @@ func newKey() *rsa.PrivateKey {
 	return key
 }
 
-func (s *Server) currentKey() *rsa.PrivateKey {
-	if s.key == nil {
-		return firstKey()
-	}
-	return s.key
-}
-
 func pemOf(key *rsa.PrivateKey) []byte {
 	return pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})
 }
@@ -88,7 +79,7 @@ func pemOf(key *rsa.PrivateKey) []byte {
 func (s *Server) AppKey() []byte {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return pemOf(s.currentKey())
+	return pemOf(s.key())
 }
 
 // RotateKey replaces the App's key and returns the new one. Tokens already issued stay valid.
@@ -96,7 +87,7 @@ func (s *Server) RotateKey() []byte {
 	key := newKey()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.key = key
+	s.key = func() *rsa.PrivateKey { return key }
 	return pemOf(key)
 }
 
@@ -109,9 +100,9 @@ func (s *Server) RevokeTokens() {
 
 func (s *Server) isApp(r *http.Request) bool {
 	claims := jwt.MapClaims{}
-	key := func(*jwt.Token) (any, error) { return &s.currentKey().PublicKey, nil }
+	key := func(*jwt.Token) (any, error) { return &s.key().PublicKey, nil }
 	_, err := jwt.ParseWithClaims(credential(r), claims, key, jwt.WithValidMethods([]string{"RS256"}))
 	expires, _ := claims["exp"].(float64)
-	latest := time.Now().Add(10 * time.Minute).Unix()
-	return err == nil && fmt.Sprint(claims["iss"]) == strconv.Itoa(AppID) && expires > 0 && int64(expires) <= latest
+	shortLived := expires > 0 && int64(expires) <= time.Now().Add(10*time.Minute).Unix()
+	return err == nil && fmt.Sprint(claims["iss"]) == strconv.Itoa(AppID) && shortLived
 }

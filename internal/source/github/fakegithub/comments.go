@@ -27,7 +27,7 @@ type commentJSON struct {
 	App  *github.App  `json:"performed_via_github_app"`
 }
 
-func (c *Comment) json() commentJSON {
+func (c Comment) json() commentJSON {
 	return commentJSON{c.ID, c.Body, user(c.Author), either(c.ViaApp, &github.App{ID: new(int64(AppID))}, nil)}
 }
 
@@ -35,27 +35,24 @@ func (c *Comment) json() commentJSON {
 func (s *Server) Comments(name string, number int) []Comment {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var comments []Comment
-	for _, comment := range s.find(name).commentsOn(number) {
-		comments = append(comments, *comment)
-	}
-	return comments
+	return s.find(name).commentsOn(number)
 }
 
 // AddComment comments on a pull request as any user.
 func (s *Server) AddComment(name string, number int, author, body string) {
 	s.mutate(name, func(c *change) {
-		s.addComment(c.repository, &Comment{Number: c.pull(number).number, Author: author, Body: body})
+		s.addComment(c.repository, Comment{Number: c.pull(number).number, Author: author, Body: body})
 	})
 }
 
-func (s *Server) addComment(r *repository, comment *Comment) {
+func (s *Server) addComment(r *repository, comment Comment) Comment {
 	s.lastID++
 	comment.ID = s.lastID
 	r.comments = append(r.comments, comment)
+	return comment
 }
 
-func (r *repository) commentsOn(number int) (comments []*Comment) {
+func (r *repository) commentsOn(number int) (comments []Comment) {
 	for _, comment := range r.comments {
 		if comment.Number == number {
 			comments = append(comments, comment)
@@ -65,7 +62,7 @@ func (r *repository) commentsOn(number int) (comments []*Comment) {
 }
 
 func listComments(c *call) answer {
-	return ok(page(c, c.repo.commentsOn(c.pull.number), (*Comment).json))
+	return ok(page(c, c.repo.commentsOn(c.pull.number), Comment.json))
 }
 
 func (s *Server) createComment(c *call) answer {
@@ -74,8 +71,8 @@ func (s *Server) createComment(c *call) answer {
 		return failure(http.StatusUnprocessableEntity)
 	}
 	viaApp := c.who == installation
-	comment := &Comment{Number: c.pull.number, Author: either(viaApp, s.app.Slug+"[bot]", TokenUser), ViaApp: viaApp, Body: body}
-	s.addComment(c.repo, comment)
+	author := either(viaApp, s.app.Slug+"[bot]", TokenUser)
+	comment := s.addComment(c.repo, Comment{Number: c.pull.number, Author: author, ViaApp: viaApp, Body: body})
 	return answer{http.StatusCreated, comment.json()}
 }
 
@@ -85,10 +82,10 @@ func editComment(c *call) answer {
 	if !valid {
 		return failure(http.StatusUnprocessableEntity)
 	}
-	for _, comment := range c.repo.comments {
+	for i, comment := range c.repo.comments {
 		if comment.ID == int64(c.pathInt("id")) {
-			comment.Body = body
-			return ok(comment.json())
+			c.repo.comments[i].Body = body
+			return ok(c.repo.comments[i].json())
 		}
 	}
 	return failure(http.StatusNotFound)
@@ -105,5 +102,5 @@ func (s *Server) DeleteComment(name string, id int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	r := s.find(name)
-	r.comments = slices.DeleteFunc(r.comments, func(c *Comment) bool { return c.ID == id })
+	r.comments = slices.DeleteFunc(r.comments, func(c Comment) bool { return c.ID == id })
 }

@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"context"
 	"crypto/hmac"
-	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
 	"io"
 	"net/http"
 	"time"
+
+	"k8s.io/apimachinery/pkg/util/uuid"
 )
 
 // A Delivery is one webhook.
@@ -26,10 +27,7 @@ var hookClient = &http.Client{Timeout: 10 * time.Second, Transport: &http.Transp
 
 // newDelivery draws a random id, so that a queue that outlives one Server drops nothing from the next.
 func newDelivery(event, host string, p payload) Delivery {
-	id := make([]byte, 16)
-	rand.Read(id)
-	guid := fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
-	return Delivery{ID: guid, Event: event, Body: encode(p), host: host}
+	return Delivery{ID: string(uuid.NewUUID()), Event: event, Body: encode(p), host: host}
 }
 
 // Request returns the webhook as GitHub would send it: signed, unless secret is empty.

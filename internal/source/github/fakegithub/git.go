@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 )
 
 var gitRoute = regexp.MustCompile(`^/([^/]+)/([^/]+?)(?:\.git)?/*(/info/refs|/git-upload-pack)$`)
@@ -40,11 +41,11 @@ func (s *Server) serveGit(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 	case repo == nil && who.signedIn():
 		http.Error(w, "Repository not found.", http.StatusNotFound)
-	case repo == nil: // a stranger cannot tell private from missing
+	case repo == nil: // a caller who is not signed in cannot tell private from missing
 		w.Header().Set("WWW-Authenticate", `Basic realm="GitHub"`)
 		http.Error(w, "Invalid username or token.", http.StatusUnauthorized)
 	case current.key() != at.key():
-		w.Header().Set("Location", withQuery(s.webRoot(current.host)+"/"+current.fullName()+".git"+service, r))
+		w.Header().Set("Location", strings.TrimSuffix(s.htmlURL(current)+".git"+service+"?"+r.URL.RawQuery, "?"))
 		w.WriteHeader(redirectStatus(r))
 	default:
 		runBackend(w, r, dir, service)
@@ -69,7 +70,7 @@ func runBackend(w http.ResponseWriter, r *http.Request, dir, service string) {
 		Path: binary, Dir: dir,
 		Args:   []string{"-c", "uploadpack.allowFilter=true", "-c", "uploadpack.allowAnySHA1InWant=true", "http-backend"},
 		Env:    []string{"GIT_PROJECT_ROOT=" + dir, "GIT_HTTP_EXPORT_ALL=1", "GIT_CONFIG_NOSYSTEM=1"},
-		Stderr: io.Discard, Logger: log.New(io.Discard, "", 0), // a client that hangs up is no news
+		Stderr: io.Discard, Logger: log.New(io.Discard, "", 0), // a client may hang up
 	}
 	backend.ServeHTTP(w, r)
 }

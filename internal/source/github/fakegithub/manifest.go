@@ -67,5 +67,5 @@ func (s *Server) convertManifest(c *call) answer {
 		appJSON
 		PEM           string `json:"pem"`
 		WebhookSecret string `json:"webhook_secret"`
-	}{s.appAt(c.host), string(pemOf(s.currentKey())), WebhookSecret}}
+	}{s.appAt(c.host), string(pemOf(s.key())), WebhookSecret}}
 }

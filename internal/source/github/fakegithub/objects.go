@@ -16,6 +16,8 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/object"
 	"github.com/go-git/go-git/v5/plumbing/storer"
 	"github.com/go-git/go-git/v5/storage/memory"
+
+	"github.com/deltaset/deltaset/internal/nested"
 )
 
 // Commit ids depend on this signature, and the recorded cases hold commit ids.
@@ -62,13 +64,10 @@ func (o *objectStore) commit(parent plumbing.Hash, message string, files Files) 
 
 func (o *objectStore) tree(files Files) plumbing.Hash {
 	var tree object.Tree
-	dirs := map[string]Files{}
+	dirs := nested.Map[string, string, string]{}
 	for path, content := range files {
-		if dir, below, nested := strings.Cut(path, "/"); nested {
-			if dirs[dir] == nil {
-				dirs[dir] = Files{}
-			}
-			dirs[dir][below] = content
+		if dir, below, inDir := strings.Cut(path, "/"); inDir {
+			dirs.Put(dir, below, content)
 			continue
 		}
 		content, isLink := strings.CutPrefix(content, "-> ")

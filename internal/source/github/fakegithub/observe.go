@@ -1,10 +1,8 @@
 package fakegithub
 
 import (
-	"maps"
 	"net/http"
 	"regexp"
-	"slices"
 )
 
 // A Request is one entry of the server's log.
@@ -58,7 +56,7 @@ func (s *Server) ResetRequests() {
 // until the next call. A 429 comes with "Retry-After: 2".
 func (s *Server) Fail(statuses map[string]int) {
 	var faults []fault
-	for _, pattern := range slices.Sorted(maps.Keys(statuses)) {
+	for _, pattern := range sortedKeys(statuses) {
 		faults = append(faults, fault{regexp.MustCompile(pattern), statuses[pattern]})
 	}
 	s.mu.Lock()

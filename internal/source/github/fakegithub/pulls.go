@@ -46,8 +46,8 @@ func (s *Server) SetUpdatedAt(name string, number int, at time.Time) {
 func (s *Server) RenameLabel(name, from, to string) []Delivery {
 	rename := func(labels []string) (renamed []string) {
 		for _, label := range labels {
-			if label = either(label == from, to, label); label != "" {
-				renamed = append(renamed, label)
+			if newName := either(label == from, to, label); newName != "" {
+				renamed = append(renamed, newName)
 			}
 		}
 		return renamed
@@ -64,7 +64,8 @@ func (s *Server) RenameLabel(name, from, to string) []Delivery {
 			c.emit("label", payload{Action: "deleted", Label: &github.Label{Name: &from}})
 			return
 		}
-		c.emit("label", payload{Action: "edited", Label: &github.Label{Name: &to}, Changes: changes{Name: former[string]{from}}})
+		was := changes{Name: former[string]{from}}
+		c.emit("label", payload{Action: "edited", Label: &github.Label{Name: &to}, Changes: was})
 	})
 }
 

@@ -2,7 +2,6 @@ package fakegithub
 
 import (
 	"maps"
-	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing"
 )
@@ -68,21 +67,18 @@ func (c *change) push(ref string, to plumbing.Hash, forced bool) {
 }
 
 func (c *pushedCommit) compare(old, now Files) {
-	for path, content := range now {
-		if was, existed := old[path]; !existed {
+	for _, path := range sortedKeys(old, now) {
+		was, existed := old[path]
+		content, exists := now[path]
+		switch {
+		case !existed:
 			c.Added = append(c.Added, path)
-		} else if was != content {
+		case !exists:
+			c.Removed = append(c.Removed, path)
+		case was != content:
 			c.Modified = append(c.Modified, path)
 		}
 	}
-	for path := range old {
-		if _, exists := now[path]; !exists {
-			c.Removed = append(c.Removed, path)
-		}
-	}
-	slices.Sort(c.Added)
-	slices.Sort(c.Modified)
-	slices.Sort(c.Removed)
 }
 
 // resolve finds the commit for a commit id, a ref in any spelling, or "" for the default branch.

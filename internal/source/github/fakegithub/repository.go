@@ -23,7 +23,7 @@ type repository struct {
 	hidden   bool
 	git      *objectStore
 	pulls    map[int]*pullRequest // closed ones too
-	comments []*Comment
+	comments []Comment
 	checks   map[string][]*github.CheckRun   // by commit
 	statuses map[string][]*github.RepoStatus // by commit
 }

@@ -62,7 +62,7 @@ func (s *Server) asApp(next handler) handler {
 func withToken(next handler) handler {
 	return func(c *call) answer {
 		switch {
-		case c.who == impostor, c.who == anonymous && c.Method != http.MethodGet:
+		case c.who == badToken, c.who == anonymous && c.Method != http.MethodGet:
 			return badCredentials
 		case c.who == suspendedInstallation:
 			return suspension
@@ -74,7 +74,8 @@ func withToken(next handler) handler {
 func (s *Server) inRepo(next handler) handler {
 	return withToken(func(c *call) answer {
 		at := c.address()
-		if c.repo = s.visible(at, c.who); c.repo == nil {
+		c.repo = s.visible(at, c.who)
+		if c.repo == nil {
 			return failure(http.StatusNotFound)
 		}
 		if c.repo.key() != at.key() {
@@ -89,7 +90,8 @@ func (s *Server) inRepo(next handler) handler {
 
 func (s *Server) inPull(next handler) handler {
 	return s.inRepo(func(c *call) answer {
-		if c.pull = c.repo.pulls[c.pathInt("number")]; c.pull == nil {
+		c.pull = c.repo.pulls[c.pathInt("number")]
+		if c.pull == nil {
 			return failure(http.StatusNotFound)
 		}
 		return next(c)
@@ -99,8 +101,4 @@ func (s *Server) inPull(next handler) handler {
 // redirectStatus keeps the method of a write.
 func redirectStatus(r *http.Request) int {
 	return either(r.Method == http.MethodGet, http.StatusMovedPermanently, http.StatusTemporaryRedirect)
-}
-
-func withQuery(url string, r *http.Request) string {
-	return strings.TrimSuffix(url+"?"+r.URL.RawQuery, "?")
 }

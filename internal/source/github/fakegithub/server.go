@@ -50,7 +50,7 @@ type Server struct {
 	lastID     int64 // of comments and check runs
 
 	app       App
-	key       *rsa.PrivateKey // nil until rotated
+	key       func() *rsa.PrivateKey // made on first use
 	tokens    map[string]bool
 	suspended bool
 	manifest  Manifest
@@ -82,7 +82,7 @@ func New(options ...Option) (*Server, error) {
 		return nil, errors.Join(err, listener.Close())
 	}
 	s := &Server{
-		addr: listener.Addr().String(), host: loopback, dir: dir, app: defaultApp(),
+		addr: listener.Addr().String(), host: loopback, dir: dir, app: defaultApp(), key: firstKey,
 		repos: map[string]*repository{}, moved: map[string]*repository{},
 		tokens: map[string]bool{}, codes: map[string]Manifest{},
 	}
