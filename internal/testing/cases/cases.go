@@ -57,10 +57,7 @@ type Result struct {
 
 // All returns a fresh copy of every case. It panics if one is malformed.
 func All() []Case {
-	results, err := fs.Glob(files, "testdata/*"+wantSuffix)
-	if err != nil {
-		panic(err)
-	}
+	results, _ := fs.Glob(files, "testdata/*"+wantSuffix) // only a malformed pattern fails
 	all := make([]Case, len(results))
 	for i, result := range results {
 		c, stem := &all[i], strings.TrimSuffix(result, wantSuffix)

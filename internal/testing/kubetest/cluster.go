@@ -10,16 +10,21 @@ import (
 	"path/filepath"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	authenticationv1 "k8s.io/api/authentication/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/discovery/cached/memory"
 	"k8s.io/client-go/dynamic"
+	corev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/restmapper"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
+
+	"github.com/deltaset/deltaset/internal/testing/proctest"
 )
 
 //go:embed crds.yaml
@@ -32,7 +37,7 @@ type Cluster struct {
 	Client     dynamic.Interface
 
 	dir        string
-	etcd, api  *process
+	etcd, api  *proctest.Process
 	apiCommand []string
 	discovery  *discovery.DiscoveryClient
 	mapper     *restmapper.DeferredDiscoveryRESTMapper
@@ -90,7 +95,8 @@ func (c *Cluster) start() (err error) {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	c.cancel = cancel
-	c.controller.start(ctx, c.Client.Resource(applications))
+	c.controller = controller{client: c.Client.Resource(applications), namespaces: map[string]*namespaceState{}}
+	go wait.UntilWithContext(ctx, c.controller.follow, 50*time.Millisecond)
 	c.Kubeconfig = filepath.Join(c.dir, "kubeconfig")
 	return c.writeKubeconfig(c.Kubeconfig, c.Config.BearerToken, "")
 }
@@ -99,18 +105,18 @@ func (c *Cluster) close() {
 	if c.cancel != nil {
 		c.cancel()
 	}
-	c.api.kill()
-	c.etcd.kill()
+	c.api.Kill()
+	c.etcd.Kill()
 	_ = os.RemoveAll(c.dir)
 }
 
 // Stop kills the API server. Its data stays.
-func (c *Cluster) Stop() { c.api.kill() }
+func (c *Cluster) Stop() { c.api.Kill() }
 
 // Resume starts a stopped API server on the same port, and waits until it is ready.
 func (c *Cluster) Resume(t testing.TB) {
 	t.Helper()
-	require.False(t, c.api.running(), "the API server was not stopped")
+	require.False(t, c.api.Running(), "the API server was not stopped")
 	require.NoError(t, c.startAPIServer())
 }
 
@@ -118,16 +124,11 @@ func (c *Cluster) Resume(t testing.TB) {
 func (c *Cluster) KubeconfigFor(t testing.TB, namespace, serviceAccount string) string {
 	t.Helper()
 	c.Apply(t, namespace, "{apiVersion: v1, kind: ServiceAccount, metadata: {name: "+serviceAccount+"}}")
-	request := &unstructured.Unstructured{}
-	request.SetAPIVersion("authentication.k8s.io/v1")
-	request.SetKind("TokenRequest")
-	request.SetName(serviceAccount)
-	granted, err := c.Resource(t, namespace, "ServiceAccount").Create(background, request, createOptions, "token")
-	require.NoError(t, err)
-	token, _, err := unstructured.NestedString(granted.Object, "status", "token")
+	accounts := corev1.NewForConfigOrDie(c.Config).ServiceAccounts(namespace)
+	granted, err := accounts.CreateToken(background, serviceAccount, &authenticationv1.TokenRequest{}, createOptions)
 	require.NoError(t, err)
 	path := filepath.Join(t.TempDir(), "kubeconfig")
-	require.NoError(t, c.writeKubeconfig(path, token, namespace))
+	require.NoError(t, c.writeKubeconfig(path, granted.Status.Token, namespace))
 	return path
 }
 

@@ -6,21 +6,19 @@ import (
 	"maps"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/dynamic"
 )
 
 var applications = schema.GroupVersionResource{Group: "argoproj.io", Version: "v1alpha1", Resource: "applications"}
 
-// Counts says what has happened to a namespace's Applications, by anyone's hand.
+// Counts says what has happened to a namespace's Applications, whoever did it.
 type Counts struct {
 	Writes    int // creations, changes and deletions; a request that changes nothing is not seen
 	Deletions int
@@ -29,12 +27,12 @@ type Counts struct {
 // Counts waits until every write so far has been counted.
 func (c *Cluster) Counts(t testing.TB, namespace string) (counts Counts) {
 	t.Helper()
-	require.NoError(t, poll(patience, func(context.Context) (current bool, _ error) {
+	require.NoError(t, poll(timeout, func(context.Context) (current bool, _ error) {
 		live := map[types.UID]string{}
 		for _, app := range c.Applications(t, namespace) {
 			live[app.GetUID()] = app.GetResourceVersion()
 		}
-		c.controller.with(namespace, func(l *ledger) { counts, current = l.Counts, maps.Equal(live, l.versions) })
+		c.controller.with(namespace, func(n *namespaceState) { counts, current = n.Counts, maps.Equal(live, n.versions) })
 		return current, nil
 	}), "the Applications keep changing")
 	return counts
@@ -42,10 +40,10 @@ func (c *Cluster) Counts(t testing.TB, namespace string) (counts Counts) {
 
 // HoldFinalizers makes a namespace's deleted Applications linger until release is called.
 func (c *Cluster) HoldFinalizers(t testing.TB, namespace string) (release func()) {
-	c.controller.with(namespace, func(l *ledger) { l.held = true })
+	c.controller.with(namespace, func(n *namespaceState) { n.held = true })
 	return func() {
 		t.Helper()
-		c.controller.with(namespace, func(l *ledger) { l.held = false })
+		c.controller.with(namespace, func(n *namespaceState) { n.held = false })
 		list, err := c.controller.client.Namespace(namespace).List(background, metav1.ListOptions{})
 		require.NoError(t, err)
 		for _, app := range list.Items {
@@ -57,29 +55,24 @@ func (c *Cluster) HoldFinalizers(t testing.TB, namespace string) (release func()
 // controller stands in for Argo CD's application controller. It is no informer,
 // whose backoff would keep it away long after a Resume.
 type controller struct {
-	client  dynamic.NamespaceableResourceInterface
-	mu      sync.Mutex
-	ledgers map[string]*ledger
+	client     dynamic.NamespaceableResourceInterface
+	mu         sync.Mutex
+	namespaces map[string]*namespaceState
 }
 
-type ledger struct {
+type namespaceState struct {
 	Counts
 	versions map[types.UID]string // of the Applications not being deleted
 	held     bool
 }
 
-func (c *controller) start(ctx context.Context, client dynamic.NamespaceableResourceInterface) {
-	c.client, c.ledgers = client, map[string]*ledger{}
-	go wait.UntilWithContext(ctx, c.follow, 50*time.Millisecond)
-}
-
-func (c *controller) with(namespace string, do func(*ledger)) {
+func (c *controller) with(namespace string, do func(*namespaceState)) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.ledgers[namespace] == nil {
-		c.ledgers[namespace] = &ledger{versions: map[types.UID]string{}}
+	if c.namespaces[namespace] == nil {
+		c.namespaces[namespace] = &namespaceState{versions: map[types.UID]string{}}
 	}
-	do(c.ledgers[namespace])
+	do(c.namespaces[namespace])
 }
 
 // follow returns on any failure, to be called again.
@@ -111,13 +104,13 @@ func (c *controller) follow(ctx context.Context) {
 
 func (c *controller) observe(ctx context.Context, app *unstructured.Unstructured, gone bool) {
 	deleting, held := app.GetDeletionTimestamp() != nil, false
-	c.with(app.GetNamespace(), func(l *ledger) {
-		held = l.held
+	c.with(app.GetNamespace(), func(n *namespaceState) {
+		held = n.held
 		if gone || deleting {
-			l.forget(app.GetUID())
-		} else if l.versions[app.GetUID()] != app.GetResourceVersion() {
-			l.versions[app.GetUID()] = app.GetResourceVersion()
-			l.Writes++
+			n.forget(app.GetUID())
+		} else if n.versions[app.GetUID()] != app.GetResourceVersion() {
+			n.versions[app.GetUID()] = app.GetResourceVersion()
+			n.Writes++
 		}
 	})
 	if deleting && !gone && !held {
@@ -128,20 +121,20 @@ func (c *controller) observe(ctx context.Context, app *unstructured.Unstructured
 func (c *controller) forgetAllBut(listed map[types.UID]bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, l := range c.ledgers {
-		for uid := range l.versions {
+	for _, n := range c.namespaces {
+		for uid := range n.versions {
 			if !listed[uid] {
-				l.forget(uid)
+				n.forget(uid)
 			}
 		}
 	}
 }
 
-func (l *ledger) forget(uid types.UID) {
-	if _, known := l.versions[uid]; known {
-		delete(l.versions, uid)
-		l.Writes++
-		l.Deletions++
+func (n *namespaceState) forget(uid types.UID) {
+	if _, known := n.versions[uid]; known {
+		delete(n.versions, uid)
+		n.Writes++
+		n.Deletions++
 	}
 }
 

@@ -68,7 +68,8 @@ func (c *Cluster) Patch(t testing.TB, namespace, kind, name, patch string, subre
 	t.Helper()
 	data, err := yaml.ToJSON([]byte("---\n" + patch)) // the marker keeps YAML in braces from being taken for JSON
 	require.NoError(t, err)
-	_, err = c.Resource(t, namespace, kind).Patch(background, name, types.MergePatchType, data, patchOptions, subresource...)
+	client := c.Resource(t, namespace, kind)
+	_, err = client.Patch(background, name, types.MergePatchType, data, patchOptions, subresource...)
 	require.NoError(t, err)
 }
 
@@ -115,7 +116,8 @@ func (c *Cluster) Resource(t testing.TB, namespace, kind string) dynamic.Resourc
 func (c *Cluster) resource(namespace string, kind schema.GroupVersionKind) (_ dynamic.ResourceInterface, err error) {
 	var mapping *meta.RESTMapping
 	_ = poll(20*time.Second, func(context.Context) (bool, error) { // err says more than the timeout
-		if mapping, err = c.mapping(kind); meta.IsNoMatchError(err) {
+		mapping, err = c.mapping(kind)
+		if meta.IsNoMatchError(err) {
 			c.mapper.Reset()
 			return false, nil
 		}
@@ -168,19 +170,16 @@ func (c *Cluster) apply(namespace string, object *unstructured.Unstructured) err
 	if err != nil {
 		return err
 	}
-	if _, err = client.Patch(background, object.GetName(), types.MergePatchType, patch, patchOptions); apierrors.IsNotFound(err) {
+	_, err = client.Patch(background, object.GetName(), types.MergePatchType, patch, patchOptions)
+	if apierrors.IsNotFound(err) {
 		_, err = client.Create(background, object, createOptions)
 	}
-	if err == nil && object.GetKind() == "CustomResourceDefinition" {
-		err = c.awaitServed(object)
+	if err != nil || object.GetKind() != "CustomResourceDefinition" {
+		return err
 	}
-	return err
-}
-
-func (c *Cluster) awaitServed(crd *unstructured.Unstructured) error {
-	kind, _, err := unstructured.NestedString(crd.Object, "spec", "names", "kind")
-	if err == nil && kind != "" {
-		_, err = c.resource("", schema.GroupVersion{}.WithKind(kind))
+	kind, _, err := unstructured.NestedString(object.Object, "spec", "names", "kind")
+	if kind != "" {
+		_, err = c.resource("", schema.GroupVersion{}.WithKind(kind)) // waits until it is served
 	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"time"
@@ -13,10 +14,12 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/cert"
 	"k8s.io/client-go/util/keyutil"
+
+	"github.com/deltaset/deltaset/internal/testing/proctest"
 )
 
-// patience is generous, since several test packages start servers at once.
-const patience = 2 * time.Minute
+// timeout is generous, since several test packages start servers at once.
+const timeout = 2 * time.Minute
 
 // startEtcd also prepares the API server's files, command and client configuration.
 func (c *Cluster) startEtcd() error {
@@ -36,7 +39,8 @@ func (c *Cluster) startEtcd() error {
 	}
 	tokens := []byte(c.Config.BearerToken + ",admin,admin,system:masters\n")
 	in := func(name string) string { return filepath.Join(c.dir, name) }
-	for name, content := range map[string][]byte{"tls.crt": certificate, "tls.key": key, "signing.key": signingKey, "tokens.csv": tokens} {
+	files := map[string][]byte{"tls.crt": certificate, "tls.key": key, "signing.key": signingKey, "tokens.csv": tokens}
+	for name, content := range files {
 		if err := os.WriteFile(in(name), content, 0o600); err != nil {
 			return err
 		}
@@ -61,27 +65,40 @@ func (c *Cluster) startEtcd() error {
 		"--advertise-address", "127.0.0.1",
 		"--endpoint-reconciler-type", "none",
 	}
-	c.etcd, err = launch([]string{
+	c.etcd, err = proctest.Background(
 		filepath.Join(bin, "etcd"), "--data-dir", in("etcd"), "--unsafe-no-fsync", "--log-level", "warn",
 		"--listen-client-urls", clients, "--advertise-client-urls", clients, "--listen-peer-urls", peers,
-	})
+	)
 	return err
 }
 
 func (c *Cluster) startAPIServer() (err error) {
-	if c.api, err = launch(c.apiCommand); err != nil {
+	if c.api, err = proctest.Background(c.apiCommand...); err != nil {
 		return err
 	}
-	err = poll(patience, func(ctx context.Context) (bool, error) {
-		if !c.api.running() || !c.etcd.running() {
+	err = poll(timeout, func(ctx context.Context) (bool, error) {
+		if !c.api.Running() || !c.etcd.Running() {
 			return false, errors.New("a server exited")
 		}
 		return c.discovery.RESTClient().Get().AbsPath("/readyz").Do(ctx).Error() == nil, nil
 	})
 	if err != nil {
-		return fmt.Errorf("start the API server: %w\n%s\n%s", err, c.etcd.lastWords(), c.api.lastWords())
+		return fmt.Errorf("start the API server: %w\n%s\n%s", err, c.etcd.KillAndTail(), c.api.KillAndTail())
 	}
 	return nil
+}
+
+// freePorts holds each port until it has them all, so that they differ.
+func freePorts(n int) (ports []int, err error) {
+	for range n {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			return nil, err
+		}
+		defer listener.Close()
+		ports = append(ports, listener.Addr().(*net.TCPAddr).Port)
+	}
+	return ports, nil
 }
 
 func poll(limit time.Duration, done wait.ConditionWithContextFunc) error {

@@ -17,14 +17,11 @@ import (
 const (
 	assetsVariable = "KUBEBUILDER_ASSETS"
 	setupEnvtest   = "sigs.k8s.io/controller-runtime/tools/setup-envtest@v0.25.3"
+	helmModule     = "helm.sh/helm/v3/cmd/helm@v3.19.0"
 )
 
-var tools = map[string]struct{ conda, module string }{
-	"helm": {"kubernetes-helm", "helm.sh/helm/v3/cmd/helm@v3.19.0"},
-}
-
 // Tool returns the path of a program. It looks in KUBEBUILDER_ASSETS and on
-// PATH, and else installs it in the user's cache, with micromamba or with Go.
+// PATH, and else installs helm in the user's cache, with micromamba or with Go.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
 	if assets := os.Getenv(assetsVariable); assets != "" && installed(filepath.Join(assets, name)) {
@@ -33,13 +30,12 @@ func Tool(t testing.TB, name string) string {
 	if path, err := exec.LookPath(name); err == nil {
 		return path
 	}
-	source, known := tools[name]
-	require.True(t, known, "%s is not on PATH", name)
+	require.True(t, name == "helm", "%s is not on PATH", name)
 	bin, err := once(name, func(dir string) (string, error) {
 		if installed("micromamba") {
-			return conda(dir, source.conda)
+			return conda(dir, "kubernetes-helm")
 		}
-		install := exec.Command("go", "install", source.module)
+		install := exec.Command("go", "install", helmModule)
 		install.Env = append(os.Environ(), "GOBIN="+dir)
 		_, err := output(install)
 		return dir, err
@@ -75,8 +71,8 @@ func once(program string, install func(dir string) (bin string, err error)) (str
 	}
 	defer lock.Close()
 
-	receipt := dir + ".path"
-	if bin, err := os.ReadFile(receipt); err == nil && installed(filepath.Join(string(bin), program)) {
+	pathFile := dir + ".path"
+	if bin, err := os.ReadFile(pathFile); err == nil && installed(filepath.Join(string(bin), program)) {
 		return string(bin), nil
 	}
 	if err := os.RemoveAll(dir); err != nil { // what an interrupted run left
@@ -86,11 +82,12 @@ func once(program string, install func(dir string) (bin string, err error)) (str
 	if err != nil {
 		return "", err
 	}
-	return bin, os.WriteFile(receipt, []byte(bin), 0o600)
+	return bin, os.WriteFile(pathFile, []byte(bin), 0o600)
 }
 
 func conda(prefix string, packages ...string) (bin string, err error) {
-	_, err = output(exec.Command("micromamba", append([]string{"create", "-y", "-p", prefix, "-c", "conda-forge"}, packages...)...))
+	args := append([]string{"create", "-y", "-p", prefix, "-c", "conda-forge"}, packages...)
+	_, err = output(exec.Command("micromamba", args...))
 	return filepath.Join(prefix, "bin"), err
 }
 

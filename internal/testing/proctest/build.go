@@ -6,35 +6,30 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strconv"
 	"sync"
-	"testing"
-
-	"github.com/stretchr/testify/require"
 )
 
-var (
-	buildDir string
-	build    = sync.OnceValues(func() (path string, err error) {
-		if buildDir, err = os.MkdirTemp("", "proctest-"); err != nil {
-			return "", err
-		}
-		path = filepath.Join(buildDir, "deltaset")
-		out, err := exec.Command("go", "build", "-buildvcs=false", "-race="+strconv.FormatBool(race), "-o", path, "github.com/deltaset/deltaset/cmd/deltaset").CombinedOutput()
-		if err != nil {
-			return "", fmt.Errorf("building deltaset: %w\n%s", err, out)
-		}
-		return path, nil
-	})
-)
+const mainPackage = "github.com/deltaset/deltaset/cmd/deltaset"
 
-// Binary returns the path of deltaset, which is built once, with the race detector if the tests have it.
-func Binary(t testing.TB) string {
-	t.Helper()
-	path, err := build()
-	require.NoError(t, err)
-	return path
-}
+var buildDir string
+
+// build returns the path of deltaset, which has the race detector if the tests have it.
+var build = sync.OnceValues(func() (path string, err error) {
+	if buildDir, err = os.MkdirTemp("", "proctest-"); err != nil {
+		return "", err
+	}
+	path = filepath.Join(buildDir, "deltaset")
+	info, _ := debug.ReadBuildInfo() // every test binary has it
+	race := slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+	cmd := exec.Command("go", "build", "-buildvcs=false", "-race="+strconv.FormatBool(race), "-o", path, mainPackage)
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building deltaset: %w\n%s", err, out)
+	}
+	return path, nil
+})
 
 // RemoveBinary is for TestMain to defer.
 func RemoveBinary() { _ = os.RemoveAll(buildDir) }

@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
-	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -23,19 +22,21 @@ const Patience = 90 * time.Second
 func Eventually(t testing.TB, check func(c assert.TestingT)) {
 	t.Helper()
 	for deadline := time.Now().Add(Patience); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
-		var failed attempt
-		if check(&failed); !failed {
+		var failed failureFlag
+		check(&failed)
+		if !failed {
 			return
 		}
 	}
-	if check(t); t.Failed() {
+	check(t)
+	if t.Failed() {
 		t.FailNow()
 	}
 }
 
-type attempt bool
+type failureFlag bool
 
-func (a *attempt) Errorf(string, ...any) { *a = true }
+func (f *failureFlag) Errorf(string, ...any) { *f = true }
 
 // A Command is a way to run deltaset. It inherits no variable but PATH, and its proxy is a closed port.
 type Command struct {
@@ -78,26 +79,19 @@ var crash = regexp.MustCompile(`(?m)^(WARNING: DATA RACE|panic: |fatal error: )`
 func (c Command) Launch(t testing.TB) *Process {
 	t.Helper()
 	if c.Program == "" {
-		c.Program = Binary(t)
+		binary, err := build()
+		require.NoError(t, err)
+		c.Program = binary
 	}
-	p := &Process{cmd: exec.Command(c.Program, c.Args...), exited: make(chan struct{})}
+	p := &Process{cmd: exec.Command(c.Program, c.Args...)}
 	p.cmd.Env = append([]string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "TMPDIR=" + os.TempDir(),
 		"HTTPS_PROXY=http://127.0.0.1:1", "HTTP_PROXY=http://127.0.0.1:1", // Go never sends loopback through a proxy
 		"DELTASET_LISTEN=127.0.0.1:0", "DELTASET_ADMIN_LISTEN=127.0.0.1:0",
 	}, c.Env...)
 	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = strings.NewReader(c.Stdin), &p.stdout, &p.stderr
-	p.cmd.Dir, p.cmd.SysProcAttr = c.Dir, dieWithParent()
-	started := make(chan error)
-	go func() {
-		runtime.LockOSThread() // Linux kills the child when the thread that started it ends
-		defer close(p.exited)
-		err := p.cmd.Start()
-		if started <- err; err == nil {
-			_ = p.cmd.Wait() // ProcessState has the status
-		}
-	}()
-	require.NoError(t, <-started)
+	p.cmd.Dir = c.Dir
+	require.NoError(t, p.start())
 	t.Cleanup(func() {
 		p.Kill()
 		log := p.Log()

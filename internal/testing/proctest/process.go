@@ -3,6 +3,7 @@ package proctest
 import (
 	"os"
 	"os/exec"
+	"runtime"
 	"syscall"
 	"testing"
 	"time"
@@ -15,6 +16,25 @@ type Process struct {
 	cmd            *exec.Cmd
 	stdout, stderr output
 	exited         chan struct{}
+}
+
+// Background starts a program that may outlive a test, in this process's environment. Log has all its output.
+func Background(command ...string) (*Process, error) {
+	p := &Process{cmd: exec.Command(command[0], command[1:]...)}
+	p.cmd.Stdout, p.cmd.Stderr = &p.stderr, &p.stderr
+	return p, p.start()
+}
+
+func (p *Process) start() error {
+	p.cmd.SysProcAttr, p.exited = dieWithParent(), make(chan struct{})
+	started := make(chan error)
+	go func() {
+		runtime.LockOSThread() // Linux kills the child when the thread that started it ends
+		defer close(p.exited)
+		started <- p.cmd.Start()
+		_ = p.cmd.Wait() // ProcessState has the status, and a command that did not start returns at once
+	}()
+	return <-started
 }
 
 // PID returns the process id.
@@ -32,10 +52,19 @@ func (p *Process) Signal(t testing.TB, signal os.Signal) {
 	require.NoError(t, p.cmd.Process.Signal(signal))
 }
 
-// Kill sends SIGKILL and waits for the end.
+// Kill sends SIGKILL and waits for the end. A process that never started, or nil, has nothing to kill.
 func (p *Process) Kill() {
-	_ = p.cmd.Process.Kill() // it may have ended already
-	<-p.exited
+	if p != nil && p.cmd.Process != nil {
+		_ = p.cmd.Process.Kill() // it may have ended already
+		<-p.exited
+	}
+}
+
+// KillAndTail kills the process, and returns its program's path and the end of its log.
+func (p *Process) KillAndTail() string {
+	p.Kill()
+	log := p.Log()
+	return p.cmd.Path + ":\n" + log[max(len(log)-2000, 0):]
 }
 
 // Stop sends SIGTERM and requires a clean exit.
@@ -56,11 +85,12 @@ func (p *Process) Wait(t testing.TB) Result {
 	return Result{Stdout: p.Stdout(), Stderr: p.Log(), Status: p.cmd.ProcessState.ExitCode()}
 }
 
-func (p *Process) requireRunning(t testing.TB) {
-	t.Helper()
+// Running reports whether the process has yet to end.
+func (p *Process) Running() bool {
 	select {
 	case <-p.exited:
-		require.FailNow(t, "the process has ended", "%v: %v", p.cmd.Args, p.cmd.ProcessState)
+		return false
 	default:
+		return true
 	}
 }

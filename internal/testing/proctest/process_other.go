@@ -4,5 +4,5 @@ package proctest
 
 import "syscall"
 
-// dieWithParent asks for nothing, as only Linux offers it; elsewhere a test binary that crashes leaves its processes behind.
+// dieWithParent asks for nothing, as only Linux offers it; elsewhere a crashed test leaves its processes running.
 func dieWithParent() *syscall.SysProcAttr { return nil }

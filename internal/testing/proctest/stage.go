@@ -31,9 +31,11 @@ func (p *Process) WaitLog(t testing.TB, pattern string) (match []string) {
 	t.Helper()
 	expression := regexp.MustCompile(pattern)
 	Eventually(t, func(c assert.TestingT) {
-		if match = expression.FindStringSubmatch(p.Log()); !assert.NotNil(c, match, "the log lacks %s", pattern) {
-			p.requireRunning(t)
+		match = expression.FindStringSubmatch(p.Log())
+		if match == nil && !p.Running() {
+			require.FailNow(t, "the process has ended", "%v: %v", p.cmd.Args, p.cmd.ProcessState)
 		}
+		assert.NotNil(c, match, "the log lacks %s", pattern)
 	})
 	return match
 }
