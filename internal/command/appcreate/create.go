@@ -10,11 +10,8 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"strconv"
 	"strings"
 	"time"
-
-	gogithub "github.com/google/go-github/v53/github"
 
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/source/github"
@@ -69,7 +66,8 @@ func Run(ctx context.Context, o Options) error {
 	needs := Needs(o.Comments, o.Checks)
 	// This one only brings the news of an account's rename sooner, so an App made by hand may go without.
 	needs.Events = append(needs.Events, "installation_target")
-	m := manifest{Name: o.Name, URL: web.JoinPath(o.Organization).String(), Permissions: needs.Permissions, Events: needs.Events}
+	homepage := web.JoinPath(o.Organization).String()
+	m := manifest{Name: o.Name, URL: homepage, Permissions: needs.Permissions, Events: needs.Events}
 	m.Hook.URL, m.Hook.Active = hook, true
 	code, err := askPerson(ctx, cmp.Or(o.Listen, "127.0.0.1:0"), settings+"/new", m, o.Out)
 	if err != nil {
@@ -78,11 +76,13 @@ func Run(ctx context.Context, o Options) error {
 
 	// GitHub gives the key only once, so an interrupt must not come between here and the store.
 	ctx = context.WithoutCancel(ctx)
-	app, err := convert(ctx, api, o.Transport, code)
+	step, cancel := context.WithTimeout(ctx, stepTimeout)
+	defer cancel()
+	app, err := github.NewApp(step, api, o.Transport, code)
 	if err != nil {
 		return fmt.Errorf("GitHub did not hand over the App's key (%w); delete the App at %s and try again", err, settings)
 	}
-	values := credentials{keyID: strconv.FormatInt(app.GetID(), 10), keyPEM: app.GetPEM(), keyWebhook: app.GetWebhookSecret()}
+	values := credentials{keyID: fmt.Sprint(app.GetID()), keyPEM: app.GetPEM(), keyWebhook: app.GetWebhookSecret()}
 	if web.Host != "github.com" {
 		values[keyAPI] = strings.TrimSuffix(api.String(), "/")
 	}
@@ -90,10 +90,11 @@ func Run(ctx context.Context, o Options) error {
 	if store == nil {
 		return fmt.Errorf("%w; delete the App at %s and try again", err, settings)
 	}
-	text := fmt.Sprintf("Registered the App %s (id %d). Its credentials are in %s.\n\n1. Install it: %s/installations/new\n2. %s\n",
-		app.GetName(), app.GetID(), store, app.GetHTMLURL(), store.nextStep(values))
+	text := fmt.Sprintf("Registered the App %s (id %d). Its credentials are in %s.\n\n", app.GetName(), app.GetID(), store)
+	text += fmt.Sprintf("1. Install it: %s/installations/new\n2. %s\n", app.GetHTMLURL(), store.nextStep(values))
 	if values[keyWebhook] == "" {
-		text += fmt.Sprintf("3. GitHub made no webhook secret. Set one at %s/%s, and store it as %s.\n", settings, app.GetSlug(), keyWebhook)
+		text += fmt.Sprintf("3. GitHub made no webhook secret. Set one at %s/%s, and store it as %s.\n",
+			settings, app.GetSlug(), keyWebhook)
 	}
 	_, printErr := io.WriteString(o.Out, text)
 	return errors.Join(err, printErr)
@@ -101,29 +102,15 @@ func Run(ctx context.Context, o Options) error {
 
 func webhookURL(address string) (string, error) {
 	hook, err := url.Parse(address)
-	if err == nil && strings.Trim(hook.Path, "/") == "" {
+	isWeb := err == nil && hook.Host != "" && (hook.Scheme == "https" || hook.Scheme == "http")
+	if isWeb && strings.Trim(hook.Path, "/") == "" {
 		hook.Path = WebhookPath
 	}
-	if err != nil || hook.Host == "" || hook.Scheme != "https" && hook.Scheme != "http" || !strings.HasSuffix(hook.Path, WebhookPath) {
-		return "", errors.New("the webhook URL must be an address that GitHub can reach, such as https://deltaset.example.com" + WebhookPath)
+	if !isWeb || !strings.HasSuffix(hook.Path, WebhookPath) {
+		return "", errors.New("the webhook URL must be an address that GitHub can reach, " +
+			"such as https://deltaset.example.com" + WebhookPath)
 	}
 	return hook.String(), nil
-}
-
-func convert(ctx context.Context, api *url.URL, transport http.RoundTripper, code string) (*gogithub.AppConfig, error) {
-	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
-	defer cancel()
-	client := gogithub.NewClient(&http.Client{Transport: transport})
-	client.BaseURL, client.UserAgent = api, "deltaset"
-	code = url.PathEscape(code)
-	app, _, err := client.Apps.CompleteAppManifest(ctx, code)
-	if err != nil {
-		return nil, errors.New(strings.ReplaceAll(err.Error(), code, "CODE")) // an unused code is as good as the key
-	}
-	if app.GetID() == 0 || app.GetPEM() == "" {
-		return nil, errors.New("its answer has none")
-	}
-	return app, nil
 }
 
 // saveOrRescue returns the store that holds the values, if any does, and an error unless that is the one asked for.

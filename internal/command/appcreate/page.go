@@ -42,7 +42,8 @@ var page = template.Must(template.New("page").Parse(`<!doctype html>
 func askPerson(ctx context.Context, listen, form string, m manifest, out io.Writer) (code string, err error) {
 	address, err := net.ResolveTCPAddr("tcp", listen)
 	if err != nil || !address.IP.IsLoopback() {
-		return "", fmt.Errorf("cannot listen on %q; use a loopback address such as 127.0.0.1:8080, and forward that port if the browser runs elsewhere", listen)
+		return "", fmt.Errorf("cannot listen on %q; use a loopback address such as 127.0.0.1:8080, "+
+			"and forward that port if the browser runs elsewhere", listen)
 	}
 	listener, err := net.ListenTCP("tcp", address)
 	if err != nil {
@@ -59,8 +60,10 @@ func askPerson(ctx context.Context, listen, form string, m manifest, out io.Writ
 		_ = page.Execute(w, struct{ Action, Manifest string }{form + "?state=" + state, string(encoded)})
 	})
 	mux.HandleFunc("GET /registered", func(w http.ResponseWriter, r *http.Request) {
-		if subtle.ConstantTimeCompare([]byte(r.FormValue("state")), []byte(state)) != 1 || r.FormValue("code") == "" {
-			http.Error(w, "This is not the registration that deltaset waits for. Open the address in your terminal.", http.StatusBadRequest)
+		hasState := subtle.ConstantTimeCompare([]byte(r.FormValue("state")), []byte(state)) == 1
+		if !hasState || r.FormValue("code") == "" {
+			const refusal = "This is not the registration that deltaset waits for. Open the address in your terminal."
+			http.Error(w, refusal, http.StatusBadRequest)
 			return
 		}
 		select {
@@ -79,7 +82,8 @@ func askPerson(ctx context.Context, listen, form string, m manifest, out io.Writ
 		_ = server.Close()
 	}()
 
-	if _, err := fmt.Fprintf(out, "Open this address in a browser that is signed in to GitHub:\n\n  %s/%s\n\n", origin, state); err != nil {
+	_, err = fmt.Fprintf(out, "Open this address in a browser that is signed in to GitHub:\n\n  %s/%s\n\n", origin, state)
+	if err != nil {
 		return "", err
 	}
 	select {

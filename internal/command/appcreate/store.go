@@ -2,7 +2,6 @@ package appcreate
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"os"
@@ -110,12 +109,9 @@ func (s secret) save(ctx context.Context, values credentials) error {
 }
 
 func (s secret) create(ctx context.Context, values credentials, options metav1.CreateOptions) error {
-	data := map[string]any{}
-	for key, value := range values {
-		data[key] = base64.StdEncoding.EncodeToString([]byte(value))
-	}
-	object := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "v1", "kind": "Secret", "data": data}}
-	object.SetName(s.name)
+	object := &unstructured.Unstructured{Object: map[string]any{
+		"apiVersion": "v1", "kind": "Secret", "metadata": map[string]any{"name": s.name}, "stringData": values,
+	}}
 	secrets := schema.GroupVersionResource{Version: "v1", Resource: "secrets"}
 	_, err := s.client.Resource(secrets).Namespace(s.namespace).Create(ctx, object, options)
 	return err

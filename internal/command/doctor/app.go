@@ -10,9 +10,8 @@ import (
 	"strings"
 	"time"
 
-	gogithub "github.com/google/go-github/v53/github"
-
 	"github.com/deltaset/deltaset/internal/command/appcreate"
+	"github.com/deltaset/deltaset/internal/source/github"
 )
 
 // registration is an App or one of its installations. go-github's types hold permissions as fields, not by name.
@@ -24,45 +23,52 @@ type registration struct {
 	SuspendedAt *time.Time `json:"suspended_at"`
 }
 
-func (e *exam) checkApp(ctx context.Context) {
+func (c *checker) checkApp(ctx context.Context) {
 	const check = "GitHub App"
-	if e.App == nil {
-		e.add(NotChecked, check, "none was named", "pass --github-app-id and --github-app-key-file; deltaset app create registers one")
+	if c.App == nil {
+		c.add(NotChecked, check, "none was named",
+			"pass --github-app-id and --github-app-key-file; deltaset app create registers one")
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, 3*requestTimeout)
 	defer cancel()
 	var app registration
-	client, err := e.App()
+	client, err := c.App()
 	if err == nil {
 		app, _, err = get[registration](ctx, client, "app")
 	}
 	if err != nil {
-		e.add(Failure, check, err.Error(), "check --github-app-id, --github-app-key-file, --github-api-url and this machine's clock")
+		c.add(Failure, check, err.Error(),
+			"check --github-app-id, --github-app-key-file, --github-api-url and this machine's clock")
 		return
 	}
-	e.add(OK, check, "GitHub accepts the key of "+app.Slug, "")
+	c.add(OK, check, "GitHub accepts the key of "+app.Slug, "")
 
-	needs := appcreate.Needs(e.comments, e.checks)
+	needs := appcreate.Needs(c.comments, c.checks)
 	if missing := lacks(app.Access, needs); missing != "" {
-		e.add(Failure, "App access", "the App lacks "+missing, "add these under Permissions & events in the App's settings, and accept them on each installation")
+		c.add(Failure, "App access", "the App lacks "+missing,
+			"add these under Permissions & events in the App's settings, and accept them on each installation")
 	} else {
-		e.add(OK, "App access", "the App has the permissions and events that the sets need", "")
+		c.add(OK, "App access", "the App has the permissions and events that the sets need", "")
 	}
 	// What the App itself lacks is reported once, not again for each installation.
 	maps.DeleteFunc(needs.Permissions, func(name, level string) bool { return !grants(app.Permissions[name], level) })
 	needs.Events = slices.DeleteFunc(needs.Events, func(event string) bool { return !slices.Contains(app.Events, event) })
-	e.checkInstallations(ctx, client, app, needs)
-	e.checkHook(ctx, client)
-	e.checkDeliveries(ctx, client)
+	c.checkInstallations(ctx, client, app.URL, needs)
+	c.checkHook(ctx, client)
+	c.checkDeliveries(ctx, client)
 }
 
-func get[T any](ctx context.Context, client *gogithub.Client, path string) (answer T, resp *gogithub.Response, err error) {
+func get[T any](ctx context.Context, client *github.REST, path string) (answer T, nextPage int, err error) {
 	req, err := client.NewRequest(http.MethodGet, path, nil)
-	if err == nil {
-		resp, err = client.Do(ctx, req, &answer)
+	if err != nil {
+		return answer, 0, err
 	}
-	return answer, resp, err
+	resp, err := client.Do(ctx, req, &answer)
+	if err != nil {
+		return answer, 0, err
+	}
+	return answer, resp.NextPage, nil
 }
 
 func grants(have, need string) bool {
@@ -85,80 +91,89 @@ func lacks(have, needs appcreate.Access) string {
 	return strings.Join(missing, ", ")
 }
 
-func (e *exam) checkInstallations(ctx context.Context, client *gogithub.Client, app registration, needs appcreate.Access) {
+func (c *checker) checkInstallations(ctx context.Context, client *github.REST, appURL string, needs appcreate.Access) {
 	const check = "App installations"
 	var installations []registration
 	for page := 1; page != 0; {
-		more, resp, err := get[[]registration](ctx, client, fmt.Sprintf("app/installations?per_page=100&page=%d", page))
+		more, next, err := get[[]registration](ctx, client, fmt.Sprintf("app/installations?per_page=100&page=%d", page))
 		if err != nil {
-			e.add(NotChecked, check, err.Error(), "")
+			c.add(NotChecked, check, err.Error(), "")
 			return
 		}
-		installations, page = append(installations, more...), resp.NextPage
+		installations, page = append(installations, more...), next
 	}
 	if len(installations) == 0 {
-		e.add(Failure, check, "the App is installed nowhere", "install it at "+app.URL+"/installations/new")
+		c.add(Failure, check, "the App is installed nowhere", "install it at "+appURL+"/installations/new")
 	}
 	for _, i := range installations {
 		switch missing := lacks(i.Access, needs); {
 		case i.SuspendedAt != nil:
-			e.add(Failure, check, "suspended on "+i.Account.Login, "unsuspend it at "+i.URL)
+			c.add(Failure, check, "suspended on "+i.Account.Login, "unsuspend it at "+i.URL)
 		case missing != "":
-			e.add(Failure, check, i.Account.Login+" has not accepted "+missing, "accept the App's request at "+i.URL)
+			c.add(Failure, check, i.Account.Login+" has not accepted "+missing, "accept the App's request at "+i.URL)
 		default:
-			e.add(OK, check, "installed on "+i.Account.Login, "")
+			c.add(OK, check, "installed on "+i.Account.Login, "")
 		}
 	}
 }
 
-func (e *exam) checkHook(ctx context.Context, client *gogithub.Client) {
+func (c *checker) checkHook(ctx context.Context, client *github.REST) {
 	const check = "App webhook"
-	const urlCure = "in the App's settings, make the webhook active and set its URL to deltaset's public address, ending in " + appcreate.WebhookPath
+	const urlCure = "in the App's settings, make the webhook active and set its URL " +
+		"to deltaset's public address, ending in " + appcreate.WebhookPath
 	config, resp, err := client.Apps.GetHookConfig(ctx)
-	if err != nil && (resp == nil || resp.StatusCode != http.StatusNotFound) {
-		e.add(NotChecked, check, err.Error(), "")
+	notFound := resp != nil && resp.StatusCode == http.StatusNotFound
+	if err != nil && !notFound {
+		c.add(NotChecked, check, err.Error(), "")
 		return
 	}
 	switch hook, err := url.Parse(config.GetURL()); {
 	case err != nil || hook.Host == "":
-		e.add(Failure, check, "it has no URL", urlCure)
+		c.add(Failure, check, "it has no URL", urlCure)
 	case !strings.HasSuffix(hook.Path, appcreate.WebhookPath):
-		e.add(Failure, check, "it goes to "+hook.Host+hook.Path, urlCure)
+		c.add(Failure, check, "it goes to "+hook.Host+hook.Path, urlCure)
 	case config.GetSecret() == "":
-		e.add(Failure, check, "it has no secret, so every delivery is refused", "set deltaset's webhook secret in the App's settings")
+		c.add(Failure, check, "it has no secret, so every delivery is refused",
+			"set deltaset's webhook secret in the App's settings")
 	default:
-		e.add(OK, check, "it goes to "+hook.Host+hook.Path, "")
+		c.add(OK, check, "it goes to "+hook.Host+hook.Path, "")
 	}
 }
 
-func (e *exam) checkDeliveries(ctx context.Context, client *gogithub.Client) {
+func (c *checker) checkDeliveries(ctx context.Context, client *github.REST) {
 	const check = "App deliveries"
-	attempts, _, err := client.Apps.ListHookDeliveries(ctx, &gogithub.ListCursorOptions{PerPage: 100})
+	type attempt struct {
+		GUID, Status string
+		StatusCode   int `json:"status_code"`
+	}
+	attempts, _, err := get[[]attempt](ctx, client, "app/hook/deliveries?per_page=100")
 	if err != nil {
-		e.add(NotChecked, check, err.Error(), "")
+		c.add(NotChecked, check, err.Error(), "")
 		return
 	}
 	if len(attempts) == 0 {
-		e.add(NotChecked, check, "GitHub has sent nothing lately", "")
+		c.add(NotChecked, check, "GitHub has sent nothing lately", "")
 		return
 	}
 	// A redelivery is a row of its own, under the same GUID.
 	arrived := map[string]bool{}
 	for _, a := range attempts {
-		arrived[a.GetGUID()] = arrived[a.GetGUID()] || a.GetStatusCode()/100 == 2
+		arrived[a.GUID] = arrived[a.GUID] || a.StatusCode/100 == 2
 	}
-	latest := slices.IndexFunc(attempts, func(a *gogithub.HookDelivery) bool { return !arrived[a.GetGUID()] })
+	latest := slices.IndexFunc(attempts, func(a attempt) bool { return !arrived[a.GUID] })
 	total := len(arrived)
 	if latest < 0 {
-		e.add(OK, check, fmt.Sprintf("the last %d arrived", total), "")
+		c.add(OK, check, fmt.Sprintf("the last %d arrived", total), "")
 		return
 	}
 	maps.DeleteFunc(arrived, func(_ string, ok bool) bool { return ok })
-	status, cure := Warning, "later ones arrived, and a running deltaset asks GitHub for these again; if they stay, read its log"
+	detail := fmt.Sprintf("%d of the last %d failed, most recently with %q", len(arrived), total, attempts[latest].Status)
 	if latest == 0 {
-		status, cure = Failure, deliveryCure(attempts[0].GetStatusCode())
+		c.add(Failure, check, detail, deliveryCure(attempts[0].StatusCode))
+		return
 	}
-	e.add(status, check, fmt.Sprintf("%d of the last %d failed, most recently with %q", len(arrived), total, attempts[latest].GetStatus()), cure)
+	c.add(Warning, check, detail,
+		"later ones arrived, and a running deltaset asks GitHub for these again; if they stay, read its log")
 }
 
 func deliveryCure(status int) string {

@@ -24,55 +24,66 @@ var (
 
 const unreachableCure = "check --kubeconfig, its credentials, and that the API server is reachable"
 
-func (e *exam) connect() bool {
-	if e.Config == nil {
-		e.add(NotChecked, "Cluster", "no cluster was named", "pass --kubeconfig")
-		return false
+func (c *checker) checkCluster(ctx context.Context) {
+	if c.Config == nil {
+		c.add(NotChecked, "Cluster", "no cluster was named", "pass --kubeconfig")
+		return
 	}
-	config := rest.CopyConfig(e.Config)
+	config := rest.CopyConfig(c.Config)
 	config.QPS, config.Timeout = -1, requestTimeout
 	var err error
-	if e.client, err = dynamic.NewForConfig(config); err != nil {
-		e.add(Failure, "Cluster", err.Error(), unreachableCure)
+	if c.client, err = dynamic.NewForConfig(config); err != nil {
+		c.add(Failure, "Cluster", err.Error(), unreachableCure)
+		return
 	}
-	return err == nil
+	if reachable := c.checkCRDs(ctx); !reachable {
+		return
+	}
+	c.checkRBAC(ctx)
+	c.checkWebhookSecret(ctx)
+	c.checkController(ctx)
+	c.checkSets(ctx)
 }
 
-// checkCRDs lists each resource, since reading a CRD takes rights in the whole cluster. It reports whether the cluster answers.
-func (e *exam) checkCRDs(ctx context.Context) bool {
+func (c *checker) argoResource(plural, namespace string) dynamic.ResourceInterface {
+	return c.client.Resource(argoAPI.WithResource(plural)).Namespace(namespace)
+}
+
+// checkCRDs lists each resource, since reading a CRD takes cluster-wide rights. It reports if the cluster answers.
+func (c *checker) checkCRDs(ctx context.Context) bool {
 	const check = "CRDs"
-	before := len(e.findings)
+	before := len(c.findings)
 	for _, resource := range []string{"applicationsets", "applications", "appprojects"} {
-		namespace := e.Namespace
+		namespace := c.Namespace
 		if resource != "appprojects" {
-			namespace = slices.DeleteFunc(e.scopes(), e.onlyHome)[0]
+			namespace = slices.DeleteFunc(c.scopes(), c.skipsSets)[0]
 		}
-		_, err := e.client.Resource(argoAPI.WithResource(resource)).Namespace(namespace).List(ctx, metav1.ListOptions{Limit: 1})
+		_, err := c.argoResource(resource, namespace).List(ctx, metav1.ListOptions{Limit: 1})
 		switch {
 		case apierrors.IsNotFound(err):
-			e.add(Failure, check, resource+"."+argo.Group+" is not installed", "install Argo CD with its CRDs")
+			c.add(Failure, check, resource+"."+argo.Group+" is not installed", "install Argo CD with its CRDs")
 		case apierrors.IsForbidden(err):
-			e.add(NotChecked, check, err.Error(), "")
+			c.add(NotChecked, check, err.Error(), "")
 		case err != nil:
-			e.add(Failure, "Cluster", err.Error(), unreachableCure)
+			c.add(Failure, "Cluster", err.Error(), unreachableCure)
 			return false
 		}
 	}
-	if len(e.findings) == before {
-		e.add(OK, check, "ApplicationSet, Application and AppProject are installed", "")
+	if len(c.findings) == before {
+		c.add(OK, check, "ApplicationSet, Application and AppProject are installed", "")
 	}
 	return true
 }
 
-func (e *exam) checkWebhookSecret(ctx context.Context) {
+func (c *checker) checkWebhookSecret(ctx context.Context) {
 	const check, key = "Webhook secret", "webhook.github.secret"
-	if e.WebhookSecretFiles {
-		e.add(OK, check, "it comes from a file", "")
+	if c.WebhookSecretFiles {
+		c.add(OK, check, "it comes from a file", "")
 		return
 	}
-	store := inputs.NewStore(e.Namespace, false)
+	store := inputs.NewStore(c.Namespace, false)
 	load := func(name string) error {
-		secret, err := e.client.Resource(secrets).Namespace(e.Namespace).Get(ctx, name, metav1.GetOptions{})
+		secret, err := c.client.Resource(secrets).Namespace(c.Namespace).Get(ctx, name, metav1.GetOptions{})
 		if apierrors.IsNotFound(err) {
 			return nil
 		} else if err != nil {
@@ -88,77 +99,80 @@ func (e *exam) checkWebhookSecret(ctx context.Context) {
 		}
 	}
 	_, unresolved := store.Resolve(reference)
-	switch cure := "set " + key + " in " + argo.MainSecret + " to the webhook's secret, or pass --webhook-secret-file"; {
+	const cure = "set " + key + " in " + argo.MainSecret + " to the webhook's secret, or pass --webhook-secret-file"
+	switch {
 	case err != nil:
-		e.add(NotChecked, check, err.Error(), "")
+		c.add(NotChecked, check, err.Error(), "")
 	case unresolved == nil:
-		e.add(OK, check, "it comes from "+argo.MainSecret, "")
+		c.add(OK, check, "it comes from "+argo.MainSecret, "")
 	case reference == "$"+key:
-		e.add(Failure, check, "there is none", cure)
+		c.add(Failure, check, "there is none", cure)
 	default: // the reference is not shown, since it may be a secret that happens to start with $
-		e.add(Failure, check, key+" starts with $, but refers to no key of a Secret", cure)
+		c.add(Failure, check, key+" starts with $, but refers to no key of a Secret", cure)
 	}
 }
 
 // scopes returns the namespaces in which sets are listed. The empty name is the whole cluster.
-func (e *exam) scopes() []string {
-	if strings.ContainsAny(strings.Join(e.Namespaces, ""), "*?[/") {
+func (c *checker) scopes() []string {
+	if strings.ContainsAny(strings.Join(c.Namespaces, ""), "*?[/") {
 		return []string{metav1.NamespaceAll}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(append([]string{e.Namespace}, e.Namespaces...))))
+	return slices.Compact(slices.Sorted(slices.Values(append([]string{c.Namespace}, c.Namespaces...))))
 }
 
-func (e *exam) serves(namespace string) bool {
-	return !e.Only && namespace == e.Namespace || argo.MatchesNamespace(e.Namespaces, namespace)
+func (c *checker) serves(namespace string) bool {
+	return !c.Only && namespace == c.Namespace || argo.MatchesNamespace(c.Namespaces, namespace)
 }
 
-// onlyHome reports whether a scope is Argo CD's namespace, and no set there is served.
-func (e *exam) onlyHome(scope string) bool { return scope == e.Namespace && !e.serves(scope) }
+// skipsSets reports whether a scope is Argo CD's namespace, and no set there is served.
+func (c *checker) skipsSets(scope string) bool { return scope == c.Namespace && !c.serves(scope) }
 
-func (e *exam) checkSets(ctx context.Context) {
+func (c *checker) checkSets(ctx context.Context) {
 	const check = "Sets"
-	before, count := len(e.findings), 0
-	for _, namespace := range e.scopes() {
-		if e.onlyHome(namespace) {
+	before, count := len(c.findings), 0
+	for _, namespace := range c.scopes() {
+		if c.skipsSets(namespace) {
 			continue
 		}
-		list, err := e.client.Resource(argoAPI.WithResource("applicationsets")).Namespace(namespace).List(ctx, metav1.ListOptions{})
+		list, err := c.argoResource("applicationsets", namespace).List(ctx, metav1.ListOptions{})
 		if err != nil {
-			e.add(NotChecked, check, err.Error(), "")
+			c.add(NotChecked, check, err.Error(), "")
 			continue
 		}
 		for _, item := range list.Items {
-			if !e.serves(item.GetNamespace()) {
+			if !c.serves(item.GetNamespace()) {
 				continue
 			}
 			count++
 			encoded, _ := item.MarshalJSON() // it was decoded from JSON
 			if set, err := argo.DecodeSet(encoded); err != nil {
-				e.add(Failure, check, item.GetNamespace()+"/"+item.GetName()+": "+err.Error(), "correct the set")
+				c.add(Failure, check, item.GetNamespace()+"/"+item.GetName()+": "+err.Error(), "correct the set")
 			} else {
-				e.checkSet(check, set)
+				c.checkSet(check, set)
 			}
 		}
 	}
-	if len(e.findings) == before {
-		e.add(OK, check, fmt.Sprintf("%d found, none in error or with held deletions", count), "")
+	if len(c.findings) == before {
+		c.add(OK, check, fmt.Sprintf("%d found, none in error or with held deletions", count), "")
 	}
 }
 
-func (e *exam) checkSet(check string, set *argo.Set) {
-	if c := set.Condition(argo.ErrorOccurred); c.Status == "True" {
-		e.add(Failure, check, set.Key()+" is in error: "+c.Message, "correct what the message names; deltaset validate finds faults in a set's file")
+func (c *checker) checkSet(check string, set *argo.Set) {
+	if failed := set.Condition(argo.ErrorOccurred); failed.Status == "True" {
+		c.add(Failure, check, set.Key()+" is in error: "+failed.Message,
+			"correct what the message names; deltaset validate finds faults in a set's file")
 	}
-	if c := set.Condition(argo.DeletionsHeld); c.Status == "True" {
-		e.add(Warning, check, set.Key()+" has held deletions: "+c.Message, fmt.Sprintf("review them with deltaset approve %s --namespace %s", set.Name, set.Namespace))
+	if held := set.Condition(argo.DeletionsHeld); held.Status == "True" {
+		c.add(Warning, check, set.Key()+" has held deletions: "+held.Message,
+			fmt.Sprintf("review them with deltaset approve %s --namespace %s", set.Name, set.Namespace))
 	}
 	// deltaset's own App serves only Argo CD's namespace.
-	if set.Namespace == e.Namespace {
+	if set.Namespace == c.Namespace {
 		var policy struct {
 			WaitForCheck string `json:"waitForCheck"`
 		}
 		_ = yaml.Unmarshal([]byte(set.Annotations[argo.PullRequestsAnnotation]), &policy) // a fault shows as the set's error
-		e.checks = e.checks || policy.WaitForCheck != ""
-		e.comments = e.comments || set.Annotations[argo.ReportAnnotation] == "comment"
+		c.checks = c.checks || policy.WaitForCheck != ""
+		c.comments = c.comments || set.Annotations[argo.ReportAnnotation] == "comment"
 	}
 }

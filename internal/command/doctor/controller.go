@@ -28,7 +28,8 @@ func ArgoController(ctx context.Context, client dynamic.Interface, namespace str
 	if evidence != "" {
 		return evidence, nil
 	}
-	if evidence, err = heldLease(ctx, client, namespace); evidence != "" {
+	evidence, err = heldLease(ctx, client, namespace)
+	if evidence != "" {
 		return evidence, nil
 	}
 	return "", errors.Join(deploymentErr, err)
@@ -42,8 +43,9 @@ func runningDeployment(ctx context.Context, client dynamic.Interface, namespace 
 	for _, d := range list.Items {
 		// The Helm chart puts its own name, which can be overridden, before the component's.
 		labels := d.GetLabels()
-		isController := labels["app.kubernetes.io/name"] == "argocd-applicationset-controller" ||
-			labels["app.kubernetes.io/part-of"] == "argocd" && strings.HasSuffix(labels["app.kubernetes.io/component"], "applicationset-controller")
+		isComponent := labels["app.kubernetes.io/part-of"] == "argocd" &&
+			strings.HasSuffix(labels["app.kubernetes.io/component"], "applicationset-controller")
+		isController := isComponent || labels["app.kubernetes.io/name"] == "argocd-applicationset-controller"
 		wanted, _, _ := unstructured.NestedInt64(d.Object, "spec", "replicas")
 		left, _, _ := unstructured.NestedInt64(d.Object, "status", "replicas")
 		if replicas := max(wanted, left); isController && replicas > 0 {
@@ -70,19 +72,21 @@ func heldLease(ctx context.Context, client dynamic.Interface, namespace string) 
 	return fmt.Sprintf("%s holds the Lease %s/%s", holder, namespace, argoLease), nil
 }
 
-func (e *exam) checkController(ctx context.Context) {
+func (c *checker) checkController(ctx context.Context) {
 	const check = "Argo CD's ApplicationSet controller"
 	const cure = "scale it to 0 replicas where Argo CD is installed from (in its Helm chart, applicationSet.replicas=0)"
-	switch evidence, err := ArgoController(ctx, e.client, e.Namespace); {
+	switch evidence, err := ArgoController(ctx, c.client, c.Namespace); {
 	case err != nil:
-		e.add(NotChecked, check, err.Error(), "")
+		c.add(NotChecked, check, err.Error(), "")
 	case evidence == "":
-		e.add(OK, check, "it does not run", "")
-	case e.Only && !e.DryRun:
-		e.add(Warning, check, "it still runs: "+evidence, "make sure that it serves none of "+strings.Join(e.Namespaces, ", "))
-	case e.DryRun:
-		e.add(Warning, check, "it still runs, which is harmless only in a dry run: "+evidence, "before deltaset writes, "+cure)
+		c.add(OK, check, "it does not run", "")
+	case c.Only && !c.DryRun:
+		c.add(Warning, check, "it still runs: "+evidence,
+			"make sure that it serves none of "+strings.Join(c.Namespaces, ", "))
+	case c.DryRun:
+		c.add(Warning, check, "it still runs, which is harmless only in a dry run: "+evidence,
+			"before deltaset writes, "+cure)
 	default:
-		e.add(Failure, check, "it still runs, and two controllers would fight: "+evidence, cure)
+		c.add(Failure, check, "it still runs, and two controllers would fight: "+evidence, cure)
 	}
 }

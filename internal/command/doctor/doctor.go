@@ -10,9 +10,10 @@ import (
 	"time"
 	"unicode"
 
-	gogithub "github.com/google/go-github/v53/github"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
+
+	"github.com/deltaset/deltaset/internal/source/github"
 )
 
 const requestTimeout = 20 * time.Second
@@ -23,7 +24,7 @@ type Options struct {
 	Config *rest.Config
 	// Namespace is Argo CD's own.
 	Namespace string
-	// Namespaces are the others whose sets are served. A glob or a /regular expression/ calls for rights in the whole cluster.
+	// Namespaces are the others whose sets are served. A glob or a /regular expression/ needs cluster-wide rights.
 	Namespaces []string
 	// Only says that just Namespaces are served, and the rest is left to Argo CD's own controller.
 	Only bool
@@ -36,7 +37,7 @@ type Options struct {
 	// WebhookSecretFiles says that the webhook secret comes from files, and not from argocd-secret.
 	WebhookSecretFiles bool
 	// App returns a client that acts as the GitHub App. It may be nil.
-	App func() (*gogithub.Client, error)
+	App func() (*github.REST, error)
 	// Queue says why NATS is unusable. It may be nil.
 	Queue func(context.Context) error
 }
@@ -60,16 +61,11 @@ type Finding struct {
 
 // Run makes every check that the options allow.
 func Run(ctx context.Context, o Options) []Finding {
-	e := &exam{Options: o}
-	if e.connect() && e.checkCRDs(ctx) {
-		e.checkRBAC(ctx)
-		e.checkWebhookSecret(ctx)
-		e.checkController(ctx)
-		e.checkSets(ctx)
-	}
-	e.checkApp(ctx)
-	e.checkQueue(ctx)
-	return e.findings
+	c := &checker{Options: o}
+	c.checkCluster(ctx)
+	c.checkApp(ctx)
+	c.checkQueue(ctx)
+	return c.findings
 }
 
 // Failed reports whether any finding is a failure.
@@ -95,7 +91,7 @@ func printable(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }), " ")
 }
 
-type exam struct {
+type checker struct {
 	Options
 	client   dynamic.Interface
 	findings []Finding
@@ -103,21 +99,22 @@ type exam struct {
 	comments, checks bool
 }
 
-func (e *exam) add(status Status, check, detail, cure string) {
-	e.findings = append(e.findings, Finding{status, check, detail, cure})
+func (c *checker) add(status Status, check, detail, cure string) {
+	c.findings = append(c.findings, Finding{status, check, detail, cure})
 }
 
-func (e *exam) checkQueue(ctx context.Context) {
+func (c *checker) checkQueue(ctx context.Context) {
 	const check = "NATS"
-	if e.Queue == nil {
-		e.add(NotChecked, check, "no queue was named", "pass --nats-url or --data-dir")
+	if c.Queue == nil {
+		c.add(NotChecked, check, "no queue was named", "pass --nats-url or --data-dir")
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	if err := e.Queue(ctx); err != nil {
-		e.add(Failure, check, err.Error(), "check the address and the credentials, and that JetStream is enabled and has disk space")
+	if err := c.Queue(ctx); err != nil {
+		c.add(Failure, check, err.Error(),
+			"check the address and the credentials, and that JetStream is enabled and has disk space")
 		return
 	}
-	e.add(OK, check, "JetStream answers", "")
+	c.add(OK, check, "JetStream answers", "")
 }

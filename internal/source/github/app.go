@@ -1,6 +1,27 @@
 package github
 
-import gogithub "github.com/google/go-github/v53/github"
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
 
-// REST is go-github's client.
+	gogithub "github.com/google/go-github/v53/github"
+)
+
+// REST is a client of GitHub's REST API, for the calls that read no fact.
 type REST = gogithub.Client
+
+// NewApp exchanges the code of a manifest's registration for the App and its key, which GitHub gives only once.
+func NewApp(ctx context.Context, api *url.URL, via http.RoundTripper, code string) (*gogithub.AppConfig, error) {
+	code = url.PathEscape(code)
+	app, _, err := restClient(api, via).Apps.CompleteAppManifest(ctx, code)
+	if err != nil {
+		return nil, errors.New(strings.ReplaceAll(err.Error(), code, "CODE")) // an unused code is as good as the key
+	}
+	if app.GetID() == 0 || app.GetPEM() == "" {
+		return nil, errors.New("its answer has none")
+	}
+	return app, nil
+}
