@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
@@ -22,10 +23,11 @@ var sets string
 
 const (
 	repositories, pullsEach, fleetFiles = 200, 3, 200
-	patience                            = time.Minute
+	timeout                             = time.Minute
 )
 
-// Serve runs `deltaset serve` with these arguments until ctx ends. It reaches GitHub through transport, and logs JSON to log.
+// Serve runs `deltaset serve` with these arguments until ctx ends. It reaches GitHub through transport,
+// and logs JSON to log.
 type Serve func(ctx context.Context, args []string, transport *http.Transport, log io.Writer) error
 
 // A line is one of the server's log.
@@ -76,26 +78,27 @@ func Run(ctx context.Context, out io.Writer, serve Serve) error {
 	if err := os.WriteFile(setsFile, []byte(sets+secrets), 0o600); err != nil {
 		return err
 	}
-	ctx, stop := context.WithTimeout(ctx, patience)
-	stopped := make(chan struct{})
-	go func() {
-		defer close(stopped)
+	ctx, stop := context.WithTimeout(ctx, timeout)
+	var server sync.WaitGroup
+	server.Go(func() {
 		d.failed <- serve(ctx, []string{
 			"--sets", setsFile, "--out", filepath.Join(dir, "out"), "--data-dir", filepath.Join(dir, "data"),
 			"--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0",
 		}, github.Transport(), d)
-	}()
-	defer func() { stop(); <-stopped }()
+	})
+	defer server.Wait()
+	defer stop()
 	return d.play(ctx)
 }
 
 func (d *demo) populate() {
+	branches := map[string]fakegithub.Files{"main": {"deploy/app.yaml": "kind: Deployment"}}
+	pulls := map[int]fakegithub.Pull{}
+	for i := range pullsEach {
+		pulls[i+1] = fakegithub.Pull{}
+	}
 	for i := range repositories {
-		repo := fakegithub.Repo{Branches: map[string]fakegithub.Files{"main": {"deploy/app.yaml": "kind: Deployment"}}, Pulls: map[int]fakegithub.Pull{}}
-		for number := 1; number <= pullsEach; number++ {
-			repo.Pulls[number] = fakegithub.Pull{}
-		}
-		d.github.Set(fmt.Sprint("acme/service-", i), repo)
+		d.github.Set(fmt.Sprint("acme/service-", i), fakegithub.Repo{Branches: branches, Pulls: pulls})
 	}
 	files := fakegithub.Files{}
 	for i := range fleetFiles {
@@ -128,20 +131,26 @@ func (d *demo) await(ctx context.Context, count int) (writes []line, err error) 
 }
 
 func (d *demo) play(ctx context.Context) error {
-	fmt.Fprintf(d.out, "Starting deltaset on embedded JetStream, and a GitHub stand-in with %d repositories and a monorepo.\n", repositories)
+	fmt.Fprintf(d.out, "Starting deltaset on embedded JetStream, "+
+		"and a GitHub stand-in with %d repositories and a monorepo.\n", repositories)
 	began := time.Now()
 	if _, err := d.await(ctx, repositories*pullsEach+fleetFiles); err != nil {
 		return err
 	}
-	fmt.Fprintf(d.out, "First evaluation: %d Applications, %d requests to GitHub, %.1f s.\n\n", d.applications, d.github.Counts().Total(), time.Since(began).Seconds())
+	fmt.Fprintf(d.out, "First evaluation: %d Applications, %d requests to GitHub, %.1f s.\n\n",
+		d.applications, d.github.Counts().Total(), time.Since(began).Seconds())
+	const service = "acme/service-42"
+	opened, pushed := fakegithub.Pull{Branch: "feature/search"}, fakegithub.Pull{Branch: "feature/search", Rev: 1}
 	for _, step := range []struct {
 		about, repo string
 		edit        func(*fakegithub.Repo)
 	}{
-		{"A pull request opens in acme/service-42", "acme/service-42", func(r *fakegithub.Repo) { r.Pulls[7] = fakegithub.Pull{Branch: "feature/search"} }},
-		{"It gets another commit", "acme/service-42", func(r *fakegithub.Repo) { r.Pulls[7] = fakegithub.Pull{Branch: "feature/search", Rev: 1} }},
-		{"It is closed", "acme/service-42", func(r *fakegithub.Repo) { delete(r.Pulls, 7) }},
-		{"One file changes in the monorepo acme/fleet", "acme/fleet", func(r *fakegithub.Repo) { r.Branches["main"]["apps/app-7/config.yaml"] = "version: 1.1.0" }},
+		{"A pull request opens in " + service, service, func(r *fakegithub.Repo) { r.Pulls[7] = opened }},
+		{"It gets another commit", service, func(r *fakegithub.Repo) { r.Pulls[7] = pushed }},
+		{"It is closed", service, func(r *fakegithub.Repo) { delete(r.Pulls, 7) }},
+		{"One file changes in the monorepo acme/fleet", "acme/fleet", func(r *fakegithub.Repo) {
+			r.Branches["main"]["apps/app-7/config.yaml"] = "version: 1.1.0"
+		}},
 	} {
 		if err := d.event(ctx, step.about, d.github.Edit(step.repo, step.edit)); err != nil {
 			return err
@@ -179,8 +188,8 @@ func (d *demo) event(ctx context.Context, about string, deliveries []fakegithub.
 	for _, write := range writes {
 		fmt.Fprintf(d.out, "  %s %s\n", write.Message, write.Application)
 	}
-	counts := d.github.Counts()
-	fmt.Fprintf(d.out, "  %d written, of %d Applications; API calls: %d, git requests: %d; %.1f ms\n", len(writes), d.applications,
-		counts.Billed+counts.NotModified, counts.Git, writes[len(writes)-1].at.Sub(began).Seconds()*1000)
+	counts, elapsed := d.github.Counts(), writes[len(writes)-1].at.Sub(began)
+	fmt.Fprintf(d.out, "  %d written, of %d Applications; API calls: %d, git requests: %d; %.1f ms\n",
+		len(writes), d.applications, counts.Billed+counts.NotModified, counts.Git, elapsed.Seconds()*1000)
 	return nil
 }
