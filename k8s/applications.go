@@ -1,9 +1,11 @@
 package k8s
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
+	"sync"
 
 	"github.com/rs/zerolog"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -18,19 +20,8 @@ import (
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/plan"
+	"github.com/deltaset/deltaset/k8s/internal/writer"
 )
-
-// Applications is a place that holds Applications. A write that finds another version than the one it was
-// planned for fails with Kubernetes' error for a conflict, a name that is taken, or an object that is gone.
-type Applications interface {
-	// Watch reports every Application, returns, and goes on reporting changes until ctx ends.
-	Watch(ctx context.Context, put, remove func(*plan.Live)) error
-	// Get returns nil for an Application that does not exist.
-	Get(ctx context.Context, namespace, name string) (*plan.Live, error)
-	Create(ctx context.Context, app *plan.Live) error
-	Patch(ctx context.Context, seen *plan.Live, patch []byte) (*plan.Live, error)
-	Delete(ctx context.Context, seen *plan.Live) error
-}
 
 // application is decoded directly, since the status that it skips is most of an Application.
 type application struct{ plan.Live }
@@ -60,15 +51,18 @@ const applicationsResource = "applications"
 type apiApplications struct {
 	client     *rest.RESTClient
 	namespaces []string
+	running    *sync.WaitGroup
 	log        zerolog.Logger
 }
 
 // Applications returns the Applications of the namespaces that are served.
 func (c *Cluster) Applications() (Applications, error) {
-	return newAPIApplications(c.config, c.namespaces.Watched(), c.log)
+	return newAPIApplications(c.config, c.namespaces.Watched(), &c.running, c.log)
 }
 
-func newAPIApplications(config *rest.Config, namespaces []string, log zerolog.Logger) (*apiApplications, error) {
+func newAPIApplications(
+	config *rest.Config, namespaces []string, running *sync.WaitGroup, log zerolog.Logger,
+) (*apiApplications, error) {
 	version, scheme := argoResource("").GroupVersion(), runtime.NewScheme()
 	scheme.AddKnownTypeWithName(version.WithKind(argo.KindApplication), &application{})
 	scheme.AddKnownTypeWithName(version.WithKind(argo.KindApplication+"List"), &applicationList{})
@@ -78,14 +72,14 @@ func newAPIApplications(config *rest.Config, namespaces []string, log zerolog.Lo
 	config.NegotiatedSerializer = serializer.NewCodecFactory(scheme).WithoutConversion()
 	config.WarningHandler = rest.NoWarnings{} // the name of Argo CD's finalizer draws one on every write
 	client, err := rest.RESTClientFor(config)
-	return &apiApplications{client, namespaces, log}, err
+	return &apiApplications{client, namespaces, running, log.With().Str("resource", applicationsResource).Logger()}, err
 }
 
 func (a *apiApplications) Watch(ctx context.Context, put, remove func(*plan.Live)) error {
 	var synced []cache.InformerSynced
 	for _, namespace := range a.namespaces {
 		source := cache.NewListWatchFromClient(a.client, applicationsResource, namespace, fields.Everything())
-		synced = append(synced, inform(ctx, source, &application{}, a.log.With().Str("resource", applicationsResource).Logger(),
+		synced = append(synced, inform(ctx, a.running, source, &application{}, a.log,
 			func(app *application) { put(&app.Live) }, func(app *application) { remove(&app.Live) }))
 	}
 	cache.WaitForCacheSync(ctx.Done(), synced...)
@@ -115,29 +109,29 @@ func (a *apiApplications) Create(ctx context.Context, app *plan.Live) error {
 
 func (a *apiApplications) Patch(ctx context.Context, seen *plan.Live, patch []byte) (*plan.Live, error) {
 	var app application
-	err := a.request(a.client.Patch(types.MergePatchType), seen.Namespace).Name(seen.Name).Body(patch).Do(ctx).Into(&app)
-	return &app.Live, err
+	result := a.request(a.client.Patch(types.MergePatchType), seen.Namespace).Name(seen.Name).Body(patch).Do(ctx)
+	return &app.Live, result.Into(&app)
 }
 
 func (a *apiApplications) Delete(ctx context.Context, seen *plan.Live) error {
-	options := &metav1.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &seen.UID, ResourceVersion: &seen.ResourceVersion}}
+	options := metav1.NewRVDeletionPrecondition(seen.ResourceVersion)
+	options.Preconditions.UID = &seen.UID
 	return a.request(a.client.Delete(), seen.Namespace).Name(seen.Name).Body(options).Do(ctx).Error()
 }
 
 // LiveApplications lists, once, the Applications of a namespace in the set's own cluster or in a target.
-func (c *Cluster) LiveApplications(ctx context.Context, store *inputs.Store, targetName, namespace string) (map[string]*plan.Live, plan.Hub, error) {
-	config, hub := c.config, plan.Hub("")
+func (c *Cluster) LiveApplications(
+	ctx context.Context, store *inputs.Store, targetName, namespace string,
+) (_ map[string]*plan.Live, _ plan.Hub, err error) {
+	config, spec := c.config, writer.TargetSpec{}
 	if targetName != "" {
-		spec := targetSpecs(store)[targetName]
-		var err error
-		if err = spec.admits(targetName, namespace); err == nil {
-			config, err = spec.config()
-		}
-		if hub = spec.hub; err != nil {
-			return nil, "", err
-		}
+		spec = writer.TargetSpecs(store)[targetName]
+		config, err = spec.Config()
 	}
-	apps, err := newAPIApplications(config, nil, c.log)
+	if err = cmp.Or(spec.Admits(targetName, namespace), err); err != nil {
+		return nil, "", err
+	}
+	apps, err := newAPIApplications(config, nil, nil, c.log)
 	if err != nil {
 		return nil, "", err
 	}
@@ -147,5 +141,5 @@ func (c *Cluster) LiveApplications(ctx context.Context, store *inputs.Store, tar
 	for i := range list.Items {
 		live[list.Items[i].Name] = &list.Items[i].Live
 	}
-	return live, hub, err
+	return live, plan.Hub(spec.Ownership), err
 }

@@ -1,4 +1,4 @@
-// Package k8s watches deltaset's inputs in Kubernetes, writes the Applications, and keeps the status of the sets.
+// Package k8s watches deltaset's inputs in Kubernetes, and runs the writer on its clients.
 package k8s
 
 import (
@@ -20,6 +20,7 @@ import (
 	"k8s.io/client-go/tools/cache"
 
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/clock"
 	"github.com/deltaset/deltaset/internal/inputs"
 )
 
@@ -66,15 +67,19 @@ type Cluster struct {
 	log        zerolog.Logger
 
 	// follow is set by Watch. It has changes to a kind of decision resource announced, from the first call on.
-	follow func(schema.GroupVersionResource)
-	leases leases
+	follow  func(schema.GroupVersionResource)
+	leases  leases
+	running sync.WaitGroup
 }
 
 // Connect returns a Cluster. It makes no request.
 func Connect(config *rest.Config, namespaces Namespaces, log zerolog.Logger) (*Cluster, error) {
 	client, err := dynamic.NewForConfig(config)
-	return &Cluster{config: config, client: client, namespaces: namespaces, log: log, follow: func(schema.GroupVersionResource) {}}, err
+	return &Cluster{config: config, client: client, namespaces: namespaces, log: log}, err
 }
+
+// Wait returns once every watch has ended, after its context did.
+func (c *Cluster) Wait() { c.running.Wait() }
 
 // Client returns the client for objects of any kind.
 func (c *Cluster) Client() dynamic.Interface { return c.client }
@@ -92,13 +97,13 @@ func (c *Cluster) feeds(secretsOnly bool) []feed {
 	if secretsOnly {
 		return []feed{{secrets, own, notHelm}}
 	}
-	feeds := []feed{{argoResource("appprojects"), own, ""}, {schema.GroupVersionResource{Version: "v1", Resource: "configmaps"}, own, ""}}
+	feeds := []feed{{argoResource("appprojects"), own, ""}, {secrets.GroupVersion().WithResource("configmaps"), own, ""}}
 	watched := c.namespaces.Watched()
 	if !slices.Contains(watched, own) && watched[0] != metav1.NamespaceAll {
 		feeds = append(feeds, feed{secrets, own, notHelm})
 	}
 	for _, namespace := range watched {
-		feeds = append(feeds, feed{secrets, namespace, notHelm}, feed{argoResource("applicationsets"), namespace, ""})
+		feeds = append(feeds, feed{secrets, namespace, notHelm}, feed{setsResource, namespace, ""})
 	}
 	return feeds
 }
@@ -115,7 +120,8 @@ func (c *Cluster) put(store *inputs.Store, object *unstructured.Unstructured) {
 // Load reads the inputs into store once.
 func (c *Cluster) Load(ctx context.Context, store *inputs.Store) error {
 	for _, f := range c.feeds(false) {
-		list, err := c.client.Resource(f.resource).Namespace(f.namespace).List(ctx, metav1.ListOptions{FieldSelector: f.fields})
+		options := metav1.ListOptions{FieldSelector: f.fields}
+		list, err := c.client.Resource(f.resource).Namespace(f.namespace).List(ctx, options)
 		if err != nil {
 			return fmt.Errorf("listing %s: %w; `deltaset doctor` checks the CRDs and permissions", f.resource.Resource, err)
 		}
@@ -140,7 +146,8 @@ func (c *Cluster) Watch(ctx context.Context, store *inputs.Store, secretsOnly bo
 				return client.Watch(ctx, options)
 			},
 		}
-		return inform(ctx, source, &unstructured.Unstructured{}, c.log.With().Str("resource", f.resource.Resource).Logger(),
+		log := c.log.With().Str("resource", f.resource.Resource).Logger()
+		return inform(ctx, &c.running, source, &unstructured.Unstructured{}, log,
 			func(object *unstructured.Unstructured) { c.put(store, object) },
 			func(object *unstructured.Unstructured) { store.Delete(inputs.RefOf(object)) })
 	}
@@ -159,14 +166,14 @@ func (c *Cluster) Watch(ctx context.Context, store *inputs.Store, secretsOnly bo
 }
 
 // inform runs an informer until ctx ends.
-func inform[T interface {
-	runtime.Object
-	metav1.Object
-}](ctx context.Context, source cache.ListerWatcher, example T, log zerolog.Logger, put, remove func(T)) cache.InformerSynced {
+func inform[T runtime.Object](
+	ctx context.Context, running *sync.WaitGroup, source cache.ListerWatcher, example T, log zerolog.Logger,
+	put, remove func(T),
+) cache.InformerSynced {
 	informer := cache.NewSharedIndexInformer(source, example, 0, nil)
 	// These fail only on an informer that has started.
 	_ = informer.SetTransform(func(object any) (any, error) {
-		object.(T).SetManagedFields(nil)
+		object.(metav1.Object).SetManagedFields(nil)
 		return object, nil
 	})
 	_ = informer.SetWatchErrorHandler(func(_ *cache.Reflector, err error) {
@@ -184,7 +191,12 @@ func inform[T interface {
 			remove(object.(T))
 		},
 	})
-	go informer.RunWithContext(ctx)
+	running.Go(func() {
+		informing, stopped := context.WithCancel(context.Background())
+		go func() { informer.RunWithContext(ctx); stopped() }()
+		<-ctx.Done()
+		clock.Sleep(informing, nil, time.Second) // no longer: client-go sleeps out its backoff while a server is down
+	})
 	return handler.HasSynced
 }
 
@@ -196,7 +208,9 @@ func (c *Cluster) List(ctx context.Context, resource schema.GroupVersionResource
 	if err != nil {
 		return nil, err
 	}
-	c.follow(resource)
+	if c.follow != nil {
+		c.follow(resource)
+	}
 	objects := make([]*unstructured.Unstructured, len(list.Items))
 	for i := range list.Items {
 		objects[i] = &list.Items[i]

@@ -25,7 +25,10 @@ type leases struct {
 
 // Lead runs work whenever this process holds a Lease, until ctx ends. A Lease does not fence:
 // work gets a function that checks, past any cache, that it is still the holder.
-func (c *Cluster) Lead(ctx context.Context, name string, duration time.Duration, work func(ctx context.Context, confirm func(context.Context) error)) error {
+func (c *Cluster) Lead(
+	ctx context.Context, name string, duration time.Duration,
+	work func(ctx context.Context, confirm func(context.Context) error),
+) error {
 	client, err := coordination.NewForConfig(c.config)
 	if err != nil {
 		return err
@@ -42,13 +45,14 @@ func (c *Cluster) Lead(ctx context.Context, name string, duration time.Duration,
 		return err
 	}
 	for ctx.Err() == nil {
-		lock := &patientLock{leases: &c.leases, pause: duration / 2, log: c.log, Interface: &resourcelock.LeaseLock{
+		lock := &spreadingLock{leases: &c.leases, pause: duration / 2, log: c.log, Interface: &resourcelock.LeaseLock{
 			LeaseMeta: metav1.ObjectMeta{Namespace: c.namespaces.Own, Name: name}, Client: client,
 			LockConfig: resourcelock.ResourceLockConfig{Identity: identity},
 		}}
 		done := make(chan struct{})
 		elector, err := leaderelection.NewLeaderElector(leaderelection.LeaderElectionConfig{
-			Lock: lock, LeaseDuration: duration, RenewDeadline: duration * 2 / 3, RetryPeriod: duration / 8, ReleaseOnCancel: true,
+			Lock: lock, ReleaseOnCancel: true,
+			LeaseDuration: duration, RenewDeadline: duration * 2 / 3, RetryPeriod: duration / 8,
 			Callbacks: leaderelection.LeaderCallbacks{
 				OnStartedLeading: func(ctx context.Context) { defer close(done); work(ctx, confirm) },
 				OnStoppedLeading: func() {},
@@ -57,7 +61,8 @@ func (c *Cluster) Lead(ctx context.Context, name string, duration time.Duration,
 		if err != nil {
 			return err
 		}
-		if elector.Run(ctx); lock.taken {
+		elector.Run(ctx)
+		if lock.taken {
 			<-done
 			c.leases.mu.Lock()
 			c.leases.held--
@@ -67,8 +72,8 @@ func (c *Cluster) Lead(ctx context.Context, name string, duration time.Duration,
 	return nil
 }
 
-// A patientLock lets a free Lease lie for a pause for each one that the process holds, so that shards spread over workers.
-type patientLock struct {
+// A spreadingLock leaves a free Lease for a pause for each one that the process holds, so shards spread over workers.
+type spreadingLock struct {
 	resourcelock.Interface
 	leases *leases
 	pause  time.Duration
@@ -80,7 +85,7 @@ type patientLock struct {
 
 var errOthersFirst = errors.New("leaving the Lease to a less busy process for now")
 
-func (l *patientLock) Get(ctx context.Context) (*resourcelock.LeaderElectionRecord, []byte, error) {
+func (l *spreadingLock) Get(ctx context.Context) (*resourcelock.LeaderElectionRecord, []byte, error) {
 	record, raw, err := l.Interface.Get(ctx)
 	if apierrors.IsForbidden(err) {
 		l.log.Error().Err(err).Msg("cannot read a Lease; grant get, create and update on leases")
@@ -88,15 +93,15 @@ func (l *patientLock) Get(ctx context.Context) (*resourcelock.LeaderElectionReco
 	return record, raw, err
 }
 
-func (l *patientLock) Create(ctx context.Context, record resourcelock.LeaderElectionRecord) error {
+func (l *spreadingLock) Create(ctx context.Context, record resourcelock.LeaderElectionRecord) error {
 	return l.take(func() error { return l.Interface.Create(ctx, record) })
 }
 
-func (l *patientLock) Update(ctx context.Context, record resourcelock.LeaderElectionRecord) error {
+func (l *spreadingLock) Update(ctx context.Context, record resourcelock.LeaderElectionRecord) error {
 	return l.take(func() error { return l.Interface.Update(ctx, record) })
 }
 
-func (l *patientLock) take(write func() error) error {
+func (l *spreadingLock) take(write func() error) error {
 	if l.taken {
 		return write()
 	}
@@ -105,11 +110,13 @@ func (l *patientLock) take(write func() error) error {
 	if time.Since(l.lastTry) > 2*l.pause {
 		l.firstTry = time.Now() // somebody else has held it in between
 	}
-	if l.lastTry = time.Now(); time.Since(l.firstTry) < time.Duration(min(l.leases.held, 4))*l.pause {
+	l.lastTry = time.Now()
+	if time.Since(l.firstTry) < time.Duration(min(l.leases.held, 4))*l.pause {
 		return errOthersFirst
 	}
 	err := write()
-	if l.taken = err == nil; l.taken {
+	if err == nil {
+		l.taken = true
 		l.leases.held++
 	}
 	return err

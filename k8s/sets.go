@@ -14,15 +14,7 @@ import (
 	"github.com/deltaset/deltaset/internal/argo"
 )
 
-// Sets is the place that holds the sets.
-type Sets interface {
-	// Metadata reads a set's metadata, past any cache.
-	Metadata(ctx context.Context, set *argo.Set) (*metav1.ObjectMeta, error)
-	// Patch applies a merge patch to a set or to a subresource of it.
-	Patch(ctx context.Context, set *argo.Set, patch []byte, subresource ...string) error
-	// Event notes what was done, and never waits.
-	Event(set *argo.Set, reason, message string)
-}
+var setsResource = argoResource("applicationsets")
 
 type apiSets struct {
 	client metadata.Getter
@@ -42,7 +34,8 @@ func (c *Cluster) Sets(ctx context.Context) (Sets, error) {
 	}
 	broadcaster := record.NewBroadcaster(record.WithContext(ctx))
 	broadcaster.StartRecordingToSink(&coreclient.EventSinkImpl{Interface: core.Events(metav1.NamespaceAll)})
-	return apiSets{client.Resource(argoResource("applicationsets")), broadcaster.NewRecorder(runtime.NewScheme(), corev1.EventSource{Component: "deltaset"})}, nil
+	recorder := broadcaster.NewRecorder(runtime.NewScheme(), corev1.EventSource{Component: "deltaset"})
+	return apiSets{client.Resource(setsResource), recorder}, nil
 }
 
 func (s apiSets) Metadata(ctx context.Context, set *argo.Set) (*metav1.ObjectMeta, error) {
@@ -58,18 +51,20 @@ func (s apiSets) Metadata(ctx context.Context, set *argo.Set) (*metav1.ObjectMet
 func (s apiSets) Patch(ctx context.Context, set *argo.Set, patch []byte, subresource ...string) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	_, err := s.client.Namespace(set.Namespace).Patch(ctx, set.Name, types.MergePatchType, patch, metav1.PatchOptions{}, subresource...)
+	sets := s.client.Namespace(set.Namespace)
+	_, err := sets.Patch(ctx, set.Name, types.MergePatchType, patch, metav1.PatchOptions{}, subresource...)
 	return err
 }
 
 func (s apiSets) Event(set *argo.Set, reason, message string) {
-	about := &corev1.ObjectReference{APIVersion: argo.APIVersion, Kind: argo.KindSet, Namespace: set.Namespace, Name: set.Name, UID: set.UID}
-	s.events.Event(about, corev1.EventTypeNormal, reason, message)
+	s.events.Event(&corev1.ObjectReference{
+		APIVersion: argo.APIVersion, Kind: argo.KindSet, Namespace: set.Namespace, Name: set.Name, UID: set.UID,
+	}, corev1.EventTypeNormal, reason, message)
 }
 
 // Set reads one set.
 func (c *Cluster) Set(ctx context.Context, namespace, name string) (*argo.Set, error) {
-	object, err := c.client.Resource(argoResource("applicationsets")).Namespace(namespace).Get(ctx, name, metav1.GetOptions{})
+	object, err := c.client.Resource(setsResource).Namespace(namespace).Get(ctx, name, metav1.GetOptions{})
 	if err != nil {
 		return nil, err
 	}

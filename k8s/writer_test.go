@@ -140,18 +140,18 @@ func TestMassRenameWhileTheWriterWasAwayIsHeld(t *testing.T) {
 	h.converge()
 }
 
-// panickingComments panics once for each review, until its count has run out.
+// panickingComments panics once for each update, until its count has run out.
 type panickingComments struct{ left atomic.Int32 }
 
 func (p *panickingComments) Forget(*argo.Set) {}
 
 func (p *panickingComments) Update(*argo.Set, map[report.Pull]report.State) {
 	if p.left.Add(-1) >= 0 {
-		panic("a bug in a review")
+		panic("a bug in a status update")
 	}
 }
 
-func TestPanicInAReviewStopsNoWrite(t *testing.T) {
+func TestPanicInAStatusUpdateStopsNoWrite(t *testing.T) {
 	h := newHarness(t, "")
 	h.kube.Patch(t, h.namespace, argo.KindSet, "set", `{metadata: {annotations: {`+argo.ReportAnnotation+`: comment}}}`)
 	h.load()
@@ -160,7 +160,7 @@ func TestPanicInAReviewStopsNoWrite(t *testing.T) {
 	h.comments = comments
 	h.start(0)
 	h.store(map[string]any{"a": "one"})
-	h.await("a review that ends well", func() bool { return comments.left.Load() < 0 })
+	h.await("an update that ends well", func() bool { return comments.left.Load() < 0 })
 	h.store(map[string]any{"a": desired.Removed, "b": "two"})
 	h.converge()
 }

@@ -111,7 +111,7 @@ func (g *golden) live(name string) *plan.Live {
 
 // write carries out the stored records, and reports whether the set would show an error.
 func (g *golden) write(set *argo.Set) (failed bool) {
-	var ledger plan.Ledger
+	ledger := plan.NewLedger()
 	for _, u := range g.stored() {
 		if u.Set == set.Name && u.Record != nil {
 			ledger.PutRecord(u.Record, u.Sequence)
@@ -124,7 +124,7 @@ func (g *golden) write(set *argo.Set) (failed bool) {
 		if entry.State != desired.Apply || !ledger.Current(rules.Set) {
 			continue
 		}
-		change, err := rules.Plan(entry.Record, g.live(key.Name), "")
+		change, err := rules.Plan(entry.Record, plan.Seen{Live: g.live(key.Name)}, g.clock.Now())
 		written := change.Patch
 		if change.Create != nil {
 			written = encode(g, change.Create)
@@ -142,13 +142,13 @@ func (g *golden) write(set *argo.Set) (failed bool) {
 	}
 	var owned []plan.Owned
 	for name := range g.apps {
-		if live := g.live(name); plan.Hub("").Owns(rules.Set, live) {
-			owned = append(owned, plan.Owned{Key: desired.Key{Name: name}, Live: live})
+		if live := g.live(name); plan.Ownership("").Owns(rules.Set, live) {
+			owned = append(owned, plan.Owned{Key: desired.Key{Name: name}, Live: live, WritesPending: failed})
 		}
 	}
 	ledger.Sweep(rules, owned, time.Now())
 	for _, app := range owned {
-		if verdict := ledger.Verdict(rules, app.Key, app.Live); verdict == plan.DeleteAtOnce || verdict == plan.DeleteAfterWrites && !failed {
+		if !ledger.Wants(app.Key) && ledger.Decide(rules, app).Action == plan.Delete {
 			delete(g.apps, app.Name)
 		}
 	}

@@ -26,12 +26,13 @@ const (
 	URLAnnotation          = "deltaset.io/url"
 )
 
-// Types of a set's conditions. The last three are deltaset's.
+// Types of a set's conditions. The last four are deltaset's.
 const (
 	ErrorOccurred       = "ErrorOccurred"
 	ParametersGenerated = "ParametersGenerated"
 	ResourcesUpToDate   = "ResourcesUpToDate"
 	DeletionsHeld       = "DeletionsHeld"
+	HeldApplications    = "HeldApplications"
 	Paused              = "Paused"
 	Warning             = "Warning"
 )

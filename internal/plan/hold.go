@@ -3,82 +3,111 @@ package plan
 import (
 	"cmp"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/desired"
 )
 
-// Reasons of the DeletionsHeld condition.
-const (
-	heldByBrake  = "Brake"
-	heldUnlisted = "RepositoryUnlisted"
-	heldMoved    = "Moved"
-)
+// maxHeldListed keeps the set's status well within etcd's limit.
+const maxHeldListed = 1000
 
-// maxNamesShown keeps the set's status well within etcd's limit.
-const maxNamesShown = 1000
-
-// A Hold is the deletions of a set that wait for approval. The zero Hold is none.
+// A Hold is the deletions of a set that wait for approval. The zero Hold is none. It is stored in the set's status.
 type Hold struct {
-	Count int
 	// ID covers exactly these Applications, by UID, so an approval never fits another list.
-	ID              string
-	Reason, Message string
-	// Applications is nil for a Hold that was read from a set's status.
-	Applications []Owned
+	ID    string      `json:"id"`
+	Count int         `json:"count"`
+	Since metav1.Time `json:"since"`
+	// Reason is the gravest of the Applications' reasons. Why counts them all, for people.
+	Reason Reason `json:"reason"`
+	Why    string `json:"why"`
+	// Applications are sorted. A status has only the first maxHeldListed.
+	Applications []HeldApplication `json:"applications"`
 }
 
-func newHold(rules *Rules, held map[string][]Owned) *Hold {
-	hold := &Hold{}
+// A HeldApplication is one deletion that waits.
+type HeldApplication struct {
+	desired.Key
+	UID    types.UID `json:"uid,omitempty"`
+	Reason Reason    `json:"reason"`
+}
+
+func newHold(held []HeldApplication, settings Settings, since metav1.Time) *Hold {
+	if len(held) == 0 {
+		return &Hold{}
+	}
+	slices.SortFunc(held, func(a, b HeldApplication) int { return strings.Compare(a.String(), b.String()) })
+	hash, counts := sha256.New(), map[Reason]int{}
+	for _, app := range held {
+		fmt.Fprintln(hash, app.Key, app.UID)
+		counts[app.Reason]++
+	}
+	hold := &Hold{ID: fmt.Sprintf("list-%.8x", hash.Sum(nil)), Count: len(held), Since: since, Applications: held}
+	words := map[Reason]string{
+		Brake: fmt.Sprintf("by the brake (more than %d, and more than %d%% of the set)",
+			settings.BrakeCount, settings.BrakePercent),
+		Unlisted: "because their repository left its organisation's list, which is how lost access looks",
+		Moved:    "as the old copies of Applications that moved to another target",
+	}
 	var causes []string
-	for _, cause := range []struct{ reason, words string }{
-		{heldByBrake, fmt.Sprintf("by the brake (more than %d, and more than %d%% of the set)", rules.settings.BrakeCount, rules.settings.BrakePercent)},
-		{heldUnlisted, "because their repository left its organisation's list, which is how lost access looks"},
-		{heldMoved, "as the old copies of Applications that moved to another target"},
-	} {
-		if apps := held[cause.reason]; len(apps) > 0 {
-			hold.Reason, hold.Applications = cmp.Or(hold.Reason, cause.reason), append(hold.Applications, apps...)
-			causes = append(causes, fmt.Sprint(len(apps), " ", cause.words))
+	for _, reason := range []Reason{Brake, Unlisted, Moved} {
+		if counts[reason] > 0 {
+			hold.Reason, causes = cmp.Or(hold.Reason, reason), append(causes, fmt.Sprint(counts[reason], " ", words[reason]))
 		}
 	}
-	if hold.Count = len(hold.Applications); hold.Count == 0 {
-		return hold
-	}
-	slices.SortFunc(hold.Applications, func(a, b Owned) int { return strings.Compare(a.String(), b.String()) })
-	hash, names := sha256.New(), make([]string, hold.Count)
-	for i, app := range hold.Applications {
-		names[i] = app.String()
-		fmt.Fprintln(hash, names[i], app.Live.UID)
-	}
-	if hold.Count > maxNamesShown {
-		names = append(names[:maxNamesShown], fmt.Sprintf("and %d more", hold.Count-maxNamesShown))
-	}
-	hold.ID = fmt.Sprintf("list-%.8x", hash.Sum(nil))
-	hold.Message = fmt.Sprintf("%d deletions are held: %s. To release them, run `deltaset approve %s`, which sets the annotation %s: %s. Applications: %s",
-		hold.Count, strings.Join(causes, "; "), rules.Set.Name, argo.ApprovedAnnotation, hold.ID, strings.Join(names, ", "))
+	hold.Why = fmt.Sprintf("%d deletions are held: %s.", hold.Count, strings.Join(causes, "; "))
 	return hold
 }
 
-var holdMessage = regexp.MustCompile(`^(\d+) deletions are held: .*: (list-[0-9a-f]+)\. Applications: `)
+// Names returns the first names, and then how many more there are.
+func (h Hold) Names() (names []string) {
+	for _, app := range h.Applications[:min(len(h.Applications), maxHeldListed)] {
+		names = append(names, app.String())
+	}
+	if h.Count > len(names) {
+		names = append(names, fmt.Sprintf("and %d more", h.Count-len(names)))
+	}
+	return names
+}
+
+// Messages returns those of the conditions DeletionsHeld, for people, and HeldApplications, for programs.
+// The schema of a set's status has no other place for data.
+func (h Hold) Messages(set *argo.Set) (words, data string) {
+	words = fmt.Sprintf("%s To release them, run `deltaset approve %s`, which sets the annotation %s: %s. Applications: %s",
+		h.Why, set.Name, argo.ApprovedAnnotation, h.ID, strings.Join(h.Names(), ", "))
+	h.Applications = h.Applications[:min(len(h.Applications), maxHeldListed)]
+	encoded, _ := json.Marshal(h) // it has only text and numbers
+	return words, string(encoded)
+}
+
+// The first release stored only the words.
+var holdInWords = regexp.MustCompile(`^((\d+) deletions are held: .*) To release .*: (list-\w+)\. Applications: (.*)`)
 
 // HoldOf reads the Hold in a set's status.
-func HoldOf(set *argo.Set) Hold {
+func HoldOf(set *argo.Set) (hold Hold) {
+	if json.Unmarshal([]byte(set.Condition(argo.HeldApplications).Message), &hold) == nil {
+		return hold
+	}
 	condition := set.Condition(argo.DeletionsHeld)
-	match := holdMessage.FindStringSubmatch(condition.Message)
+	match := holdInWords.FindStringSubmatch(condition.Message)
 	if condition.Status != "True" || match == nil {
 		return Hold{}
 	}
-	count, _ := strconv.Atoi(match[1])
-	return Hold{Count: count, ID: match[2], Reason: condition.Reason, Message: condition.Message}
-}
-
-// Describe splits the message into why the deletions are held, and the names.
-func (h Hold) Describe() (why string, names []string) {
-	why, _, _ = strings.Cut(h.Message, " To release")
-	_, list, _ := strings.Cut(h.Message, ". Applications: ")
-	return why, strings.Split(list, ", ")
+	hold = Hold{ID: match[3], Why: match[1], Reason: Reason(condition.Reason), Since: condition.LastTransitionTime}
+	hold.Count, _ = strconv.Atoi(match[2])
+	names := strings.Split(match[4], ", ")
+	for _, name := range names[:min(len(names), maxHeldListed)] {
+		colon := strings.LastIndex(name, ":")
+		key := desired.Key{Target: name[:max(colon, 0)], Name: name[colon+1:]}
+		hold.Applications = append(hold.Applications, HeldApplication{Key: key, Reason: hold.Reason})
+	}
+	return hold
 }

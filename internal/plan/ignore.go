@@ -42,13 +42,14 @@ func compileIgnores(given []argo.IgnoreRule) (rules []ignoreRule, err error) {
 			rules = append(rules, ignoreRule{name: rule.Name, pointer: path})
 		}
 		for j, expression := range rule.JQPathExpressions {
-			compiled := ignoreRule{name: rule.Name, overran: new(atomic.Int64), field: fmt.Sprintf("spec.ignoreApplicationDifferences[%d].jqPathExpressions[%d]", i, j)}
+			field := fmt.Sprintf("spec.ignoreApplicationDifferences[%d].jqPathExpressions[%d]", i, j)
+			compiled := ignoreRule{name: rule.Name, overran: new(atomic.Int64), field: field}
 			query, err := gojq.Parse("path(" + expression + ")")
 			if err == nil {
 				compiled.jq, err = gojq.Compile(query)
 			}
 			if err != nil {
-				return nil, argo.FieldError{Field: compiled.field, Message: fmt.Sprintf("%q is no jq path; correct it: %v", expression, err)}
+				return nil, fmt.Errorf("%s: %q is no jq path; correct it: %w", field, expression, err)
 			}
 			rules = append(rules, compiled)
 		}
@@ -64,19 +65,20 @@ type stepLimit struct {
 }
 
 func (s *stepLimit) Done() <-chan struct{} {
-	if s.steps++; s.steps > maxJQSteps {
+	s.steps++
+	if s.steps > maxJQSteps {
 		s.cancel()
 	}
 	return s.Context.Done()
 }
 
 // paths returns what the rule selects. One that fails on this document selects nothing, as in Argo CD.
-func (r ignoreRule) paths(document any) ([][]any, error) {
+func (r ignoreRule) paths(document any, now time.Time) ([][]any, error) {
 	if r.jq == nil {
 		return [][]any{r.pointer}, nil
 	}
-	tooMuch := argo.FieldError{Field: r.field, Message: fmt.Sprintf("it ran for over %s or %d steps; simplify it", jqTimeout, maxJQSteps)}
-	if time.Since(time.Unix(r.overran.Load(), 0)) < jqRest {
+	tooMuch := fmt.Errorf("%s: it ran for over %s or %d steps; simplify it", r.field, jqTimeout, maxJQSteps)
+	if now.Sub(time.Unix(r.overran.Load(), 0)) < jqRest {
 		return nil, tooMuch
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), jqTimeout)
@@ -87,7 +89,7 @@ func (r ignoreRule) paths(document any) ([][]any, error) {
 		path, isPath := result.([]any)
 		switch {
 		case ctx.Err() != nil:
-			r.overran.Store(time.Now().Unix())
+			r.overran.Store(now.Unix())
 			return nil, tooMuch
 		case !more:
 			return paths, nil
@@ -99,8 +101,9 @@ func (r ignoreRule) paths(document any) ([][]any, error) {
 }
 
 // keepIgnored returns want, with whatever the ignore rules select as it is in have.
-func (r *Rules) keepIgnored(have, want argo.Application) (argo.Application, error) {
-	rules := slices.DeleteFunc(slices.Clone(r.ignores), func(rule ignoreRule) bool { return rule.name != "" && rule.name != want.Metadata.Name })
+func (r *Rules) keepIgnored(have, want argo.Application, now time.Time) (argo.Application, error) {
+	isForOther := func(rule ignoreRule) bool { return rule.name != "" && rule.name != want.Metadata.Name }
+	rules := slices.DeleteFunc(slices.Clone(r.ignores), isForOther)
 	if len(rules) == 0 {
 		return want, nil
 	}
@@ -112,7 +115,7 @@ func (r *Rules) keepIgnored(have, want argo.Application) (argo.Application, erro
 		trees[i] = newTree(decoded)
 		// Each rule sees what the ones before it have left, which matters for list indexes.
 		for _, rule := range rules {
-			paths, err := rule.paths(trees[i].value(false))
+			paths, err := rule.paths(trees[i].value(false), now)
 			if err != nil {
 				return want, err
 			}
@@ -126,7 +129,7 @@ func (r *Rules) keepIgnored(have, want argo.Application) (argo.Application, erro
 		}
 	}
 	var merged argo.Application
-	encoded, _ := json.Marshal(graft(trees[0], trees[1]))
+	encoded, _ := json.Marshal(merge(trees[0], trees[1]))
 	return merged, json.Unmarshal(encoded, &merged)
 }
 

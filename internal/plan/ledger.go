@@ -1,7 +1,8 @@
 package plan
 
 import (
-	"time"
+	"cmp"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/types"
 
@@ -9,86 +10,104 @@ import (
 	"github.com/deltaset/deltaset/internal/desired"
 )
 
-// brakeWindow is how long a deletion counts towards the brake.
-const brakeWindow = 10 * time.Minute
-
 // An Entry is a record and its place in the queue.
 type Entry struct {
 	*desired.Record
 	Sequence uint64
-	// Done says that the Application has agreed with a desired record, so that a further write is a repair.
+	// Done says that the record has been carried out, so that a further write is a repair.
 	Done bool
 }
 
-// A Ledger holds what the worker has said of one set, and decides its deletions. The zero value is empty.
+// A Ledger holds what the worker has said of one set, and what has been decided of its deletions.
 type Ledger struct {
 	Entries map[desired.Key]Entry
 	Summary desired.Summary
 
 	summarySequence, lastRemoval uint64
-	wanted                       int
-	// calmSize is the size of the set when nothing was last waiting to go. New Applications must not dilute a mass deletion.
-	// A writer that starts on waiting removals cannot tell which are new, and takes the size without them, which errs towards holding.
-	calmSize int
-	// created holds the Applications made before the first sweep, when no calm size may have been seen.
-	created map[desired.Key]bool
+	// states counts the entries by their state. targets has every target that one has named.
+	states  map[desired.State]int
+	targets []string
 
-	// released holds the deletions that have passed the holds, and recent says when each did.
+	brake brake
+	// released holds the deletions that have passed the brake, or been approved.
 	released map[desired.Key]types.UID
-	recent   []time.Time
 	// hold is the result of the last sweep, or nil before the first.
 	hold *Hold
 }
 
+// NewLedger returns an empty Ledger.
+func NewLedger() *Ledger {
+	created := map[desired.Key]bool{}
+	return &Ledger{Entries: map[desired.Key]Entry{}, states: map[desired.State]int{}, brake: brake{created: created}}
+}
+
 // PutRecord takes a record from the queue.
 func (l *Ledger) PutRecord(record *desired.Record, sequence uint64) {
-	if l.Entries == nil {
-		l.Entries = map[desired.Key]Entry{}
+	l.drop(record.Key)
+	l.Entries[record.Key] = Entry{Record: record, Sequence: sequence}
+	l.states[record.State]++
+	if !slices.Contains(l.targets, record.Target) {
+		l.targets = append(l.targets, record.Target)
 	}
-	if l.Wants(record.Key) {
-		l.wanted--
-	}
-	if l.Entries[record.Key] = (Entry{Record: record, Sequence: sequence}); record.State.Wanted() {
-		l.wanted++
-	} else {
+	if !record.State.Wanted() {
 		l.lastRemoval = sequence
 	}
-	delete(l.released, record.Key)
+}
+
+func (l *Ledger) drop(key desired.Key) {
+	if entry, recorded := l.Entries[key]; recorded {
+		l.states[entry.State]--
+	}
+	delete(l.Entries, key)
+	delete(l.released, key)
 }
 
 // PutSummary takes a summary from the queue.
 func (l *Ledger) PutSummary(summary desired.Summary, sequence uint64) {
-	if l.Summary, l.summarySequence = summary, sequence; summary.Known && (len(l.Entries) == l.wanted || l.calmSize == 0) {
-		l.calmSize = l.wanted
+	l.Summary, l.summarySequence = summary, sequence
+	if summary.Known && l.brake.baseline == 0 {
+		l.brake.baseline = l.wanted() // which are new is not known yet, and this errs towards holding
 	}
-}
-
-// MarkDone sets Done, if the record is a desired one.
-func (l *Ledger) MarkDone(key desired.Key) {
-	if entry := l.Entries[key]; l.Wants(key) {
-		entry.Done = true
-		l.Entries[key] = entry
-	}
-}
-
-// Created notes that an Application is about to be created.
-func (l *Ledger) Created(key desired.Key) {
-	if l.hold != nil {
-		return
-	}
-	if l.created == nil {
-		l.created = map[desired.Key]bool{}
-	}
-	l.created[key] = true
+	l.updateBaseline()
 }
 
 // Forget drops a removal that has been carried out, unless a later record has taken its place.
 func (l *Ledger) Forget(key desired.Key, sequence uint64) {
 	if l.Entries[key].Sequence == sequence {
-		delete(l.Entries, key)
-		delete(l.released, key)
+		l.drop(key)
+		l.updateBaseline()
 	}
 }
+
+func (l *Ledger) updateBaseline() {
+	if l.allArrived() && l.states[desired.Closed]+l.states[desired.Removed] == 0 {
+		l.brake.baseline = len(l.Entries)
+	}
+}
+
+// MarkDone sets Done, if there is a record.
+func (l *Ledger) MarkDone(key desired.Key) {
+	if entry, recorded := l.Entries[key]; recorded {
+		entry.Done = true
+		l.Entries[key] = entry
+	}
+}
+
+// Created is told of an Application that is about to be created.
+func (l *Ledger) Created(key desired.Key) {
+	if l.brake.created != nil {
+		l.brake.created[key] = true
+	}
+}
+
+// ExpectUnrecorded is told that a place has come into sight, which may have Applications of no record.
+func (l *Ledger) ExpectUnrecorded() {
+	if l.brake.created == nil {
+		l.brake.created = map[desired.Key]bool{}
+	}
+}
+
+func (l *Ledger) wanted() int { return l.states[desired.Apply] + l.states[desired.Keep] }
 
 // Wants reports whether a row gives the Application.
 func (l *Ledger) Wants(key desired.Key) bool {
@@ -96,121 +115,45 @@ func (l *Ledger) Wants(key desired.Key) bool {
 	return recorded && entry.State.Wanted()
 }
 
+// Records reports whether there is a record of that name, for any target.
+func (l *Ledger) Records(name string) bool {
+	return slices.ContainsFunc(l.targets, func(target string) bool {
+		return l.Entries[desired.Key{Target: target, Name: name}].Record != nil
+	})
+}
+
 // Current reports whether the worker has caught up with the set, and serves it.
 func (l *Ledger) Current(set *argo.Set) bool {
 	return l.Summary.Revision == set.Revision && !l.Summary.Refused
 }
 
-// CanSweep reports whether every row is known and every record has arrived. A broken row may be a doomed Application's replacement.
-func (l *Ledger) CanSweep(set *argo.Set) bool {
-	return l.Current(set) && l.Summary.Known && l.Summary.Count == l.wanted && l.lastRemoval < l.summarySequence
+// Complete reports whether every row of the set is known and every record has arrived.
+func (l *Ledger) Complete(set *argo.Set) bool { return l.Current(set) && l.allArrived() }
+
+func (l *Ledger) allArrived() bool {
+	return l.Summary.Known && l.Summary.Count == l.wanted() && l.lastRemoval < l.summarySequence
 }
 
-// A Verdict is what to do about an Application that a set owns.
-type Verdict int
+// Swept reports whether Sweep has run.
+func (l *Ledger) Swept() bool { return l.hold != nil }
 
-// Verdicts.
-const (
-	Stay Verdict = iota
-	// Undecided waits for a Sweep.
-	Undecided
-	// DeleteAtOnce is for a pull request that has ended.
-	DeleteAtOnce
-	// DeleteAfterWrites waits for the set's other writes, any of which may be its replacement.
-	DeleteAfterWrites
-)
+// Hold returns the held deletions. Until the first sweep they are those in the status, so a hold outlives a restart.
+func (l *Ledger) Hold(rules *Rules) *Hold { return cmp.Or(l.hold, &rules.statusHold) }
 
-// Verdict applies the deletion rules to one Application that the set owns.
-func (l *Ledger) Verdict(rules *Rules, key desired.Key, live *Live) Verdict {
-	entry, recorded := l.Entries[key]
-	switch {
-	case l.Wants(key) || !rules.Deletable(live):
-		return Stay
-	case !l.Current(rules.Set) || entry.Sequence > l.summarySequence:
-		return Undecided
-	case recorded && entry.State == desired.Closed:
-		return DeleteAtOnce
-	case l.CanSweep(rules.Set) && l.released[key] == live.UID && live.UID != "":
-		return DeleteAfterWrites
+// Decide applies Rules.Decide, as of the last sweep, to an Application that the set owns and does not want.
+func (l *Ledger) Decide(rules *Rules, app Owned) Decision {
+	entry, recorded := l.Entries[app.Key]
+	hold := l.Hold(rules)
+	s := Situation{
+		Owned: app, Braked: hold.Reason == Brake, anyHeld: hold.Count > 0, awaitsChecks: l.Summary.Waiting > 0,
+		current: l.Current(rules.Set) && entry.Sequence <= l.summarySequence, complete: l.Complete(rules.Set),
+		released: l.released[app.Key] == app.Live.UID && app.Live.UID != "",
 	}
-	return Undecided
-}
-
-// Owned is an Application that a set owns.
-type Owned struct {
-	desired.Key
-	Live *Live
-}
-
-// Sweep decides together on all of a set's Applications that may have to go, and returns those that may be deleted.
-// It decides nothing while the set is incomplete.
-func (l *Ledger) Sweep(rules *Rules, owned []Owned, now time.Time) (release []Owned) {
-	if !l.CanSweep(rules.Set) {
-		return nil
+	if recorded {
+		s.record = entry.State
 	}
-	before := l.Hold(rules.Set)
-	wantedSomewhere := map[string]bool{}
-	for key, entry := range l.Entries {
-		wantedSomewhere[key.Name] = wantedSomewhere[key.Name] || entry.State.Wanted()
+	for _, target := range l.targets {
+		s.inOtherTarget = s.inOtherTarget || l.Wants(desired.Key{Target: target, Name: app.Name})
 	}
-	var free []Owned
-	held := map[string][]Owned{}
-	size, strays := 0, 0
-	for _, app := range owned {
-		entry, recorded := l.Entries[app.Key]
-		verdict := l.Verdict(rules, app.Key, app.Live)
-		if !app.Live.Terminating() && verdict != DeleteAfterWrites && (verdict == Undecided || !l.created[app.Key]) {
-			size++
-		}
-		switch {
-		case verdict == DeleteAfterWrites:
-			release = append(release, app)
-		case verdict != Undecided:
-		case wantedSomewhere[app.Name]:
-			held[heldMoved] = append(held[heldMoved], app)
-		case recorded && entry.State == desired.Unlisted:
-			held[heldUnlisted] = append(held[heldUnlisted], app)
-		case recorded:
-			free = append(free, app)
-		case before.Count > 0:
-			held[heldByBrake] = append(held[heldByBrake], app) // the record that said why it was held may have been lost
-		case l.Summary.Waiting > 0: // it may be the last good preview of a pull request that waits for its check
-		default:
-			free, strays = append(free, app), strays+1
-		}
-	}
-	if l.created = nil; l.calmSize > 0 {
-		size = min(size, l.calmSize+strays)
-	}
-	if before.Reason == heldByBrake || l.brakes(rules.settings, len(free), size, now) {
-		held[heldByBrake], free = append(held[heldByBrake], free...), nil
-	}
-	for range free {
-		l.recent = append(l.recent, now)
-	}
-	if l.hold = newHold(rules, held); l.hold.Count > 0 && l.hold.ID == rules.Set.Annotations[argo.ApprovedAnnotation] {
-		l.hold, free = &Hold{}, append(free, l.hold.Applications...)
-	}
-	release = append(release, free...)
-	l.released = make(map[desired.Key]types.UID, len(release))
-	for _, app := range release {
-		l.released[app.Key] = app.Live.UID
-	}
-	return release
-}
-
-func (l *Ledger) brakes(settings Settings, more, size int, now time.Time) bool {
-	for len(l.recent) > 0 && now.Sub(l.recent[0]) > brakeWindow {
-		l.recent = l.recent[1:]
-	}
-	deletions := len(l.recent) + more
-	return deletions > settings.BrakeCount && deletions*100 > (size+len(l.recent))*settings.BrakePercent
-}
-
-// Hold returns the held deletions. Until the first sweep they are those in the set's status, so a hold outlives a restart.
-func (l *Ledger) Hold(set *argo.Set) Hold {
-	if l.hold == nil {
-		return HoldOf(set)
-	}
-	return *l.hold
+	return rules.Decide(s)
 }

@@ -17,7 +17,7 @@ import (
 
 // A books is a Ledger with the Applications that it is about, which are named by number.
 type books struct {
-	Ledger
+	*Ledger
 	rules    *Rules
 	live     map[desired.Key]*Live
 	sequence uint64
@@ -29,7 +29,7 @@ func key(i int) desired.Key { return desired.Key{Name: fmt.Sprint("app-", i)} }
 func newBooks(size int) *books {
 	set := &argo.Set{Revision: "r"}
 	set.Name, set.Annotations = "set", map[string]string{}
-	b := &books{rules: NewRules(set, Settings{BrakeCount: 20, BrakePercent: 50}), live: map[desired.Key]*Live{}}
+	b := &books{Ledger: NewLedger(), rules: NewRules(set, Settings{BrakeCount: 20, BrakePercent: 50}), live: map[desired.Key]*Live{}}
 	b.record(desired.Apply, 0, size).summarise().create(0, size).carryOut()
 	return b
 }
@@ -43,7 +43,7 @@ func (b *books) record(state desired.State, from, to int) *books {
 }
 
 func (b *books) summarise(edits ...func(*desired.Summary)) *books {
-	summary := desired.Summary{Revision: "r", Known: true, Count: b.wanted}
+	summary := desired.Summary{Revision: "r", Known: true, Count: b.wanted()}
 	for _, edit := range edits {
 		edit(&summary)
 	}
@@ -65,17 +65,17 @@ func (b *books) create(from, to int) *books {
 func (b *books) carryOut() (deletedAndHeld [2]int) {
 	var owned []Owned
 	for key, live := range b.live {
-		owned = append(owned, Owned{key, live})
+		owned = append(owned, Owned{Key: key, Live: live})
 	}
 	b.Sweep(b.rules, owned, b.now)
 	for _, app := range owned {
-		if verdict := b.Verdict(b.rules, app.Key, app.Live); verdict == DeleteAtOnce || verdict == DeleteAfterWrites {
+		if !b.Wants(app.Key) && b.Decide(b.rules, app).Action == Delete {
 			delete(b.live, app.Key)
 			b.Forget(app.Key, b.Entries[app.Key].Sequence)
 			deletedAndHeld[0]++
 		}
 	}
-	deletedAndHeld[1] = b.Hold(b.rules.Set).Count
+	deletedAndHeld[1] = b.Hold(b.rules).Count
 	return deletedAndHeld
 }
 
@@ -85,9 +85,10 @@ func (b *books) remove(from, to int) [2]int {
 
 // restart leaves a new Ledger the hold in the set's status and the wanted records. The others are kept unless the queue is lost.
 func (b *books) restart(queueLost bool) *books {
-	hold, entries := b.Hold(b.rules.Set), slices.Collect(maps.Values(b.Entries))
-	b.rules.Set.Status.Conditions = []argo.Condition{{Type: argo.DeletionsHeld, Status: "True", Reason: hold.Reason, Message: hold.Message}}
-	b.Ledger = Ledger{}
+	hold, entries := b.Hold(b.rules), slices.Collect(maps.Values(b.Entries))
+	_, data := hold.Messages(b.rules.Set)
+	b.rules.Set.Status.Conditions = []argo.Condition{{Type: argo.HeldApplications, Status: "True", Message: data}}
+	b.Ledger, b.rules = NewLedger(), NewRules(b.rules.Set, b.rules.settings)
 	for _, entry := range entries {
 		if entry.State.Wanted() || !queueLost {
 			b.PutRecord(entry.Record, entry.Sequence)
@@ -194,7 +195,7 @@ func TestHoldLastsUntilItsRowsReturn(t *testing.T) {
 
 func TestApprovalReleasesExactlyOneList(t *testing.T) {
 	b := newBooks(30)
-	approve := func() { b.rules.Set.Annotations[argo.ApprovedAnnotation] = b.Hold(b.rules.Set).ID }
+	approve := func() { b.rules.Set.Annotations[argo.ApprovedAnnotation] = b.Hold(b.rules).ID }
 	require.Equal(t, held(25), b.remove(0, 25))
 	approve()
 	require.Equal(t, held(26), b.remove(25, 26), "the list has grown since")

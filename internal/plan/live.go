@@ -1,4 +1,4 @@
-// Package plan decides what to write and what to delete. Records and live objects go in, actions come out, and nothing is read or written here.
+// Package plan decides what to write and what to delete. It reads and writes nothing, and is told the time.
 package plan
 
 import (
@@ -52,38 +52,38 @@ const (
 	hubLabel = "deltaset.io/hub"
 )
 
-// A Hub is the name by which a target knows this installation. The empty Hub stands for the set's own cluster,
-// where ownership is Argo CD's controller reference and nothing else.
-type Hub string
+// Ownership is how a place marks a set's Applications. In the set's own cluster it is empty, and they have Argo CD's
+// controller reference and nothing else. In a target they have labels, and it is the name of this installation there.
+type Ownership string
 
-// Owner returns the Mark of the set that owns an Application, or "". other says that somebody else owns it.
-func (h Hub) Owner(live *Live) (mark string, other bool) {
+// Owner returns the SetName of the set that owns an Application, or "". other says that somebody else owns it.
+func (o Ownership) Owner(live *Live) (setName string, other bool) {
 	controller := metav1.GetControllerOfNoCopy(live)
 	switch {
-	case h == "" && controller != nil && controller.APIVersion == argo.APIVersion && controller.Kind == argo.KindSet:
+	case o == "" && controller != nil && controller.APIVersion == argo.APIVersion && controller.Kind == argo.KindSet:
 		return controller.Name, false
-	case h != "" && controller == nil && live.Labels[hubLabel] == string(h):
+	case o != "" && controller == nil && live.Labels[hubLabel] == string(o):
 		return live.Labels[setLabel], false
 	}
 	return "", controller != nil || live.Labels[hubLabel] != ""
 }
 
-// Mark is what a set's Applications carry of its name. Ownership goes by name, not by UID.
-func (h Hub) Mark(set *argo.Set) string {
+// SetName is what a set's Applications carry of its name. Ownership goes by name, not by UID.
+func (o Ownership) SetName(set *argo.Set) string {
 	const longestLabel = 63
-	if h == "" || len(set.Name) <= longestLabel {
+	if o == "" || len(set.Name) <= longestLabel {
 		return set.Name
 	}
 	return fmt.Sprintf("%.46s-%.8x", set.Name, sha256.Sum256([]byte(set.Name)))
 }
 
 // Owns reports whether an Application, which may be nil, belongs to a set.
-func (h Hub) Owns(set *argo.Set, live *Live) bool {
+func (o Ownership) Owns(set *argo.Set, live *Live) bool {
 	if live == nil {
 		return false
 	}
-	mark, _ := h.Owner(live)
-	return mark == h.Mark(set)
+	owner, _ := o.Owner(live)
+	return owner == o.SetName(set)
 }
 
 // OwnerReference is Argo CD's controller reference to a set.
@@ -94,21 +94,23 @@ func OwnerReference(set *argo.Set) metav1.OwnerReference {
 	}
 }
 
-func refersTo(set *argo.Set) func(metav1.OwnerReference) bool {
-	return func(ref metav1.OwnerReference) bool { return ref.Kind == argo.KindSet && ref.Name == set.Name }
+func refersTo(set string) func(metav1.OwnerReference) bool {
+	return func(ref metav1.OwnerReference) bool { return ref.Kind == argo.KindSet && ref.Name == set }
 }
 
 // Disown returns the patch that lets an Application outlive its set.
-func (h Hub) Disown(set *argo.Set, live *Live) []byte {
-	if h != "" {
+func (o Ownership) Disown(set *argo.Set, live *Live) []byte {
+	if o != "" {
 		return MetadataPatch(&live.ObjectMeta, "labels", map[string]any{setLabel: nil, hubLabel: nil})
 	}
-	return MetadataPatch(&live.ObjectMeta, "ownerReferences", slices.DeleteFunc(slices.Clone(live.OwnerReferences), refersTo(set)))
+	others := slices.DeleteFunc(slices.Clone(live.OwnerReferences), refersTo(set.Name))
+	return MetadataPatch(&live.ObjectMeta, "ownerReferences", others)
 }
 
 // MetadataPatch returns a merge patch of one field that holds only for the version of the object that was seen.
 func MetadataPatch(seen *metav1.ObjectMeta, field string, value any) []byte {
-	patch, _ := json.Marshal(map[string]any{"metadata": map[string]any{"uid": seen.UID, "resourceVersion": seen.ResourceVersion, field: value}})
+	metadata := map[string]any{"uid": seen.UID, "resourceVersion": seen.ResourceVersion, field: value}
+	patch, _ := json.Marshal(map[string]any{"metadata": metadata})
 	return patch
 }
 
@@ -116,8 +118,10 @@ func MetadataPatch(seen *metav1.ObjectMeta, field string, value any) []byte {
 // Argo CD cannot clean up in a cluster that it no longer knows.
 func BeforeDelete(live *Live, registry *argo.Registry) []byte {
 	var spec struct{ Destination argo.Destination }
-	if !slices.Contains(live.Finalizers, argo.ResourcesFinalizer) || json.Unmarshal(live.Spec, &spec) != nil || registry.CheckDestination(spec.Destination) == nil {
+	kept := slices.DeleteFunc(slices.Clone(live.Finalizers), func(f string) bool { return f == argo.ResourcesFinalizer })
+	cleansUp := len(kept) < len(live.Finalizers)
+	if !cleansUp || json.Unmarshal(live.Spec, &spec) != nil || registry.CheckDestination(spec.Destination) == nil {
 		return nil
 	}
-	return MetadataPatch(&live.ObjectMeta, "finalizers", slices.DeleteFunc(slices.Clone(live.Finalizers), func(name string) bool { return name == argo.ResourcesFinalizer }))
+	return MetadataPatch(&live.ObjectMeta, "finalizers", kept)
 }

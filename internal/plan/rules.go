@@ -2,12 +2,14 @@ package plan
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -23,7 +25,7 @@ type Settings struct {
 	// PolicyOverride lets a set's applicationsSync win over Policy.
 	PolicyOverride                        bool
 	PreservedAnnotations, PreservedLabels []string
-	// The brake holds deletions once, within brakeWindow, they are more than BrakeCount and more than BrakePercent of the set.
+	// The brake holds deletions once those within brakeWindow pass both BrakeCount and BrakePercent of the set.
 	BrakeCount, BrakePercent int
 }
 
@@ -31,12 +33,13 @@ type Settings struct {
 type Rules struct {
 	Set                  *argo.Set
 	MayUpdate, MayDelete bool
-	// IgnoreErr is why the ignore rules cannot be used. It stops updates, not creation.
-	IgnoreErr error
 
 	settings            Settings
 	annotations, labels []string
 	ignores             []ignoreRule
+	// ignoreErr is why the ignore rules cannot be used. It stops updates, not creation.
+	ignoreErr  error
+	statusHold Hold
 }
 
 // NewRules returns the rules of a set.
@@ -48,20 +51,15 @@ func NewRules(set *argo.Set, settings Settings) *Rules {
 		policy = "sync"
 	}
 	r := &Rules{
-		Set: set, settings: settings,
+		Set: set, settings: settings, statusHold: HoldOf(set),
 		MayUpdate: policy == "sync" || policy == "create-update",
 		MayDelete: policy == "sync" || policy == "create-delete",
 		labels:    slices.Concat(set.Spec.PreservedFields.Labels, settings.PreservedLabels),
 		annotations: slices.Concat(set.Spec.PreservedFields.Annotations, settings.PreservedAnnotations,
 			[]string{"notified.notifications.argoproj.io", "argocd.argoproj.io/refresh", "argocd.argoproj.io/hydrate"}),
 	}
-	r.ignores, r.IgnoreErr = compileIgnores(set.Spec.IgnoreApplicationDifferences)
+	r.ignores, r.ignoreErr = compileIgnores(set.Spec.IgnoreApplicationDifferences)
 	return r
-}
-
-// Deletable reports whether the policy and the Application itself allow its deletion.
-func (r *Rules) Deletable(live *Live) bool {
-	return r.MayDelete && !live.Terminating() && !Paused(&live.ObjectMeta)
 }
 
 // A Change is one write. The zero Change is none.
@@ -69,45 +67,60 @@ type Change struct {
 	// Create is the new Application, or else Patch is a merge patch that holds only for the version that was seen.
 	Create *Live
 	Patch  []byte
-	// Adopts says that the Patch takes over an Application that nobody owned.
+	// Adopts says that the Patch takes over an Application that the set did not own.
 	Adopts bool
 }
 
 // None reports whether there is nothing to write.
 func (c Change) None() bool { return c.Create == nil && c.Patch == nil }
 
-// Plan returns what makes an Application, which may be nil, agree with a desired record.
-func (r *Rules) Plan(record *desired.Record, live *Live, hub Hub) (Change, error) {
+// Seen is an Application as it was last seen. Live is nil if it does not exist.
+type Seen struct {
+	Live      *Live
+	Ownership Ownership
+	// Moving says that the decision of the set that owns it is Move.
+	Moving bool
+}
+
+// Plan returns what makes an Application agree with a desired record.
+func (r *Rules) Plan(record *desired.Record, seen Seen, now time.Time) (Change, error) {
 	var want argo.Application
 	if err := json.Unmarshal(record.Application, &want); err != nil {
 		return Change{}, err
 	}
+	live := seen.Live
 	if live == nil {
-		return Change{Create: r.owned(want, nil, hub)}, nil
+		return Change{Create: r.owned(want, seen)}, nil
 	}
-	mark, other := hub.Owner(live)
-	switch ours := mark == hub.Mark(r.Set); {
+	owner, other := seen.Ownership.Owner(live)
+	ours := owner == seen.Ownership.SetName(r.Set)
+	switch {
 	case live.Terminating():
 		return Change{}, nil // it is created again once it has gone
 	case other:
 		return Change{}, errors.New("something else controls an Application of this name; rename one of them")
-	case mark != "" && !ours:
-		return Change{}, fmt.Errorf("the ApplicationSet %s owns an Application of this name; rename one of them", mark)
+	case owner != "" && !ours && !seen.Moving:
+		return Change{}, fmt.Errorf("the ApplicationSet %s owns an Application of this name; rename one of them", owner)
 	case Paused(&live.ObjectMeta) || ours && !r.MayUpdate:
 		return Change{}, nil
-	case r.IgnoreErr != nil:
-		return Change{}, r.IgnoreErr
+	case r.ignoreErr != nil:
+		return Change{}, r.ignoreErr
 	}
-	patch, err := r.patch(want, live, hub)
-	return Change{Patch: patch, Adopts: patch != nil && mark == ""}, err
+	patch, err := r.patch(want, seen, now)
+	return Change{Patch: patch, Adopts: patch != nil && !ours}, err
 }
 
-// owned returns an Application as it is written, with the mark of its set beside its other owners.
-func (r *Rules) owned(app argo.Application, owners []metav1.OwnerReference, hub Hub) *Live {
-	out := document(app, slices.Clone(owners))
-	if hub != "" {
-		out.Labels = with(with(maps.Clone(out.Labels), setLabel, hub.Mark(r.Set)), hubLabel, string(hub))
-	} else if i := slices.IndexFunc(owners, refersTo(r.Set)); i >= 0 {
+// owned returns an Application as it is written: with this set as its only one, beside any other owners.
+func (r *Rules) owned(app argo.Application, seen Seen) *Live {
+	out, owner := document(app, nil), ""
+	if seen.Live != nil {
+		out.OwnerReferences = slices.Clone(seen.Live.OwnerReferences)
+		owner, _ = seen.Ownership.Owner(seen.Live)
+	}
+	if seen.Ownership != "" {
+		out.Labels = with(maps.Clone(out.Labels), setLabel, seen.Ownership.SetName(r.Set))
+		out.Labels[hubLabel] = string(seen.Ownership)
+	} else if i := slices.IndexFunc(out.OwnerReferences, refersTo(cmp.Or(owner, r.Set.Name))); i >= 0 {
 		out.OwnerReferences[i] = OwnerReference(r.Set)
 	} else {
 		out.OwnerReferences = append(out.OwnerReferences, OwnerReference(r.Set))
@@ -121,7 +134,8 @@ func document(app argo.Application, owners []metav1.OwnerReference) *Live {
 	return &Live{
 		TypeMeta: metav1.TypeMeta{APIVersion: argo.APIVersion, Kind: argo.KindApplication}, Spec: spec,
 		ObjectMeta: metav1.ObjectMeta{
-			Name: m.Name, Namespace: m.Namespace, Labels: m.Labels, Annotations: m.Annotations, Finalizers: m.Finalizers, OwnerReferences: owners,
+			Name: m.Name, Namespace: m.Namespace, Labels: m.Labels, Annotations: m.Annotations,
+			Finalizers: m.Finalizers, OwnerReferences: owners,
 		},
 	}
 }
@@ -134,9 +148,11 @@ func with(entries map[string]string, key, value string) map[string]string {
 	return entries
 }
 
-func (r *Rules) patch(want argo.Application, live *Live, hub Hub) ([]byte, error) {
+func (r *Rules) patch(want argo.Application, seen Seen, now time.Time) ([]byte, error) {
+	live := seen.Live
 	have := argo.Application{Metadata: argo.Metadata{
-		Name: live.Name, Namespace: live.Namespace, Labels: live.Labels, Annotations: live.Annotations, Finalizers: live.Finalizers,
+		Name: live.Name, Namespace: live.Namespace,
+		Labels: live.Labels, Annotations: live.Annotations, Finalizers: live.Finalizers,
 	}}
 	// Fields that we do not know are left out of the comparison, and so they stay.
 	if err := json.Unmarshal(live.Spec, &have.Spec); err != nil && len(live.Spec) > 0 {
@@ -144,12 +160,12 @@ func (r *Rules) patch(want argo.Application, live *Live, hub Hub) ([]byte, error
 	}
 	have.Spec = have.Spec.Normalized()
 	r.preserve(&want.Metadata, live)
-	want, err := r.keepIgnored(have, want)
+	want, err := r.keepIgnored(have, want, now)
 	if err != nil {
 		return nil, err
 	}
 	before, _ := json.Marshal(document(have, live.OwnerReferences))
-	after, _ := json.Marshal(r.owned(want, live.OwnerReferences, hub))
+	after, _ := json.Marshal(r.owned(want, seen))
 	if bytes.Equal(before, after) {
 		return nil, nil
 	}
@@ -181,9 +197,9 @@ func (r *Rules) preserve(want *argo.Metadata, live *Live) {
 			want.Labels = with(want.Labels, key, value)
 		}
 	}
-	for _, hook := range []string{"pre-delete-finalizer.argocd.argoproj.io", "post-delete-finalizer.argocd.argoproj.io"} {
+	for _, hook := range []string{"pre-delete", "post-delete"} {
 		for _, finalizer := range live.Finalizers {
-			if strings.HasPrefix(finalizer, hook) && !slices.Contains(want.Finalizers, finalizer) {
+			if strings.HasPrefix(finalizer, hook+"-finalizer.argocd.argoproj.io") && !slices.Contains(want.Finalizers, finalizer) {
 				want.Finalizers = append(want.Finalizers, finalizer)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"github.com/stretchr/testify/require"
@@ -32,7 +33,7 @@ func update(t *testing.T, jq, have, want string) (spec string, written bool, err
 	live := &Live{Spec: toJSON(t, have)}
 	live.Name, live.OwnerReferences = "app", append(live.OwnerReferences, OwnerReference(set))
 	record := &desired.Record{Application: toJSON(t, `{metadata: {name: app}, spec: `+want+`}`)}
-	change, err := NewRules(set, Settings{}).Plan(record, live, "")
+	change, err := NewRules(set, Settings{}).Plan(record, Seen{Live: live}, time.Now())
 	if change.Patch != nil {
 		whole, _ := json.Marshal(live)
 		patched, err := jsonpatch.MergePatch(whole, change.Patch)

@@ -9,7 +9,6 @@ import (
 
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/plan"
-	"github.com/deltaset/deltaset/queue"
 )
 
 func TestRestoredQueueSparesApplicationsThatItHasNotSeen(t *testing.T) {
@@ -32,24 +31,4 @@ spec: {source: {path: a}}`)
 
 	h.store(nil) // a running worker does not want it either
 	h.converge()
-}
-
-func TestOldRecordsWaitForTheWorker(t *testing.T) {
-	w, s := &writer{inheritance: inheritance{started: time.Now()}}, &setState{}
-	awaits := func(sequence uint64) bool {
-		return (&job{w: w, s: s, entry: plan.Entry{Sequence: sequence}}).awaitsWorker()
-	}
-	w.noteAge(s, queue.Update{Sequence: 1, Stored: time.Now().Add(-time.Hour), Summary: &desired.Summary{Known: true}})
-	w.noteAge(s, queue.Update{Sequence: 2, Stored: time.Now().Add(-time.Minute), Record: &desired.Record{}})
-	w.caughtUp = true
-	require.True(t, awaits(1))
-	require.False(t, awaits(2), "a recent record")
-
-	w.noteAge(s, queue.Update{Sequence: 3, Stored: time.Now(), Summary: &desired.Summary{}})
-	require.True(t, awaits(1), "the worker is still reading")
-	w.noteAge(s, queue.Update{Sequence: 4, Stored: time.Now(), Summary: &desired.Summary{Known: true}})
-	require.False(t, awaits(1))
-
-	s.confirmed, w.started = false, time.Now().Add(-workerGrace)
-	require.False(t, awaits(1), "no worker came")
 }

@@ -1,9 +1,10 @@
-package k8s
+package writer
 
 import (
 	"errors"
 	"fmt"
-	"time"
+
+	"github.com/rs/zerolog"
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
@@ -25,11 +26,9 @@ func (j *job) wrote(outcome string, err error) error {
 	}
 	w, set, cause := j.w, j.rules.Set, j.cause()
 	if cause.Live() {
-		w.Metrics.EventToWrite.Observe(time.Since(cause.Received).Seconds())
+		w.Metrics.EventToWrite.Observe(w.Clock.Since(cause.Received).Seconds())
 	}
-	w.Metrics.Writes.WithLabelValues(j.t.label(), outcome).Inc()
-	w.queue.Report(queue.Outcome{Delivery: cause.Delivery, Set: set.Key(), Application: j.key.String(), Result: outcome})
-	w.Log.Info().Str("delivery", cause.Delivery).Str("set", set.Key()).Stringer("application", j.key).Msg(outcome)
+	j.report(outcome, "", w.Log.Info()).Msg(outcome)
 	if outcome == queue.Deleted {
 		outcome = "Deleted" // as Argo CD spells it
 	}
@@ -37,20 +36,26 @@ func (j *job) wrote(outcome string, err error) error {
 	return nil
 }
 
-// settle notes how a job ended.
+func (j *job) report(result, detail string, log *zerolog.Event) *zerolog.Event {
+	set, name, delivery := j.rules.Set.Key(), j.key.String(), j.cause().Delivery
+	j.w.Metrics.Writes.WithLabelValues(j.t.label(), result).Inc()
+	j.w.Queue.Report(queue.Outcome{Delivery: delivery, Set: set, Application: name, Result: result, Detail: detail})
+	return log.Str("delivery", delivery).Str("set", set).Str("application", name)
+}
+
+// settle records how a job ended.
 func (j *job) settle(err error) {
 	w, s := j.w, j.s
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	old, hadFailed := s.failures[j.key]
 	switch {
-	case outdated(err) || errors.Is(err, errAwaitingWorker):
+	case outdated(err) || errors.Is(err, errTooEarly):
 		return
 	case err == nil:
 		delete(s.failures, j.key)
 		if s.ledger.Entries[j.key].Sequence == j.entry.Sequence {
-			s.markUnwritten(j.key, false)
-			s.ledger.MarkDone(j.key)
+			j.markDone()
 		}
 	case !hadFailed || old.err.Error() != err.Error():
 		reason := argo.DeleteError
@@ -60,12 +65,19 @@ func (j *job) settle(err error) {
 			reason = argo.CreateError
 		}
 		s.failures[j.key] = failure{reason, err}
-		set, delivery := j.rules.Set.Key(), j.cause().Delivery
-		w.Metrics.Writes.WithLabelValues(j.t.label(), queue.Failed).Inc()
-		w.queue.Report(queue.Outcome{Delivery: delivery, Set: set, Application: j.key.String(), Result: queue.Failed, Detail: err.Error()})
-		w.Log.Warn().Err(err).Str("delivery", delivery).Str("set", set).Stringer("application", j.key).Msg("a write failed, and will be tried again")
+		j.report(queue.Failed, err.Error(), w.Log.Warn().Err(err)).Msg("a write failed, and will be tried again")
 	}
 	if hadFailed || err != nil || len(s.unwritten[j.key.Target]) <= len(s.failures) {
-		w.scheduleReview(s)
+		w.scheduleStatus(s)
+	}
+}
+
+func (j *job) markDone() {
+	j.s.unwritten.Delete(j.key.Target, j.key.Name)
+	if j.deleted || j.s.ledger.Wants(j.key) {
+		j.s.ledger.MarkDone(j.key)
+	}
+	if j.deleted && j.t.live[objectName{j.live.Namespace, j.live.Name}] == nil {
+		j.w.enqueue(j.s, j.key, false) // the watch may never tell of it, and its record must expire
 	}
 }

@@ -1,13 +1,17 @@
-package k8s
+package writer
 
 import (
+	"context"
 	"slices"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/clock"
 	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/nested"
 	"github.com/deltaset/deltaset/internal/plan"
 	"github.com/deltaset/deltaset/internal/report"
 )
@@ -17,10 +21,10 @@ type setState struct {
 	uid types.UID
 	// rules is nil until the set has been seen.
 	rules  *plan.Rules
-	ledger plan.Ledger
+	ledger *plan.Ledger
 
 	// unwritten holds, by target, the desired Applications that are not known to be as their records say.
-	unwritten map[string]map[string]bool
+	unwritten nested.Map[string, string, bool]
 	failures  map[desired.Key]failure
 	// sweepDue says that something may have to be deleted or held.
 	sweepDue bool
@@ -32,7 +36,7 @@ type setState struct {
 	// removals wait for the summary that follows them.
 	removals []*desired.Record
 	statusState
-	setInheritance
+	recordAge
 }
 
 type failure struct {
@@ -43,20 +47,15 @@ type failure struct {
 func (w *writer) stateOf(uid types.UID) *setState {
 	if w.sets[uid] == nil {
 		w.sets[uid] = &setState{
-			uid: uid, unwritten: map[string]map[string]bool{}, failures: map[desired.Key]failure{},
-			differences: map[desired.Key]*difference{}, ended: map[report.Pull]desired.State{},
+			uid: uid, ledger: plan.NewLedger(), unwritten: nested.Map[string, string, bool]{},
+			failures: map[desired.Key]failure{}, differences: map[desired.Key]*difference{},
+			ended: map[report.Pull]desired.State{},
 		}
 	}
 	return w.sets[uid]
 }
 
-// set returns an empty set until the real one has been seen.
-func (s *setState) set() *argo.Set {
-	if s.rules == nil {
-		return &argo.Set{}
-	}
-	return s.rules.Set
-}
+func (s *setState) holds() bool { return s.rules != nil && s.ledger.Hold(s.rules).Count > 0 }
 
 func (w *writer) setChanged(name objectName, set *argo.Set) {
 	if old := w.byName[name]; old != nil && (set == nil || set.UID != old.uid) {
@@ -65,61 +64,71 @@ func (w *writer) setChanged(name objectName, set *argo.Set) {
 	if set == nil {
 		return
 	}
-	s := w.stateOf(set.UID)
-	old := s.set()
+	s, old := w.stateOf(set.UID), &argo.Set{}
+	if s.rules != nil {
+		old = s.rules.Set
+	}
 	s.rules, w.byName[name] = plan.NewRules(set, w.Settings), s
 	s.orphaned = s.orphaned || slices.Contains(set.Finalizers, metav1.FinalizerOrphanDependents)
 	if !sameForWriting(&old.ObjectMeta, &set.ObjectMeta) || old.Revision != set.Revision {
 		w.enqueueAll(s)
 	}
 	s.sweepDue = s.sweepDue || old.Annotations[argo.ApprovedAnnotation] != set.Annotations[argo.ApprovedAnnotation]
-	w.scheduleReview(s)
+	w.scheduleStatus(s)
 }
 
 // sameForWriting reports whether a write that was right for one version of a set is right for another.
 func sameForWriting(a, b *metav1.ObjectMeta) bool {
-	return a.UID == b.UID && a.Generation == b.Generation && a.DeletionTimestamp.Equal(b.DeletionTimestamp) && plan.Paused(a) == plan.Paused(b) &&
+	return a.UID == b.UID && a.Generation == b.Generation && a.DeletionTimestamp.Equal(b.DeletionTimestamp) &&
+		plan.Paused(a) == plan.Paused(b) &&
 		a.Annotations[argo.PullRequestsAnnotation] == b.Annotations[argo.PullRequestsAnnotation]
 }
 
 func (w *writer) forget(name objectName, s *setState) {
-	for key := range s.ledger.Entries {
-		w.unwant(s, key.Name)
-	}
 	delete(w.sets, s.uid)
 	delete(w.byName, name)
+	for key := range s.ledger.Entries {
+		w.unrecord(s, key.Name)
+		w.enqueueOwner(s, key)
+	}
 	w.Metrics.ForgetSet(name.namespace, name.name)
 	if w.Comments != nil {
-		w.Comments.Forget(s.set())
+		w.Comments.Forget(s.rules.Set)
 	}
 }
 
-func (w *writer) unwant(s *setState, name string) {
-	app := objectName{s.set().Namespace, name}
-	if w.wanting[app] = slices.DeleteFunc(w.wanting[app], func(other *setState) bool { return other == s }); len(w.wanting[app]) == 0 {
-		delete(w.wanting, app)
+func (w *writer) unrecord(s *setState, name string) {
+	app := objectName{s.rules.Set.Namespace, name}
+	w.recordedBy[app] = slices.DeleteFunc(w.recordedBy[app], func(other *setState) bool { return other == s })
+	if len(w.recordedBy[app]) == 0 {
+		delete(w.recordedBy, app)
 	}
 }
 
-func (s *setState) markUnwritten(key desired.Key, unwritten bool) {
-	names := s.unwritten[key.Target]
-	switch {
-	case unwritten && names == nil:
-		s.unwritten[key.Target] = map[string]bool{key.Name: true}
-	case unwritten:
-		names[key.Name] = true
-	default:
-		if delete(names, key.Name); len(names) == 0 {
-			delete(s.unwritten, key.Target)
+// absentSetInterval is how often the writer looks for records that arrived after their set had gone.
+const absentSetInterval = time.Minute
+
+// dropAbsentSets follows the queue, since until the worker has purged a set, it may just not have been seen yet.
+func (w *writer) dropAbsentSets(ctx context.Context) {
+	for clock.Sleep(ctx, w.Clock, absentSetInterval) {
+		w.mu.Lock()
+		absent := map[*setState]uint64{}
+		for _, s := range w.sets {
+			if s.rules == nil {
+				absent[s] = s.lastSequence
+			}
 		}
-	}
-}
-
-func (w *writer) owned(s *setState) (owned []plan.Owned) {
-	for name, t := range w.targets {
-		for _, live := range t.owned[objectName{s.set().Namespace, t.hub.Mark(s.set())}] {
-			owned = append(owned, plan.Owned{Key: desired.Key{Target: name, Name: live.Name}, Live: live})
+		w.mu.Unlock()
+		if len(absent) == 0 {
+			continue
 		}
+		stored, err := w.Queue.Sets(ctx)
+		w.mu.Lock()
+		for s, sequence := range absent {
+			if err == nil && s.rules == nil && s.lastSequence == sequence && !slices.Contains(stored, string(s.uid)) {
+				delete(w.sets, s.uid)
+			}
+		}
+		w.mu.Unlock()
 	}
-	return owned
 }

@@ -1,4 +1,4 @@
-package k8s
+package writer
 
 import (
 	"encoding/json"
@@ -20,40 +20,41 @@ type difference struct {
 	logged bool
 }
 
-// differs notes what a dry run would do to the job's Application. The empty action is nothing.
+// differs records what a dry run would do to the job's Application. The empty action is nothing.
 func (j *job) differs(action string, patch []byte) {
 	if !j.w.DryRun {
 		return
 	}
 	j.w.mu.Lock()
 	defer j.w.mu.Unlock()
-	defer j.w.scheduleReview(j.s)
+	defer j.w.scheduleStatus(j.s)
 	if action == "" {
 		delete(j.s.differences, j.key)
 		return
 	}
 	if old := j.s.differences[j.key]; old == nil || old.action != action {
-		j.s.differences[j.key] = &difference{action: action, since: time.Now()}
+		j.s.differences[j.key] = &difference{action: action, since: j.w.Clock.Now()}
 	}
 	// Only the names of the fields are logged: their values may be secret.
 	var changed map[string]any
 	_ = json.Unmarshal(patch, &changed) // no patch, no fields
-	j.s.differences[j.key].fields = slices.DeleteFunc(slices.Sorted(maps.Keys(tmpl.Flatten(changed))), func(field string) bool {
+	fields := slices.Sorted(maps.Keys(tmpl.Flatten(changed)))
+	j.s.differences[j.key].fields = slices.DeleteFunc(fields, func(field string) bool {
 		return field == "metadata.uid" || field == "metadata.resourceVersion" || field == "metadata.name"
 	})
 }
 
-func (w *writer) countDifferences(s *setState) {
-	count := 0
+func (w *writer) lastingDifferences(s *setState) (count int) {
 	for key, d := range s.differences {
-		if left := lasting - time.Since(d.since); left > 0 {
-			w.reviews.AddAfter(s.uid, left)
+		if left := lasting - w.Clock.Since(d.since); left > 0 {
+			w.statusAfter(s, left)
 			continue
 		}
-		if count++; !d.logged {
-			d.logged = true
-			w.Log.Warn().Str("set", s.set().Key()).Stringer("application", key).Strs("fields", d.fields).Msg("dry run: would " + d.action)
+		if !d.logged {
+			w.Log.Warn().Str("set", s.rules.Set.Key()).Stringer("application", key).Strs("fields", d.fields).
+				Msg("dry run: would " + d.action)
 		}
+		d.logged, count = true, count+1
 	}
-	w.Metrics.Differences.WithLabelValues(s.set().Namespace, s.set().Name).Set(float64(count))
+	return count
 }

@@ -59,8 +59,8 @@ func (t *tree) compared() []*tree {
 	return slices.DeleteFunc(slices.Clone(t.items), func(item *tree) bool { return item.ignored })
 }
 
-// graft returns want, with the parts that are ignored on either side as they are in have. Either side may be nil; so is an absent result.
-func graft(have, want *tree) any {
+// merge returns want, with the parts that are ignored on either side as they are in have. Nil is absent throughout.
+func merge(have, want *tree) any {
 	switch {
 	case have != nil && (have.ignored || want != nil && want.ignored):
 		return have.value(true)
@@ -69,16 +69,16 @@ func graft(have, want *tree) any {
 	case have == nil:
 		return want.value(false)
 	case have.fields != nil && (want == nil || want.fields != nil):
-		return graftFields(have, want)
+		return mergeFields(have, want)
 	case have.items != nil && (want == nil || want.items != nil):
-		return graftItems(have, want)
+		return mergeItems(have, want)
 	case want == nil:
 		return nil
 	}
 	return want.value(false)
 }
 
-func graftFields(have, want *tree) any {
+func mergeFields(have, want *tree) any {
 	fields, wanted := map[string]any{}, map[string]*tree{}
 	if want != nil {
 		wanted = want.fields
@@ -86,7 +86,7 @@ func graftFields(have, want *tree) any {
 	for _, side := range []map[string]*tree{have.fields, wanted} {
 		for key := range side {
 			if _, done := fields[key]; !done {
-				fields[key] = graft(have.fields[key], wanted[key])
+				fields[key] = merge(have.fields[key], wanted[key])
 			}
 		}
 	}
@@ -97,8 +97,8 @@ func graftFields(have, want *tree) any {
 	return fields
 }
 
-// graftItems builds a whole list, since a merge patch cannot change part of one.
-func graftItems(have, want *tree) any {
+// mergeItems builds a whole list, since a merge patch cannot change part of one.
+func mergeItems(have, want *tree) any {
 	items := []any{}
 	if want != nil {
 		if reflect.DeepEqual(have.value(false), want.value(false)) {
@@ -106,8 +106,8 @@ func graftItems(have, want *tree) any {
 		}
 		live := have.compared()
 		for i, item := range want.compared() {
-			if twin := counterpart(live, item, i); twin != nil {
-				items = append(items, graft(twin, item))
+			if same := counterpart(live, item, i); same != nil {
+				items = append(items, merge(same, item))
 			} else {
 				items = append(items, item.value(true))
 			}
@@ -124,7 +124,7 @@ func graftItems(have, want *tree) any {
 	return items
 }
 
-// counterpart finds the live entry that a wanted one stands for: the one of the same name or source, else the one at its position.
+// counterpart finds the live entry that a wanted one stands for: by name or source, or else by position.
 func counterpart(live []*tree, wanted *tree, position int) *tree {
 	identity := func(t *tree) (id [4]string) {
 		for i, key := range []string{"name", "ref", "repoURL", "chart"} {

@@ -1,0 +1,138 @@
+package writer
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/plan"
+)
+
+const maxMessageBytes = 2000
+
+func sameCondition(a, b argo.Condition) bool {
+	a.LastTransitionTime = b.LastTransitionTime
+	return a == b
+}
+
+func (s *setState) condition(kind string) argo.Condition {
+	return (&argo.Set{Status: argo.SetStatus{Conditions: s.conditions}}).Condition(kind)
+}
+
+// updateConditions leaves Argo CD's three as they are while the set is neither in error nor at rest.
+func (w *writer) updateConditions(s *setState) (atRest bool) {
+	set, summary := s.rules.Set, s.ledger.Summary
+	paused, current := plan.Paused(&set.ObjectMeta), summary.Revision == set.Revision
+	var conditions []argo.Condition
+	add := func(kind, status, reason, message string) {
+		c := argo.Condition{Type: kind, Status: status, Reason: reason, Message: message}
+		c.LastTransitionTime = metav1.NewTime(w.Clock.Now())
+		old := s.condition(kind)
+		if old.Status == status {
+			c.LastTransitionTime = old.LastTransitionTime
+		}
+		isTrouble := slices.Contains([]string{argo.ErrorOccurred, argo.DeletionsHeld, argo.Paused, argo.Warning}, kind)
+		if isTrouble && status == "True" && !sameCondition(old, c) {
+			w.Log.Warn().Str("set", set.Key()).Str("condition", kind).Msgf("%.*s", maxMessageBytes, message)
+		}
+		conditions = append(conditions, c)
+	}
+	const upToDate = "All applications have been generated successfully"
+	const generated = "Successfully generated parameters for all Applications"
+	reason, message := w.firstError(s)
+	atRest = current && (summary.Known || summary.Unknown > 0) && (paused || s.writesEndedOrFail())
+	switch {
+	case current && reason != "":
+		add(argo.ErrorOccurred, "True", reason, message)
+		add(argo.ResourcesUpToDate, "False", argo.ErrorOccurred, message)
+		if summary.Unknown > 0 {
+			add(argo.ParametersGenerated, "False", argo.ErrorOccurred, message)
+		} else {
+			add(argo.ParametersGenerated, "True", argo.ParametersGenerated, generated)
+		}
+	case atRest:
+		add(argo.ErrorOccurred, "False", "ApplicationSetUpToDate", upToDate)
+		add(argo.ResourcesUpToDate, "True", "ApplicationSetUpToDate", upToDate)
+		add(argo.ParametersGenerated, "True", argo.ParametersGenerated, generated)
+	default:
+		conditions = slices.DeleteFunc(slices.Clone(s.conditions), func(c argo.Condition) bool {
+			return c.Type != argo.ErrorOccurred && c.Type != argo.ResourcesUpToDate && c.Type != argo.ParametersGenerated
+		})
+	}
+	if hold := s.ledger.Hold(s.rules); hold.Count > 0 {
+		words, data := hold.Messages(set)
+		add(argo.DeletionsHeld, "True", string(hold.Reason), words)
+		add(argo.HeldApplications, "True", string(hold.Reason), data)
+	}
+	if paused {
+		add(argo.Paused, "True", argo.Paused,
+			"Nothing is written or deleted until the annotation "+argo.PausedAnnotation+" is removed")
+	}
+	warnings := slices.Clip(summary.Warnings)
+	if value, given := set.Annotations[argo.ReportAnnotation]; given && value != "comment" {
+		warnings = append(warnings, fmt.Sprintf("%s: %.50q is unknown; use comment", argo.ReportAnnotation, value))
+	}
+	if len(warnings) > 0 {
+		add(argo.Warning, "True", argo.Warning, fmt.Sprintf("%.*s", maxMessageBytes, strings.Join(warnings, "; ")))
+	}
+	slices.SortFunc(conditions, func(a, b argo.Condition) int { return strings.Compare(a.Type, b.Type) })
+	s.conditions = conditions
+	return atRest
+}
+
+// writesEndedOrFail reports whether each target has either nothing left to write, or a write that fails.
+func (s *setState) writesEndedOrFail() bool {
+	failing := map[string]bool{}
+	for key := range s.failures {
+		if s.unwritten[key.Target][key.Name] {
+			failing[key.Target] = true
+		}
+	}
+	return len(failing) == len(s.unwritten)
+}
+
+// firstError returns the worker's gravest error or, failing that, the writer's, and says how many more there are.
+func (w *writer) firstError(s *setState) (reason, message string) {
+	problems, count := slices.Clip(s.ledger.Summary.Problems), s.ledger.Summary.ProblemCount+len(s.failures)
+	for _, name := range slices.Sorted(maps.Keys(s.unwritten)) {
+		t := cmp.Or(w.targets[name], &target{})
+		err := t.Admits(name, s.rules.Set.Namespace)
+		if err == nil && t.trouble != nil {
+			err = fmt.Errorf("the target %s cannot be reached: %w", t.label(), t.trouble)
+		}
+		if err != nil {
+			problems, count = append(problems, desired.Problem{Reason: argo.UpdateError, Message: err.Error()}), count+1
+		}
+	}
+	if len(s.failures) > 0 {
+		byName := func(a, b desired.Key) int { return strings.Compare(a.String(), b.String()) }
+		key := slices.MinFunc(slices.Collect(maps.Keys(s.failures)), byName)
+		first := s.failures[key]
+		problems = append(problems, desired.Problem{Reason: first.reason, Message: fmt.Sprintf("%s: %v", key, first.err)})
+	}
+	if len(problems) == 0 {
+		return "", ""
+	}
+	message = fmt.Sprintf("%.*s", maxMessageBytes, problems[0].Message)
+	if count > 1 {
+		message += fmt.Sprintf(" (and %d more)", count-1)
+	}
+	return problems[0].Reason, message
+}
+
+func healthOf(conditions []argo.Condition) argo.Health {
+	for _, c := range conditions {
+		if c.Type == argo.ErrorOccurred && c.Status == "True" {
+			return argo.Health{Status: "Degraded", Message: c.Message}
+		} else if c.Type == argo.ErrorOccurred {
+			return argo.Health{Status: "Healthy", Message: c.Message}
+		}
+	}
+	return argo.Health{Status: "Unknown", Message: "The set has not been evaluated yet"}
+}

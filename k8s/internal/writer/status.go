@@ -1,0 +1,218 @@
+package writer
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/guard"
+	"github.com/deltaset/deltaset/internal/plan"
+)
+
+// A set's status costs time in proportion to the set, so it is batched and stays off the path of an event.
+const (
+	statusWriters = 16
+	statusDelay   = 100 * time.Millisecond
+	// During a bulk change, the list of resources is written only this often.
+	busyResourcesInterval = 30 * time.Second
+)
+
+type statusState struct {
+	statusDue bool
+	// conditions are those of the last update.
+	conditions []argo.Condition
+	// resourcesStale says that Applications came, went or changed their health since resourcesAt.
+	resourcesStale           bool
+	resourcesAt, commentedAt time.Time
+	shownLabels              []string
+}
+
+func (w *writer) scheduleStatus(s *setState) {
+	if !s.statusDue {
+		s.statusDue = true
+		w.statusAfter(s, statusDelay)
+	}
+}
+
+func (w *writer) statusAfter(s *setState, delay time.Duration) {
+	w.statuses.AddAfter(objectName{s.rules.Set.Namespace, s.rules.Set.Name}, delay)
+}
+
+// A snapshot is what is to be shown of a set, copied under the lock. Each part is nil if it needs no update.
+type snapshot struct {
+	set        *argo.Set
+	conditions []argo.Condition
+	resources  map[string]*plan.Live
+	metadata   []byte
+	pulls      *pullSnapshot
+}
+
+// updateStatus sweeps a set's deletions, and brings its status, metadata, metrics and comments up to date.
+func (w *writer) updateStatus(ctx context.Context, name objectName) error {
+	var s *setState
+	err := guard.Run(w.Log, func() error {
+		var shown snapshot
+		if s, shown = w.takeSnapshot(name); s == nil || ctx.Err() != nil {
+			return nil
+		}
+		w.comment(s, shown.set, shown.pulls)
+		switch status := w.statusPatch(shown); {
+		case w.DryRun:
+		case status != nil: // a new status brings a new version, and with it another update
+			return w.Sets.Patch(ctx, shown.set, status, "status")
+		case shown.metadata != nil:
+			return w.Sets.Patch(ctx, shown.set, shown.metadata)
+		}
+		return nil
+	})
+	if err == nil || apierrors.IsNotFound(err) {
+		return nil
+	}
+	if !apierrors.IsConflict(err) && ctx.Err() == nil {
+		w.Log.Warn().Err(err).Str("set", name.namespace+"/"+name.name).Msg("could not update the set")
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if s != nil {
+		s.resourcesStale = true
+	}
+	return err
+}
+
+func (w *writer) takeSnapshot(name objectName) (s *setState, shown snapshot) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	s = w.byName[name]
+	if s != nil {
+		s.statusDue = false
+	}
+	if s == nil || !w.caughtUp || !w.targets[""].synced {
+		return nil, shown
+	}
+	w.sweep(s)
+	set := s.rules.Set
+	shown = snapshot{set: set, metadata: w.metadataPatch(s), pulls: w.snapshotPulls(s)}
+	if set.DeletionTimestamp == nil {
+		if s.resourcesAt.IsZero() {
+			s.conditions, s.resourcesAt = set.Status.Conditions, w.Clock.Now()
+		}
+		atRest := w.updateConditions(s)
+		if !slices.EqualFunc(s.conditions, set.Status.Conditions, sameCondition) {
+			shown.conditions = append([]argo.Condition{}, s.conditions...)
+		}
+		shown.resources = w.snapshotResources(s, atRest, shown.conditions != nil)
+	}
+	w.updateMetrics(s)
+	return s, shown
+}
+
+func (w *writer) snapshotResources(s *setState, atRest, writingAnyway bool) map[string]*plan.Live {
+	if !s.resourcesStale {
+		return nil
+	}
+	// Each write makes the API server and every watcher go through the whole list.
+	pause := time.Duration(min(len(s.ledger.Entries), 5000)) * 2 * time.Millisecond
+	if !atRest {
+		pause = busyResourcesInterval
+	}
+	if left := pause - w.Clock.Since(s.resourcesAt); left > 0 && (!writingAnyway || !atRest) {
+		w.statusAfter(s, left)
+		return nil
+	}
+	s.resourcesStale, s.resourcesAt = false, w.Clock.Now()
+	if owned := w.targets[""].ownedBy(s.rules.Set); owned != nil {
+		return maps.Clone(owned)
+	}
+	return map[string]*plan.Live{}
+}
+
+// statusPatch returns the patch, if any, that brings a set's status up to date.
+func (w *writer) statusPatch(shown snapshot) []byte {
+	set, status := shown.set, map[string]any{}
+	if shown.conditions != nil {
+		status["conditions"], status["health"] = shown.conditions, healthOf(shown.conditions)
+	}
+	var resources []argo.Resource
+	for _, name := range slices.Sorted(maps.Keys(shown.resources)) {
+		if live := shown.resources[name]; w.MaxResources <= 0 || len(resources) < w.MaxResources {
+			resources = append(resources, argo.Resource{
+				Group: argo.Group, Version: "v1alpha1", Kind: argo.KindApplication, Namespace: set.Namespace, Name: name,
+				Status: live.Status.Sync.Status, Health: argo.Health{Status: live.Status.Health.Status},
+			})
+		}
+	}
+	same := len(shown.resources) == set.Status.ResourcesCount && slices.Equal(resources, set.Status.Resources)
+	if shown.resources != nil && !same {
+		status["resources"], status["resourcesCount"] = resources, len(shown.resources)
+	}
+	if len(status) == 0 {
+		return nil
+	}
+	patch, _ := json.Marshal(map[string]any{"metadata": map[string]any{"uid": set.UID}, "status": status})
+	return patch
+}
+
+// metadataPatch takes away the finalizers and the refresh annotation that have done their work.
+func (w *writer) metadataPatch(s *setState) []byte {
+	set := s.rules.Set
+	if _, asked := set.Annotations[argo.RefreshAnnotation]; asked && s.ledger.Summary.Refreshed && s.writesEndedOrFail() {
+		return plan.MetadataPatch(&set.ObjectMeta, "annotations", map[string]any{argo.RefreshAnnotation: nil})
+	}
+	terminating := set.DeletionTimestamp != nil
+	if !terminating && !slices.Contains(set.Finalizers, targetsFinalizer) || plan.Paused(&set.ObjectMeta) {
+		return nil
+	}
+	inTargets := !w.targetsSynced(set) || !terminating && !s.ledger.Complete(set)
+	for _, app := range w.owned(s) {
+		if app.Target == "" && s.decide(app).Action == plan.Disown {
+			return nil
+		}
+		inTargets = inTargets || app.Target != "" && !app.Live.Terminating()
+	}
+	for key, entry := range s.ledger.Entries {
+		inTargets = inTargets || !terminating && key.Target != "" && (entry.State.Wanted() || w.targetOf(s, key) != nil)
+	}
+	// Argo CD's controller takes its own finalizer off a set that is being deleted, and nothing else would.
+	kept := slices.DeleteFunc(slices.Clone(set.Finalizers), func(name string) bool {
+		return name == targetsFinalizer && !inTargets || name == argo.ResourcesFinalizer && terminating
+	})
+	if len(kept) == len(set.Finalizers) {
+		return nil
+	}
+	return plan.MetadataPatch(&set.ObjectMeta, "finalizers", kept)
+}
+
+func (w *writer) updateMetrics(s *setState) {
+	set, m := s.rules.Set, w.Metrics
+	status := cmp.Or(s.condition(argo.ResourcesUpToDate).Reason, "Unknown")
+	labels := []string{set.Namespace, set.Name}
+	for _, key := range m.SetLabelKeys {
+		labels = append(labels, set.Labels[key])
+	}
+	if shown := append(slices.Clone(labels), status); !slices.Equal(shown, s.shownLabels) {
+		if s.shownLabels != nil {
+			m.ForgetSet(set.Namespace, set.Name)
+		}
+		s.shownLabels = shown
+		m.SetInfo.WithLabelValues(set.Namespace, set.Name, status).Set(1)
+		if len(m.SetLabelKeys) > 0 {
+			m.SetLabels.WithLabelValues(labels...).Set(1)
+		}
+	}
+	owned := 0
+	for _, t := range w.targets {
+		owned += len(t.ownedBy(set))
+	}
+	m.SetOwned.WithLabelValues(set.Namespace, set.Name).Set(float64(owned))
+	m.Held.WithLabelValues(set.Namespace, set.Name).Set(float64(s.ledger.Hold(s.rules).Count))
+	m.Frozen.WithLabelValues(set.Namespace, set.Name).Set(float64(s.ledger.Summary.ProblemCount))
+	if w.DryRun {
+		m.Differences.WithLabelValues(set.Namespace, set.Name).Set(float64(w.lastingDifferences(s)))
+	}
+}
