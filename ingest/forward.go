@@ -21,9 +21,21 @@ const (
 	forwardOverhead = 256 << 10
 )
 
-// Forwarder returns a Config.Forward that relays pushes to url unchanged, once each. When too many wait, it drops them.
-func Forwarder(url string, transport http.RoundTripper, m *metrics.Metrics, log zerolog.Logger) func(http.Header, []byte) {
+// Forwarder is Relay without its wait.
+//
+// Deprecated: use Relay.
+func Forwarder(url string, via http.RoundTripper, m *metrics.Metrics, log zerolog.Logger) func(http.Header, []byte) {
+	forward, _ := Relay(url, via, m, log)
+	return forward
+}
+
+// Relay returns a Config.Forward that relays pushes to url unchanged, once each, and drops them when too many wait.
+// wait returns once those under way have ended, and none is relayed after it.
+func Relay(
+	url string, transport http.RoundTripper, m *metrics.Metrics, log zerolog.Logger,
+) (forward func(http.Header, []byte), wait func()) {
 	room := semaphore.NewWeighted(maxForwardBytes)
+	wait = func() { _ = room.Acquire(context.Background(), maxForwardBytes) } // only a context could fail it
 	return func(header http.Header, body []byte) {
 		log := log.With().Str("delivery", header.Get("X-GitHub-Delivery")).Logger()
 		size := int64(len(body)) + forwardOverhead
@@ -42,7 +54,7 @@ func Forwarder(url string, transport http.RoundTripper, m *metrics.Metrics, log 
 			}
 			m.Forwards.WithLabelValues(outcome).Inc()
 		}()
-	}
+	}, wait
 }
 
 func relay(transport http.RoundTripper, url string, header http.Header, body []byte) error {
@@ -53,7 +65,8 @@ func relay(transport http.RoundTripper, url string, header http.Header, body []b
 		return err
 	}
 	for name, values := range header {
-		if name == "Content-Type" || name == "User-Agent" || strings.HasPrefix(name, "X-Github-") || strings.HasPrefix(name, "X-Hub-") {
+		isGitHubs := strings.HasPrefix(name, "X-Github-") || strings.HasPrefix(name, "X-Hub-")
+		if isGitHubs || name == "Content-Type" || name == "User-Agent" {
 			req.Header[name] = values
 		}
 	}

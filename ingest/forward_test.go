@@ -51,7 +51,7 @@ func TestARelayThatIsBehindDropsPushesAndFollowsNoRedirect(t *testing.T) {
 		http.Redirect(w, req, elsewhere, http.StatusTemporaryRedirect)
 	}))
 	config := configOf(nil)
-	forward := Forwarder(target, http.DefaultTransport, config.Metrics, config.Log)
+	forward, wait := Relay(target, http.DefaultTransport, config.Metrics, config.Log)
 	for range 2 {
 		forward(http.Header{}, make([]byte, maxForwardBytes/2))
 	}
@@ -60,6 +60,7 @@ func TestARelayThatIsBehindDropsPushesAndFollowsNoRedirect(t *testing.T) {
 		return int(testutil.ToFloat64(config.Metrics.Forwards.WithLabelValues(outcome)))
 	}
 	require.Equal(t, 1, count("dropped"))
-	require.Eventually(t, func() bool { return count("failed") == 1 }, patience, time.Millisecond)
+	wait()
+	require.Equal(t, 1, count("failed"))
 	require.False(t, followed.Load())
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,33 +32,33 @@ func addRenderFlags(flags *pflag.FlagSet, o *render.Options) {
 	asInArgo(flags, "requeue-after", "REQUEUE_AFTER", "requeue.after")
 }
 
-// policyOptions are the flags that decide what is written.
-type policyOptions struct {
-	plan.Settings
-	flags *pflag.FlagSet
-}
-
-func (o *policyOptions) addFlags(flags *pflag.FlagSet) {
-	o.flags = flags
+// addPolicyFlags adds the flags that decide what is written. What it returns checks them, once they have their values.
+func addPolicyFlags(flags *pflag.FlagSet) func() (plan.Settings, error) {
+	var o plan.Settings
 	flags.StringVar(&o.Policy, "policy", "", "What may be done to Applications: sync (the default), create-only, create-update or create-delete")
 	flags.BoolVar(&o.PolicyOverride, "enable-policy-override", true, "Let a set's applicationsSync win over --policy. As in Argo CD, a policy from the environment turns the default to false")
 	flags.StringSliceVar(&o.PreservedAnnotations, "preserved-annotations", nil, "Annotations that keep their live values in every Application")
 	flags.StringSliceVar(&o.PreservedLabels, "preserved-labels", nil, "Labels that keep their live values in every Application")
+	flags.IntVar(&o.BrakeCount, "brake-count", 20, "Hold a set's deletions once more than this many fall within ten minutes, and --brake-percent is passed too")
+	flags.IntVar(&o.BrakePercent, "brake-percent", 50, "The share of a set that deletions must also pass to be held")
 	asInArgo(flags, "policy", "POLICY", "policy")
 	asInArgo(flags, "enable-policy-override", "ENABLE_POLICY_OVERRIDE", "enable.policy.override")
 	asInArgo(flags, "preserved-annotations", "GLOBAL_PRESERVED_ANNOTATIONS", "global.preserved.annotations")
 	asInArgo(flags, "preserved-labels", "GLOBAL_PRESERVED_LABELS", "global.preserved.labels")
+	return func() (plan.Settings, error) { return checkPolicy(flags, o) }
 }
 
-func (o *policyOptions) settings() (plan.Settings, error) {
-	settings := o.Settings
+func checkPolicy(flags *pflag.FlagSet, o plan.Settings) (plan.Settings, error) {
 	if !slices.Contains([]string{"", "sync", "create-only", "create-update", "create-delete"}, o.Policy) {
-		return settings, fmt.Errorf("--policy %q is unknown; use sync, create-only, create-update or create-delete", o.Policy)
+		return o, fmt.Errorf("--policy %q is unknown; use sync, create-only, create-update or create-delete", o.Policy)
 	}
-	if annotation(o.flags.Lookup("policy"), inherited) != "" && !o.flags.Changed("enable-policy-override") {
-		settings.PolicyOverride = false
+	if o.BrakeCount < 0 || o.BrakePercent < 0 || o.BrakePercent > 100 {
+		return o, errors.New("--brake-count must be 0 or more, and --brake-percent from 0 to 100")
 	}
-	return settings, nil
+	if annotation(flags.Lookup("policy"), inherited) != "" && !flags.Changed("enable-policy-override") {
+		o.PolicyOverride = false
+	}
+	return o, nil
 }
 
 // idleFlags are those of Argo CD's controller that have nothing to act on here, with their variables.

@@ -84,7 +84,7 @@ func TestPolicyFromTheEnvironmentTurnsOverrideOff(t *testing.T) {
 	check := func(policy string, override bool, args ...string) {
 		t.Helper()
 		o, _ := parseServe(t, args...)
-		settings, err := o.policy.settings()
+		settings, err := o.policy()
 		require.NoError(t, err)
 		require.Equal(t, policy, settings.Policy)
 		require.Equal(t, override, settings.PolicyOverride)

@@ -107,7 +107,7 @@ func TestExplainWhatTheWriterLeavesAlone(t *testing.T) {
 		t.Run(c.want, func(t *testing.T) {
 			namespace := cluster.Namespace(t)
 			cluster.Apply(t, namespace, fmt.Sprintf("%s---\n{apiVersion: %s, kind: Application, spec: {}, metadata: {name: %s, %s}}", c.set, argo.APIVersion, c.name, c.metadata))
-			cluster.Patch(t, namespace, argo.KindSet, "shop", fmt.Sprintf("status: {conditions: [{type: DeletionsHeld, status: 'True', message: %q}]}", c.status), "status")
+			cluster.Patch(t, namespace, argo.KindSet, "shop", fmt.Sprintf("status: {conditions: [{type: DeletionsHeld, status: 'True', reason: Brake, message: %q}]}", c.status), "status")
 			require.Regexp(t, c.want, explained(t, c.name, "--kubeconfig", cluster.Kubeconfig, "-n", namespace))
 		})
 	}

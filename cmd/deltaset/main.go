@@ -11,6 +11,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/deltaset/deltaset/internal/command"
 )
 
 // version is set by a release build.
@@ -25,15 +27,12 @@ func main() {
 	os.Exit(execute(ctx, newRoot()))
 }
 
-// errFindings ends a command that has printed what it found wrong or different.
-var errFindings = errors.New("see the findings")
-
 // execute returns the exit status: 0, 1 for findings, and 2 for an error.
 func execute(ctx context.Context, root *cobra.Command) int {
 	switch err := root.ExecuteContext(ctx); {
 	case err == nil:
 		return 0
-	case errors.Is(err, errFindings):
+	case errors.Is(err, command.ErrFindings):
 		return 1
 	default:
 		root.PrintErrln("deltaset:", err)
@@ -52,8 +51,8 @@ func newRoot() *cobra.Command {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(stageCommands()...)
-	root.AddCommand(renderCommand(), validateCommand(), diffCommand(), explainCommand(), eventsCommand(), replayCommand(),
-		approveCommand(), appCommand(), doctorCommand(), demoCommand())
+	root.AddCommand(renderCommand(), validateCommand(), diffCommand(), explainCommand(),
+		eventsCommand(), replayCommand(), approveCommand(), appCommand(), doctorCommand(), demoCommand())
 	return root
 }
 

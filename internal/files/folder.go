@@ -7,12 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
-	"time"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"github.com/google/renameio/v2"
@@ -24,15 +24,24 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/clock"
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/plan"
 )
 
 // The first line of a file says that deltaset wrote it. A real owner reference would name a set that no
 // cluster has, and an Application applied from the file would be collected as garbage.
-const header = "# Written by deltaset from the ApplicationSet %s (%s). Edits are undone.\n"
+// The second has the set's own policy, if any, which must still be known once the set has been removed.
+var headerLines = regexp.MustCompile(
+	`^\x{FEFF}?# Written by deltaset from the ApplicationSet (\S+) \((\w+)\).*\n?(?:# applicationsSync: (\S*).*\n?)?`)
 
-var headerLine = regexp.MustCompile(`^\x{FEFF}?# Written by deltaset from the ApplicationSet (\S+) \((\w+)\)`)
+func header(set *argo.Set) []byte {
+	text := fmt.Appendf(nil, "# Written by deltaset from the ApplicationSet %s (%s). Edits are undone.\n", set.Name, set.UID)
+	if policy := set.Spec.SyncPolicy.ApplicationsSync; policy != nil {
+		text = fmt.Appendf(text, "# applicationsSync: %s\n", url.PathEscape(*policy))
+	}
+	return text
+}
 
 // A Folder keeps one YAML file for each Application, and touches no other file.
 type Folder struct {
@@ -49,13 +58,16 @@ type Folder struct {
 
 type seenFile struct {
 	info fs.FileInfo
-	// live is nil for a file that is not ours.
+	// live is nil for a file that is not ours. set is what its header says.
 	live *plan.Live
+	set  *argo.Set
 }
 
 // NewFolder makes dir if need be.
 func NewFolder(dir string, store *inputs.Store, log zerolog.Logger) (*Folder, error) {
-	return &Folder{dir: dir, store: store, log: log, warned: map[string]bool{}}, os.MkdirAll(dir, 0o750)
+	f := &Folder{dir: dir, store: store, log: log, warned: map[string]bool{}, files: map[string]seenFile{}}
+	f.put, f.remove = func(*plan.Live) {}, func(*plan.Live) {}
+	return f, os.MkdirAll(dir, 0o750)
 }
 
 // Names are DNS names, so they hold no slash and no underscore.
@@ -66,19 +78,21 @@ func (f *Folder) fileName(namespace, name string) string {
 	return name + ".yaml"
 }
 
-// Watch reports the files that deltaset wrote, and looks for changes every second.
-func (f *Folder) Watch(ctx context.Context, put, remove func(*plan.Live)) error {
+// Watch reports the files that deltaset wrote and, while Follow runs, their changes.
+func (f *Folder) Watch(_ context.Context, put, remove func(*plan.Live)) error {
 	f.mu.Lock()
 	f.files, f.put, f.remove = map[string]seenFile{}, put, remove
 	f.mu.Unlock()
-	go func() {
-		for ticks := time.Tick(pollInterval); ctx.Err() == nil; <-ticks {
-			if err := f.scan(); err != nil {
-				f.log.Error().Err(err).Msg("cannot read --out")
-			}
-		}
-	}()
 	return f.scan()
+}
+
+// Follow looks for changes every second, until ctx ends.
+func (f *Folder) Follow(ctx context.Context) {
+	for clock.Sleep(ctx, nil, pollInterval) {
+		if err := f.scan(); err != nil {
+			f.log.Error().Err(err).Msg("cannot read --out")
+		}
+	}
 }
 
 func (f *Folder) scan() error {
@@ -113,15 +127,16 @@ func (f *Folder) refresh(name string) (*plan.Live, error) {
 		delete(f.files, name)
 	case err != nil:
 		return nil, err
-	case old.info != nil && os.SameFile(old.info, info) && old.info.ModTime().Equal(info.ModTime()) && old.info.Size() == info.Size():
+	case os.SameFile(old.info, info) && old.info.ModTime().Equal(info.ModTime()) && old.info.Size() == info.Size():
 		return old.live, nil
 	default:
-		if now.info = info; info.Mode().IsRegular() {
+		now.info = info
+		if info.Mode().IsRegular() {
 			data, err := os.ReadFile(path)
 			if err != nil {
 				return nil, err
 			}
-			now.live = f.decode(name, data)
+			now.live, now.set = f.decode(name, data)
 		}
 		f.files[name] = now
 	}
@@ -133,10 +148,10 @@ func (f *Folder) refresh(name string) (*plan.Live, error) {
 	return now.live, nil
 }
 
-func (f *Folder) decode(file string, data []byte) *plan.Live {
-	match := headerLine.FindSubmatch(data)
+func (f *Folder) decode(file string, data []byte) (*plan.Live, *argo.Set) {
+	match := headerLines.FindSubmatch(data)
 	if match == nil {
-		return nil
+		return nil, nil
 	}
 	live := &plan.Live{}
 	if yaml.Unmarshal(data, live) != nil {
@@ -147,11 +162,15 @@ func (f *Folder) decode(file string, data []byte) *plan.Live {
 		namespace, name = f.store.Namespace, namespace
 	}
 	if live.Name != "" && live.Name != name {
-		return nil // somebody's copy
+		return nil, nil // somebody's copy
 	}
-	live.Namespace, live.Name, live.UID, live.ResourceVersion = namespace, name, types.UID(file), fmt.Sprintf("%.8x", sha256.Sum256(data))
-	live.OwnerReferences = []metav1.OwnerReference{plan.OwnerReference(&argo.Set{ObjectMeta: metav1.ObjectMeta{Name: string(match[1]), UID: types.UID(match[2])}})}
-	return live
+	set := &argo.Set{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: string(match[1]), UID: types.UID(match[2])}}
+	if match[3] != nil {
+		set.Spec.SyncPolicy.ApplicationsSync = new(string(match[3]))
+	}
+	live.Namespace, live.Name, live.OwnerReferences = namespace, name, []metav1.OwnerReference{plan.OwnerReference(set)}
+	live.UID, live.ResourceVersion = types.UID(file), fmt.Sprintf("%.8x", sha256.Sum256(data))
+	return live, set
 }
 
 // Get returns nil for a file that is absent or not ours.
@@ -182,14 +201,21 @@ func (f *Folder) change(seen *plan.Live, do func(path string) error) (*plan.Live
 }
 
 func (f *Folder) write(path string, app plan.Live) error {
-	owner := metav1.GetControllerOf(&app)
+	set := f.store.Set(app.Namespace, metav1.GetControllerOf(&app).Name)
+	if set == nil {
+		return errors.New("its set has been removed")
+	}
 	app.TypeMeta = metav1.TypeMeta{APIVersion: argo.APIVersion, Kind: argo.KindApplication}
 	app.OwnerReferences, app.UID, app.ResourceVersion = nil, "", ""
 	text, err := yaml.Marshal(app)
 	if err != nil {
 		return err
 	}
-	return renameio.WriteFile(path, append(fmt.Appendf(nil, header, owner.Name, owner.UID), text...), 0o644, renameio.WithTempDir(f.dir))
+	return f.writeText(path, set, text)
+}
+
+func (f *Folder) writeText(path string, set *argo.Set, text []byte) error {
+	return renameio.WriteFile(path, append(header(set), text...), 0o644, renameio.WithTempDir(f.dir))
 }
 
 // Create writes a new file.
@@ -215,30 +241,4 @@ func (f *Folder) Patch(_ context.Context, seen *plan.Live, patch []byte) (*plan.
 func (f *Folder) Delete(_ context.Context, seen *plan.Live) error {
 	_, err := f.change(seen, os.Remove)
 	return err
-}
-
-// Collect removes the files of sets that are gone, as a cluster's garbage collector would, unless a set has more than most.
-func (f *Folder) Collect(most int) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	orphans := map[string][]string{}
-	for name, file := range f.files {
-		if file.live != nil && !plan.Paused(&file.live.ObjectMeta) && f.store.Set(file.live.Namespace, file.live.OwnerReferences[0].Name) == nil {
-			set := file.live.Namespace + "/" + file.live.OwnerReferences[0].Name
-			orphans[set] = append(orphans[set], name)
-		}
-	}
-	for set, names := range orphans {
-		if len(names) > most {
-			if !f.warned[set] {
-				f.log.Warn().Str("set", set).Int("files", len(names)).Msg("the set is gone, but the brake keeps its files; remove them by hand")
-			}
-			f.warned[set] = true
-			continue
-		}
-		for _, name := range names {
-			f.log.Info().Err(os.Remove(filepath.Join(f.dir, name))).Str("set", set).Str("file", name).Msg("deleted, since its set is gone")
-			_, _ = f.refresh(name) // the next scan reports a failure
-		}
-	}
 }

@@ -23,6 +23,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/clock"
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/manifest"
 )
@@ -112,19 +113,15 @@ func (in *Inputs) index(objects []manifest.Object) (map[inputs.Ref]manifest.Obje
 // after is called once the same sets have been read twice running, since a save or a checkout can hide one for a moment.
 func (in *Inputs) Follow(ctx context.Context, dir string, log zerolog.Logger, after func()) {
 	var lastErr, lastNames string
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(pollInterval):
-		}
+	for clock.Sleep(ctx, nil, pollInterval) {
 		objects, err := manifest.Load([]string{dir}, io.MultiReader())
 		var names strings.Builder
 		for _, object := range objects {
 			fmt.Fprintln(&names, inputs.RefOf(object.Unstructured))
 		}
 		steady := names.String() == lastNames
-		if lastNames = names.String(); err == nil && steady {
+		lastNames = names.String()
+		if err == nil && steady {
 			if err = in.Replace(objects); err == nil {
 				after()
 			}

@@ -1,4 +1,4 @@
-package main
+package server
 
 import (
 	"context"
@@ -19,13 +19,14 @@ import (
 
 	"github.com/deltaset/deltaset/ingest"
 	"github.com/deltaset/deltaset/internal/metrics"
+	"github.com/deltaset/deltaset/internal/server/connect"
 )
 
 func (s *server) ready() error {
 	switch {
 	case !s.started.Load():
 		return errors.New("starting")
-	case s.receiver && len(s.webhookSecrets()) == 0:
+	case s.Receiver && len(s.webhookSecrets()) == 0:
 		return errNoSecret
 	}
 	return s.q.Ready()
@@ -34,7 +35,7 @@ func (s *server) ready() error {
 func (s *server) serveAdmin(ctx context.Context) error {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	s.metrics = metrics.New(registry, s.setLabels...)
+	s.metrics = metrics.New(registry, s.SetLabels...)
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
@@ -45,7 +46,8 @@ func (s *server) serveAdmin(ctx context.Context) error {
 		}
 		fmt.Fprintln(w, "ok")
 	})
-	for _, address := range slices.Compact(slices.Sorted(slices.Values([]string{s.adminListen, s.metricsAddr, s.probeAddr}))) {
+	addresses := slices.Sorted(slices.Values([]string{s.AdminListen, s.MetricsAddr, s.ProbeAddr}))
+	for _, address := range slices.Compact(addresses) {
 		if address != "" && address != "0" { // "0" is how Argo CD switches one off
 			if err := s.serveHTTP(ctx, "admin", address, mux); err != nil {
 				return err
@@ -56,18 +58,18 @@ func (s *server) serveAdmin(ctx context.Context) error {
 }
 
 func (s *server) serveWebhooks(ctx context.Context) error {
-	if !s.receiver {
+	if !s.Receiver {
 		return nil
 	}
-	config := ingest.Config{Queue: s.q, Secrets: s.webhookSecrets, Metrics: s.metrics, Log: s.log}
-	if s.forwardURL != "" {
-		transport, err := trusting(s.github.transport, "--forward-ca-file", s.forwardCA)
+	config := ingest.Config{Queue: s.q, Secrets: s.webhookSecrets, Metrics: s.metrics, Log: s.Log}
+	if s.ForwardURL != "" {
+		transport, err := connect.Trusting(s.GitHub.Network, "--forward-ca-file", s.ForwardCA)
 		if err != nil {
 			return err
 		}
-		config.Forward = ingest.Forwarder(s.forwardURL, transport, s.metrics, s.log)
+		config.Forward, s.awaitRelays = ingest.Relay(s.ForwardURL, transport, s.metrics, s.Log)
 	}
-	return s.serveHTTP(ctx, "webhooks", s.listen, ingest.Handler(config))
+	return s.serveHTTP(ctx, "webhooks", s.Listen, ingest.Handler(config))
 }
 
 // serveHTTP serves until ctx ends, and then lets the requests under way finish.
@@ -76,12 +78,12 @@ func (s *server) serveHTTP(ctx context.Context, name, address string, handler ht
 	if err != nil {
 		return fmt.Errorf("serving %s: %w; choose another address with --listen or --admin-listen", name, err)
 	}
-	s.log.Info().Stringer(name, listener.Addr()).Msg("listening")
+	s.Log.Info().Stringer(name, listener.Addr()).Msg("listening")
 	web := &http.Server{
-		Handler: handler, MaxHeaderBytes: 64 << 10,
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 20 * time.Second, WriteTimeout: 40 * time.Second, IdleTimeout: 2 * time.Minute,
+		Handler: handler, MaxHeaderBytes: 64 << 10, ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout: 20 * time.Second, WriteTimeout: 40 * time.Second, IdleTimeout: 2 * time.Minute,
 	}
-	go func() { _ = web.Serve(listener) }() // it ends only through Shutdown
+	s.running.Go(func() { _ = web.Serve(listener) }) // it ends only through Shutdown
 	s.running.Go(func() {
 		<-ctx.Done()
 		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
@@ -93,10 +95,10 @@ func (s *server) serveHTTP(ctx context.Context, name, address string, handler ht
 
 // webhookSecrets reads the secrets anew each time, so that a rotation needs no restart.
 func (s *server) webhookSecrets() (secrets []string) {
-	if len(s.secretFiles) == 0 {
+	if len(s.SecretFiles) == 0 {
 		return s.store.WebhookSecrets()
 	}
-	for _, file := range s.secretFiles {
+	for _, file := range s.SecretFiles {
 		if text, err := readText(file); err == nil && text != "" { // the second file exists only during a rotation
 			secrets = append(secrets, text)
 		}

@@ -1,4 +1,5 @@
-package main
+// Package server connects the stages of one process, starts them, and waits for them to stop.
+package server
 
 import (
 	"context"
@@ -8,23 +9,17 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/rs/zerolog"
-
-	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/files"
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/manifest"
 	"github.com/deltaset/deltaset/internal/metrics"
-	"github.com/deltaset/deltaset/internal/plan"
 	"github.com/deltaset/deltaset/k8s"
 	"github.com/deltaset/deltaset/queue"
 	"github.com/deltaset/deltaset/worker"
 )
 
-// A server connects the stages of one process.
 type server struct {
-	*serveOptions
-	log     zerolog.Logger
+	Config
 	metrics *metrics.Metrics
 	running sync.WaitGroup
 
@@ -35,11 +30,14 @@ type server struct {
 	applications k8s.Applications
 	sets         k8s.Sets
 
-	q       *queue.Queue
-	started atomic.Bool
+	q           *queue.Queue
+	started     atomic.Bool
+	awaitRelays func()
 }
 
-func (s *server) run(ctx context.Context) (err error) {
+// Run serves until ctx ends, and returns once all that it started has stopped.
+func Run(ctx context.Context, config Config) (err error) {
+	s := &server{Config: config, awaitRelays: func() {}}
 	ctx, cancel := context.WithCancel(ctx)
 	defer func() {
 		if ctx.Err() != nil {
@@ -47,15 +45,19 @@ func (s *server) run(ctx context.Context) (err error) {
 		}
 		cancel()
 		s.running.Wait()
+		s.awaitRelays()
+		if s.cluster != nil {
+			s.cluster.Wait()
+		}
 		if s.q != nil {
 			s.q.Close()
-			s.log.Info().Msg("stopped")
+			s.Log.Info().Msg("stopped")
 		}
 	}()
 	// A receiver whose secret is in a file needs no cluster.
-	needsCluster := s.setsDir == "" && (s.worker || s.writer || len(s.secretFiles) == 0)
+	needsCluster := s.SetsDir == "" && (s.Worker || s.Writer || len(s.SecretFiles) == 0)
 	if needsCluster {
-		if s.cluster, err = s.kube.connect(s.log); err != nil {
+		if s.cluster, err = s.Kube.Connect(s.Log); err != nil {
 			return err
 		}
 	}
@@ -67,62 +69,64 @@ func (s *server) run(ctx context.Context) (err error) {
 	}
 	if needsCluster {
 		err = s.watchCluster(ctx)
-	} else if s.setsDir != "" {
+	} else if s.SetsDir != "" {
 		err = s.watchFiles(ctx)
 	}
 	if err != nil {
 		return err
 	}
-	if s.receiver && len(s.webhookSecrets()) == 0 {
+	if s.Receiver && len(s.webhookSecrets()) == 0 {
 		return errNoSecret
 	}
-	s.queue.Log = s.log
-	if s.q, err = queue.Open(ctx, s.queue); err != nil {
+	s.Queue.Log = s.Log
+	if s.q, err = queue.Open(ctx, s.Queue); err != nil {
 		return err
 	}
 	if err := errors.Join(s.startStages(ctx), s.serveWebhooks(ctx)); err != nil {
 		return err
 	}
 	s.started.Store(true)
-	s.log.Info().Str("version", buildVersion()).Bool("dryRun", s.dryRun).Msg("started")
+	s.Log.Info().Str("version", s.Version).Bool("dryRun", s.DryRun).Msg("started")
 	<-ctx.Done()
 	return nil
 }
 
-var errNoSecret = errors.New("there is no webhook secret; set webhook.github.secret in the Secret argocd-secret, or give a --webhook-secret-file that can be read")
+var errNoSecret = errors.New("there is no webhook secret; set webhook.github.secret in the Secret argocd-secret, " +
+	"or give a --webhook-secret-file that can be read")
 
 func (s *server) watchCluster(ctx context.Context) (err error) {
-	s.store, s.resources = inputs.NewStore(s.kube.namespaces.Own, false), s.cluster
+	s.store, s.resources = inputs.NewStore(s.Kube.Namespaces.Own, false), s.cluster
 	if s.applications, err = s.cluster.Applications(); err != nil {
 		return err
 	}
 	if s.sets, err = s.cluster.Sets(ctx); err != nil {
 		return err
 	}
-	return s.cluster.Watch(ctx, s.store, !s.worker && !s.writer)
+	return s.cluster.Watch(ctx, s.store, !s.Worker && !s.Writer)
 }
 
 func (s *server) watchFiles(ctx context.Context) error {
-	setsDir, _ := filepath.Abs(s.setsDir)
-	outDir, _ := filepath.Abs(s.outDir)
+	setsDir, _ := filepath.Abs(s.SetsDir)
+	outDir, _ := filepath.Abs(s.OutDir)
 	if rel, err := filepath.Rel(setsDir, outDir); err == nil && filepath.IsLocal(rel) {
 		return errors.New("--out must not be inside --sets, which is read every second")
 	}
-	objects, err := manifest.Load([]string{s.setsDir}, strings.NewReader(""))
+	objects, err := manifest.Load([]string{s.SetsDir}, strings.NewReader(""))
 	if err != nil {
 		return err
 	}
-	s.store = inputs.NewStore(s.kube.namespaceOf(objects), true)
+	s.store = inputs.NewStore(s.Kube.NamespaceOf(objects), true)
 	in := &files.Inputs{Store: s.store}
-	folder, err := files.NewFolder(s.outDir, s.store, s.log)
+	folder, err := files.NewFolder(s.OutDir, s.store, s.Log)
 	if err = errors.Join(err, in.Replace(objects)); err != nil {
 		return err
 	}
 	s.resources, s.sets, s.applications = in, in, folder
+	s.running.Go(func() { folder.Follow(ctx) })
 	s.running.Go(func() {
-		in.Follow(ctx, s.setsDir, s.log, func() {
-			if !s.dryRun && plan.NewRules(&argo.Set{}, s.policy.Settings).MayDelete {
-				folder.Collect(s.policy.BrakeCount)
+		in.Follow(ctx, s.SetsDir, s.Log, func() {
+			if !s.DryRun {
+				folder.Collect(s.Settings)
 			}
 		})
 	})

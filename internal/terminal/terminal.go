@@ -2,8 +2,12 @@
 package terminal
 
 import (
+	"io"
+	"os"
 	"strings"
 	"unicode"
+
+	"golang.org/x/term"
 )
 
 // Line keeps text on its line, and from steering the terminal.
@@ -14,4 +18,10 @@ func Line(text string) string {
 		}
 		return r
 	}, text)
+}
+
+// Is reports whether a stream is a terminal.
+func Is(stream io.Writer) bool {
+	file, isFile := stream.(*os.File)
+	return isFile && term.IsTerminal(int(file.Fd()))
 }

@@ -28,6 +28,9 @@ func lines(changes []Change) (all []string) {
 		if c.Set != "" {
 			title += " (set " + c.Set + ")"
 		}
+		if c.Held != "" {
+			title += ", held for approval: " + string(c.Held)
+		}
 		all = append(all, title)
 		for _, field := range c.Fields {
 			for i, value := range []any{field.Before, field.After} {

@@ -1,198 +1,145 @@
-package main
+// Package diff says, field by field, what the writer would do to Applications, and prints that for people and for CI.
+package diff
 
 import (
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"slices"
-	"strings"
+	"time"
 
-	"github.com/spf13/cobra"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	jsonpatch "github.com/evanphx/json-patch/v5"
 
 	"github.com/deltaset/deltaset/internal/argo"
-	"github.com/deltaset/deltaset/internal/command/diff"
+	"github.com/deltaset/deltaset/internal/command"
+	"github.com/deltaset/deltaset/internal/command/workspace"
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/plan"
-	"github.com/deltaset/deltaset/k8s"
-	"github.com/deltaset/deltaset/worker"
+	"github.com/deltaset/deltaset/internal/terminal"
 )
 
-type diffOptions struct {
-	evaluateOptions
-	policy       policyOptions
-	against      []string
-	failOnDelete bool
-	output       *choice
+// Actions of a Change.
+const (
+	Create = "create"
+	Update = "update"
+	Delete = "delete"
+)
+
+// A Change is what would be done to one Application.
+type Change struct {
+	Action    string `json:"action"`
+	Set       string `json:"set,omitempty"`
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+	Target    string `json:"target,omitempty"`
+	// Held is why a deletion would wait for approval.
+	Held   plan.Reason `json:"held,omitempty"`
+	Fields []Field     `json:"fields,omitempty"`
 }
 
-func diffCommand() *cobra.Command {
-	var o diffOptions
-	cmd := &cobra.Command{
-		Use:   "diff [FILE...]",
-		Short: "Show what would be created, updated and deleted",
-		Long: `Compare what the sets in the files give with the cluster's Applications or, with --against, with other files.
-With no files, compare every set in the cluster, under the settings in argocd-cmd-params-cm.
-The exit status is 0 for no difference, 1 for differences, and 2 for an error.`,
-		Example: `  deltaset diff
-  deltaset diff sets/ --against ../main/sets/ -o markdown
-  deltaset diff sets/ --repo https://github.com/acme/fleet=. --against https://github.com/acme/fleet=../main`,
-		RunE: o.run,
-	}
-	o.addFlags(cmd.Flags())
-	o.policy.addFlags(cmd.Flags())
-	o.output = addOutputFlag(cmd.Flags(), "text", "json", "markdown")
-	cmd.Flags().StringArrayVar(&o.against, "against", nil, "Compare with the sets and Applications in this file or folder, or with URL=DIR, another checkout of a repository")
-	cmd.Flags().BoolVar(&o.failOnDelete, "fail-on-delete", false, "Exit with 1 only if something would be deleted")
-	return cmd
+// Options are the flags of `deltaset diff`.
+type Options struct {
+	workspace.Options
+	Against      []string
+	FailOnDelete bool
 }
 
-func (o *diffOptions) run(cmd *cobra.Command, paths []string) error {
-	w, err := o.open(cmd, paths, len(o.against) == 0)
-	settings, policyErr := o.policy.settings()
-	if err = errors.Join(err, policyErr); err != nil {
-		return err
-	}
-	if len(w.sets) == 0 && len(o.against) == 0 {
-		return errNoSets
-	}
-	results, err := o.evaluate(cmd.Context(), w, o.repos, cmd.ErrOrStderr())
+// Run prints what would change, and returns command.ErrFindings if anything that matters would.
+func Run(ctx context.Context, o *Options, paths []string, format string) error {
+	w, err := workspace.Open(ctx, &o.Options, paths, len(o.Against) == 0)
 	if err != nil {
 		return err
 	}
-	var changes []diff.Change
-	if len(o.against) == 0 {
-		changes, err = againstCluster(cmd.Context(), w, results, settings)
-	} else {
-		changes, err = o.againstFiles(cmd, w, results, settings)
+	if len(w.Sets) == 0 && len(o.Against) == 0 {
+		return command.ErrNoSets
 	}
-	if err = errors.Join(err, w.printProblems(cmd.ErrOrStderr(), results)); err != nil && len(changes) == 0 {
+	if err := w.Evaluate(ctx); err != nil {
 		return err
 	}
-	switch out := cmd.OutOrStdout(); o.output.value {
-	case "json":
-		err = errors.Join(err, printJSON(out, append([]diff.Change{}, changes...)))
-	case "markdown":
-		diff.PrintMarkdown(out, changes)
-	default:
-		diff.PrintText(out, changes, isTerminal(out) && os.Getenv("NO_COLOR") == "")
+	var changes []Change
+	if len(o.Against) == 0 {
+		changes, err = compareSets(ctx, w)
+	} else {
+		changes, err = againstFiles(ctx, w, o.Against)
 	}
-	if err == nil && slices.ContainsFunc(changes, func(c diff.Change) bool { return !o.failOnDelete || c.Action == diff.Delete }) {
-		return errFindings
+	err = errors.Join(err, w.PrintProblems())
+	switch out := o.OutOrStdout(); {
+	case err != nil && len(changes) == 0:
+	case format == "json":
+		err = errors.Join(err, command.PrintJSON(out, append([]Change{}, changes...)))
+	case format == "markdown":
+		PrintMarkdown(out, changes)
+	default:
+		PrintText(out, changes, terminal.Is(out) && os.Getenv("NO_COLOR") == "")
+	}
+	if err == nil && slices.ContainsFunc(changes, func(c Change) bool { return !o.FailOnDelete || c.Action == Delete }) {
+		return command.ErrFindings
 	}
 	return err
 }
 
-func targetsOf(result worker.Result, others ...string) []string {
-	for _, record := range result.Records {
-		others = append(others, record.Target)
-	}
-	return slices.Compact(slices.Sorted(slices.Values(append(others, ""))))
-}
-
-func againstCluster(ctx context.Context, w workspace, results []worker.Result, settings plan.Settings) (changes []diff.Change, err error) {
-	for _, result := range results {
-		for _, target := range targetsOf(result, k8s.Targets(w.store, result.Set.Namespace)...) {
-			place, listErr := w.live(ctx, placeName{target, result.Set.Namespace})
+func compareSets(ctx context.Context, w *workspace.Workspace) (changes []Change, err error) {
+	for _, result := range w.Results {
+		set, rules := result.Set, w.Rules(result.Set)
+		for _, record := range result.Records {
+			seen, listErr := w.Seen(ctx, set, record.Key)
 			if listErr != nil {
 				return nil, listErr
 			}
-			more, planErr := diff.Set(plan.NewRules(result.Set, settings), result.Records, result.Summary.Known, place)
-			changes, err = append(changes, more...), errors.Join(err, planErr)
+			change, planErr := write(rules, record, seen)
+			if planErr != nil {
+				err = errors.Join(err, fmt.Errorf("%s: %s: %w", set.Name, record.Key, planErr))
+			}
+			changes = append(changes, change...)
 		}
+		decisions, listErr := w.Forecast(ctx, result)
+		if listErr != nil {
+			return nil, listErr
+		}
+		changes = append(changes, deletions(set, decisions)...)
 	}
 	return changes, err
 }
 
-func (o *diffOptions) againstFiles(cmd *cobra.Command, w workspace, results []worker.Result, settings plan.Settings) (changes []diff.Change, err error) {
-	places, err := o.otherSide(cmd, w)
-	if err != nil {
+func newChange(action string, set *argo.Set, key desired.Key, fields []Field) Change {
+	return Change{Action: action, Set: set.Name, Namespace: set.Namespace, Name: key.Name, Target: key.Target, Fields: fields}
+}
+
+// write returns no change or one.
+func write(rules *plan.Rules, record desired.Record, seen plan.Seen) ([]Change, error) {
+	if record.State != desired.Apply {
+		return nil, nil
+	}
+	change, err := rules.Plan(&record, seen, time.Now())
+	if err != nil || change.None() {
 		return nil, err
 	}
-	// `render` prints no owners. Where some are given, as by `kubectl get`, an Application without one is kept by hand.
-	allKnown, hasOwners := true, false
-	for _, live := range places {
-		for _, app := range live {
-			hasOwners = hasOwners || len(app.OwnerReferences) > 0
-		}
+	if change.Create != nil {
+		change.Create.OwnerReferences = nil
+		encoded, _ := json.Marshal(change.Create)
+		return []Change{newChange(Create, rules.Set, record.Key, fields(nil, encoded))}, nil
 	}
-	for _, result := range results {
-		allKnown = allKnown && result.Summary.Known
-		for _, target := range targetsOf(result) {
-			// Which set an Application came from is no difference.
-			live, taken := places[placeName{target, result.Set.Namespace}], map[string]*plan.Live{}
-			for _, record := range result.Records {
-				if app := live[record.Name]; app != nil && record.Target == target {
-					app.OwnerReferences, taken[app.Name] = []metav1.OwnerReference{plan.OwnerReference(result.Set)}, app
-					delete(live, app.Name)
-				}
-			}
-			more, planErr := diff.Set(plan.NewRules(result.Set, settings), result.Records, false, diff.Place{Target: target, Live: taken})
-			changes, err = append(changes, more...), errors.Join(err, planErr)
-		}
-	}
-	byName := func(a, b placeName) int { return strings.Compare(a.target+"/"+a.namespace, b.target+"/"+b.namespace) }
-	for _, place := range slices.SortedFunc(maps.Keys(places), byName) {
-		for _, name := range slices.Sorted(maps.Keys(places[place])) {
-			owner, _ := plan.Hub("").Owner(places[place][name])
-			set := w.store.Set(place.namespace, owner)
-			if allKnown && (owner != "" || !hasOwners) && (set == nil || plan.NewRules(set, settings).Deletable(places[place][name])) {
-				changes = append(changes, diff.Change{Action: diff.Delete, Set: owner, Namespace: place.namespace, Name: name, Target: place.target})
-			}
-		}
-	}
-	return changes, err
+	before, _ := json.Marshal(seen.Live)
+	after, err := jsonpatch.MergePatch(before, change.Patch)
+	return []Change{newChange(Update, rules.Set, record.Key, fields(before, after))}, err
 }
 
-// otherSide returns the Applications that --against holds or gives.
-func (o *diffOptions) otherSide(cmd *cobra.Command, w workspace) (map[placeName]map[string]*plan.Live, error) {
-	var paths, repos []string
-	for _, against := range o.against {
-		if _, err := os.Stat(against); err != nil && strings.Contains(against, "=") {
-			repos = append(repos, against)
-		} else {
-			paths = append(paths, against)
+func deletions(set *argo.Set, decisions map[desired.Key]plan.Decision) (changes []Change) {
+	for key, decision := range decisions {
+		switch change := newChange(Delete, set, key, nil); decision.Action {
+		case plan.Held:
+			change.Held = decision.Reason
+			changes = append(changes, change)
+		case plan.Delete, plan.Collect:
+			changes = append(changes, change)
 		}
 	}
-	if len(paths) > 0 {
-		o.kube.overrides.Context.Namespace = w.store.Namespace
-		var err error
-		if w, err = o.open(cmd, paths, false); err != nil {
-			return nil, err
-		}
-	}
-	results, err := o.evaluate(cmd.Context(), w, append(slices.Clone(o.repos), repos...), cmd.ErrOrStderr())
-	if err == nil {
-		err = w.printProblems(cmd.ErrOrStderr(), results)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("--against: %w", err)
-	}
-	places := map[placeName]map[string]*plan.Live{}
-	add := func(encoded []byte, owners ...metav1.OwnerReference) {
-		app := &plan.Live{}
-		err = errors.Join(err, json.Unmarshal(encoded, app))
-		name := placeName{app.Annotations[argo.TargetAnnotation], app.Namespace}
-		if app.APIVersion, app.Kind, app.OwnerReferences = argo.APIVersion, argo.KindApplication, append(app.OwnerReferences, owners...); places[name] == nil {
-			places[name] = map[string]*plan.Live{}
-		}
-		places[name][app.Name] = app
-	}
-	for _, object := range w.objects {
-		// Among sets, an Application is one that somebody keeps by hand.
-		if encoded, _ := object.MarshalJSON(); object.GetKind() == argo.KindApplication && len(w.sets) == 0 {
-			add(encoded)
-		}
-	}
-	for _, result := range results {
-		for _, record := range result.Records {
-			if record.State == desired.Apply {
-				add(record.Application, plan.OwnerReference(result.Set))
-			}
-		}
-	}
-	return places, err
+	slices.SortFunc(changes, byName)
+	return changes
+}
+
+func byName(a, b Change) int {
+	return slices.Compare([]string{a.Target, a.Namespace, a.Name}, []string{b.Target, b.Namespace, b.Name})
 }

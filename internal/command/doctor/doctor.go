@@ -13,7 +13,12 @@ import (
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 
+	"github.com/deltaset/deltaset/internal/command"
+	"github.com/deltaset/deltaset/internal/inputs"
+	"github.com/deltaset/deltaset/internal/metrics"
+	"github.com/deltaset/deltaset/internal/server/connect"
 	"github.com/deltaset/deltaset/internal/source/github"
+	"github.com/deltaset/deltaset/queue"
 )
 
 const requestTimeout = 20 * time.Second
@@ -117,4 +122,38 @@ func (c *checker) checkQueue(ctx context.Context) {
 		return
 	}
 	c.add(OK, check, "JetStream answers", "")
+}
+
+// Command completes the options from the flags that doctor shares with serve, and prints the findings.
+func Command(
+	ctx context.Context, console command.Console, o Options, kube *connect.Kube, app *connect.GitHub, history *queue.Options,
+) (err error) {
+	if o.Config, err = kube.Config(); err != nil {
+		fmt.Fprintln(console.ErrOrStderr(), "not checking a cluster:", err)
+	}
+	o.Namespace, o.Namespaces, o.Only = kube.Namespaces.Own, kube.Namespaces.Also, len(kube.Namespaces.Only) > 0
+	if o.Only {
+		o.Namespaces = kube.Namespaces.Only
+	}
+	pool, err := app.Pool(inputs.NewStore(o.Namespace, false), metrics.New(nil))
+	if pool == nil {
+		return err
+	}
+	if app.AppID != 0 {
+		o.App = pool.App
+	}
+	if history != nil {
+		o.Leases, o.Queue = history.URL != "", func(ctx context.Context) error {
+			q, err := command.VisitQueue(ctx, *history)
+			if err == nil {
+				q.Close()
+			}
+			return err
+		}
+	}
+	findings := Run(ctx, o)
+	if err = Print(console.OutOrStdout(), findings); err == nil && Failed(findings) {
+		return command.ErrFindings
+	}
+	return err
 }

@@ -1,4 +1,5 @@
-package main
+// Package events lists stored events with what came of each, and replays them.
+package events
 
 import (
 	"cmp"
@@ -7,62 +8,47 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 	"text/tabwriter"
 	"time"
 
-	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/deltaset/deltaset/internal/clock"
+	"github.com/deltaset/deltaset/internal/command"
 	"github.com/deltaset/deltaset/internal/terminal"
 	"github.com/deltaset/deltaset/queue"
 )
 
-func eventsCommand() *cobra.Command {
-	var o selection
-	var follow bool
-	cmd := &cobra.Command{
-		Use:     "events",
-		Short:   "List the stored events, and what came of each",
-		Example: "  deltaset events --since 1h --repo acme/shop",
-		Args:    cobra.NoArgs,
+// List prints the chosen events: a table, or one JSON object a line. With follow, it goes on until ctx ends.
+func List(ctx context.Context, out io.Writer, chosen Selection, asJSON, follow bool) error {
+	q, err := command.VisitQueue(ctx, chosen.Queue)
+	if err != nil {
+		return err
 	}
-	o.addFlags(cmd.Flags())
-	output := addOutputFlag(cmd.Flags(), "table", "json")
-	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "Go on with new events")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		ctx := cmd.Context()
-		q, err := visitQueue(ctx, o.queue)
-		if err != nil {
-			return err
-		}
-		defer q.Close()
-		if follow && q.Stopped() {
-			return errors.New("deltaset is not running on that data directory, so there is nothing to follow")
-		}
-		if follow && !o.given() {
-			o.since = time.Now().Add(-10 * time.Minute)
-		}
-		l := &eventList{json: output.value == "json", out: cmd.OutOrStdout(), outcomes: map[string][]queue.Outcome{}}
-		if follow {
-			return l.follow(ctx, q, &o)
-		}
-		if l.waiting, err = o.events(ctx, q); err != nil {
-			return err
-		}
-		for _, event := range l.waiting {
-			l.outcomes[event.Delivery] = nil
-		}
-		err = q.Outcomes(ctx, o.since, false, func(outcome queue.Outcome) {
-			if earlier, selected := l.outcomes[outcome.Delivery]; selected {
-				l.outcomes[outcome.Delivery] = append(earlier, outcome)
-			}
-		})
-		return errors.Join(err, l.print(time.Now().Add(time.Hour)))
+	defer q.Close()
+	l := &eventList{out: out, json: asJSON, outcomes: map[string]outcomes{}}
+	switch {
+	case follow && q.Stopped():
+		return errors.New("deltaset is not running on that data directory, so there is nothing to follow")
+	case follow:
+		return l.follow(ctx, q, &chosen)
 	}
-	return cmd
+	if l.waiting, err = chosen.events(ctx, q); err != nil {
+		return err
+	}
+	for _, event := range l.waiting {
+		l.outcomes[event.Delivery] = outcomes{}
+	}
+	err = q.Outcomes(ctx, chosen.Since, false, func(outcome queue.Outcome) {
+		if _, selected := l.outcomes[outcome.Delivery]; selected {
+			l.add(outcome, time.Now())
+		}
+	})
+	return errors.Join(err, l.print(time.Now().Add(time.Hour)))
 }
 
 type eventList struct {
@@ -71,16 +57,35 @@ type eventList struct {
 
 	mu       sync.Mutex
 	waiting  []queue.Event
-	outcomes map[string][]queue.Outcome
+	outcomes map[string]outcomes
 }
 
-// outcomeWait is how long a followed event is kept back, so that it can be shown with its outcomes.
-const outcomeWait = 2 * time.Second
+// outcomes are those of one delivery.
+type outcomes struct {
+	all    []queue.Outcome
+	latest time.Time
+}
 
-func (l *eventList) follow(ctx context.Context, q *queue.Queue, o *selection) error {
+func (l *eventList) add(outcome queue.Outcome, now time.Time) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.outcomes[outcome.Delivery] = outcomes{append(l.outcomes[outcome.Delivery].all, outcome), now}
+}
+
+const (
+	// outcomeWait is how long a followed event is kept back, so that it can be shown with its outcomes.
+	outcomeWait = 2 * time.Second
+	// outcomeLife is how long outcomes wait for an event, which may not be chosen or may have been shown already.
+	outcomeLife = time.Minute
+)
+
+func (l *eventList) follow(ctx context.Context, q *queue.Queue, o *Selection) error {
+	if !o.given() {
+		o.Since = time.Now().Add(-10 * time.Minute)
+	}
 	group, running := errgroup.WithContext(ctx)
 	group.Go(func() error {
-		return q.Events(running, o.since, true, func(event queue.Event) {
+		return q.Events(running, o.Since, true, func(event queue.Event) {
 			l.mu.Lock()
 			defer l.mu.Unlock()
 			if o.matches(event) {
@@ -89,15 +94,10 @@ func (l *eventList) follow(ctx context.Context, q *queue.Queue, o *selection) er
 		})
 	})
 	group.Go(func() error {
-		return q.Outcomes(running, o.since, true, func(outcome queue.Outcome) {
-			l.mu.Lock()
-			defer l.mu.Unlock()
-			l.outcomes[outcome.Delivery] = append(l.outcomes[outcome.Delivery], outcome)
-		})
+		return q.Outcomes(running, o.Since, true, func(outcome queue.Outcome) { l.add(outcome, time.Now()) })
 	})
 	group.Go(func() (err error) {
-		for err == nil && running.Err() == nil {
-			time.Sleep(outcomeWait / 4)
+		for err == nil && clock.Sleep(running, nil, outcomeWait/4) {
 			err = l.print(time.Now().Add(-outcomeWait))
 		}
 		return err
@@ -108,7 +108,7 @@ func (l *eventList) follow(ctx context.Context, q *queue.Queue, o *selection) er
 	return nil
 }
 
-// print prints the waiting events that were received before a time: a table, or one JSON object a line.
+// print prints the waiting events that were received before a time.
 func (l *eventList) print(before time.Time) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -119,7 +119,7 @@ func (l *eventList) print(before time.Time) error {
 	}
 	for ; len(l.waiting) > 0 && l.waiting[0].Received.Before(before); l.waiting = l.waiting[1:] {
 		event := l.waiting[0]
-		outcomes := l.outcomes[event.Delivery]
+		outcomes := l.outcomes[event.Delivery].all
 		delete(l.outcomes, event.Delivery)
 		if !l.json {
 			fmt.Fprintf(table, "%s\t%s\n", describeEvent(event), describeOutcomes(outcomes))
@@ -130,6 +130,7 @@ func (l *eventList) print(before time.Time) error {
 			return err
 		}
 	}
+	maps.DeleteFunc(l.outcomes, func(_ string, o outcomes) bool { return before.Sub(o.latest) > outcomeLife })
 	return table.Flush()
 }
 
@@ -145,10 +146,11 @@ func describeEvent(event queue.Event) string {
 func describeOutcomes(outcomes []queue.Outcome) string {
 	var parts []string
 	for _, result := range []string{queue.Created, queue.Updated, queue.Deleted, queue.Held, queue.Failed} {
-		switch matching := slices.DeleteFunc(slices.Clone(outcomes), func(o queue.Outcome) bool { return o.Result != result }); {
-		case len(matching) == 1:
-			parts = append(parts, strings.Join(strings.Fields(result+" "+matching[0].Application+" "+terminal.Line(matching[0].Detail)), " "))
-		case len(matching) > 1:
+		matching := slices.DeleteFunc(slices.Clone(outcomes), func(o queue.Outcome) bool { return o.Result != result })
+		if len(matching) == 1 {
+			words := strings.Fields(result + " " + matching[0].Application + " " + terminal.Line(matching[0].Detail))
+			parts = append(parts, strings.Join(words, " "))
+		} else if len(matching) > 1 {
 			parts = append(parts, fmt.Sprint(result, " ", len(matching)))
 		}
 	}

@@ -1,9 +1,9 @@
-package main
+// Package explain says why an Application exists, or why a pull request, repository or file has none.
+package explain
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -12,12 +12,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spf13/cobra"
 	"sigs.k8s.io/yaml"
 
+	"github.com/deltaset/deltaset/internal/command"
+	"github.com/deltaset/deltaset/internal/command/workspace"
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/fact"
-	"github.com/deltaset/deltaset/internal/plan"
 	"github.com/deltaset/deltaset/internal/source/git"
 	"github.com/deltaset/deltaset/internal/terminal"
 	"github.com/deltaset/deltaset/queue"
@@ -25,47 +25,27 @@ import (
 	"github.com/deltaset/deltaset/worker"
 )
 
-func explainCommand() *cobra.Command {
-	var o evaluateOptions
-	var policy policyOptions
-	var history queue.Options
-	cmd := &cobra.Command{
-		Use:   "explain SUBJECT [FILE...]",
-		Short: "Say why an Application exists, or why a pull request, repository or file has none",
-		Long: `SUBJECT is an Application's name, owner/repo#12, owner/repo, or the path of a file or directory in a repository.
-The sets are those in the files or, with none, those in the cluster; they are evaluated afresh.
-With --data-dir or --nats-url, the delivery that last changed each Application is shown too.`,
-		Example: "  deltaset explain shop-pr-12\n  deltaset explain acme/shop#12 sets/",
-		Args:    needsArgument("name an Application, owner/repo#12, owner/repo or a path"),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			ctx := cmd.Context()
-			w, err := o.open(cmd, args[1:], false)
-			settings, policyErr := policy.settings()
-			if err = errors.Join(err, policyErr); err != nil {
-				return err
-			}
-			if len(w.sets) == 0 {
-				return errNoSets
-			}
-			o.render.Explain = true
-			results, err := o.evaluate(ctx, w, o.repos, cmd.ErrOrStderr())
-			if err != nil {
-				return err
-			}
-			e := explainer{out: cmd.OutOrStdout(), subject: parseSubject(args[0]), workspace: w, settings: settings}
-			if namesQueue(cmd.Flags()) {
-				if e.queue, err = visitQueue(ctx, history); err != nil {
-					return err
-				}
-				defer e.queue.Close()
-			}
-			return e.explain(ctx, results)
-		},
+// Run explains a subject. history, if set, names a queue that knows the deliveries.
+func Run(ctx context.Context, o *workspace.Options, history *queue.Options, about string, paths []string) error {
+	o.Render.Explain = true
+	w, err := workspace.Open(ctx, o, paths, false)
+	if err != nil {
+		return err
 	}
-	o.addFlags(cmd.Flags())
-	policy.addFlags(cmd.Flags())
-	addQueueFlags(cmd.Flags(), &history)
-	return cmd
+	if len(w.Sets) == 0 {
+		return command.ErrNoSets
+	}
+	if err := w.Evaluate(ctx); err != nil {
+		return err
+	}
+	e := explainer{Workspace: w, out: o.OutOrStdout(), subject: parseSubject(about)}
+	if history != nil {
+		if e.queue, err = command.VisitQueue(ctx, *history); err != nil {
+			return err
+		}
+		defer e.queue.Close()
+	}
+	return e.explain(ctx)
 }
 
 // A subject may be read in several ways at once: apps/cart is a repository or a directory.
@@ -88,20 +68,21 @@ func parseSubject(text string) subject {
 
 func (s subject) matches(name desired.Key, origin desired.Origin, hasApplication bool) bool {
 	_, read := git.Locate(origin.Repo)
-	listed := slices.ContainsFunc(origin.Listed, func(l desired.Listed) bool { return strings.EqualFold(l.Org+"/"+l.Name, s.repo) })
+	isSubject := func(l desired.Listed) bool { return strings.EqualFold(l.Org+"/"+l.Name, s.repo) }
+	listed := slices.ContainsFunc(origin.Listed, isSubject)
 	ofRepo := origin.Pull.Repo.FullName() == s.repo
 	if s.pull != 0 {
 		return ofRepo && origin.Pull.Number == s.pull || listed && origin.Pull.Number == 0 && !hasApplication
 	}
-	return name.Name == s.text || ofRepo || listed || read == s.repo || origin.File != "" && (origin.File == s.text || strings.HasPrefix(s.text, origin.File+"/"))
+	ofPath := origin.File != "" && strings.HasPrefix(s.text+"/", origin.File+"/")
+	return name.Name == s.text || ofRepo || listed || read == s.repo || ofPath
 }
 
 type explainer struct {
-	workspace
-	out      io.Writer
-	subject  subject
-	settings plan.Settings
-	queue    *queue.Queue
+	*workspace.Workspace
+	out     io.Writer
+	subject subject
+	queue   *queue.Queue
 }
 
 func (e explainer) line(label, text string) {
@@ -111,9 +92,9 @@ func (e explainer) line(label, text string) {
 	}
 }
 
-func (e explainer) explain(ctx context.Context, results []worker.Result) error {
+func (e explainer) explain(ctx context.Context) error {
 	found := false
-	for _, result := range results {
+	for _, result := range e.Results {
 		stored := map[desired.Key]desired.Record{}
 		if e.queue != nil {
 			records, err := e.queue.Records(ctx, string(result.Set.UID))
@@ -136,18 +117,19 @@ func (e explainer) explain(ctx context.Context, results []worker.Result) error {
 		}
 		for _, record := range stored {
 			if record.State.Wanted() && !explained[record.Key] && e.subject.matches(record.Key, record.Origin, true) {
-				e.row(result, render.Row{Key: record.Row, Origin: record.Origin, Application: record.Key, Frozen: e.whyLeft(ctx, result, record.Key)}, record)
+				why := e.whyLeft(ctx, result, record.Key)
+				e.row(result, render.Row{Key: record.Row, Origin: record.Origin, Application: record.Key, Frozen: why}, record)
 				explained[record.Key] = true
 			}
 		}
-		if name := (desired.Key{Name: e.subject.text}); len(explained) == 0 && (isHeld(result.Set, name) || e.owned(ctx, result.Set, name) != nil) {
+		if name := (desired.Key{Name: e.subject.text}); len(explained) == 0 && e.ownsOrHolds(ctx, result.Set, name) {
 			e.row(result, render.Row{Application: name, Frozen: e.whyLeft(ctx, result, name)}, stored[name])
 			explained[name] = true
 		}
 		found = found || len(explained) > 0
 	}
 	if !found {
-		e.nothing(results)
+		e.nothing()
 	}
 	return nil
 }
@@ -175,24 +157,25 @@ func (e explainer) row(result worker.Result, row render.Row, record desired.Reco
 	}
 	var delivery string
 	if record.Cause.Delivery != "" {
-		delivery = fmt.Sprintf("%s, received %s", record.Cause.Delivery, record.Cause.Received.Local().Format(time.DateTime))
+		delivery = record.Cause.Delivery + ", received " + record.Cause.Received.Local().Format(time.DateTime)
 	} else if record.State != "" {
 		delivery = "none: a first evaluation, an edit or a periodic check last changed it"
 	}
 	for _, entry := range [][2]string{
-		{"set", result.Set.Key()}, {"row", row.Key}, {"from", strings.Join(from, ", ")}, {"commit", cmp.Or(record.Origin.Commit, origin.Commit)},
-		{"dropped by", row.Dropped}, {"frozen", row.Frozen}, {"delivery", delivery}, {"parameters", string(params)},
+		{"set", result.Set.Key()}, {"row", row.Key}, {"from", strings.Join(from, ", ")},
+		{"commit", cmp.Or(record.Origin.Commit, origin.Commit)}, {"dropped by", row.Dropped},
+		{"frozen", row.Frozen}, {"delivery", delivery}, {"parameters", string(params)},
 	} {
 		e.line(entry[0], entry[1])
 	}
 }
 
 // nothing says why no row is about the subject.
-func (e explainer) nothing(results []worker.Result) {
+func (e explainer) nothing() {
 	fmt.Fprintf(e.out, "No row is about %s\n", e.subject.text)
 	owner, _, _ := strings.Cut(e.subject.repo, "/")
 	var causes []string
-	for _, result := range results {
+	for _, result := range e.Results {
 		add := func(format string, args ...any) {
 			causes = append(causes, result.Set.Key()+": "+fmt.Sprintf(format, args...))
 		}

@@ -1,4 +1,5 @@
-package main
+// Package validate checks sets offline.
+package validate
 
 import (
 	"cmp"
@@ -7,49 +8,39 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/command"
 	"github.com/deltaset/deltaset/internal/manifest"
 	"github.com/deltaset/deltaset/render"
 )
 
-func validateCommand() *cobra.Command {
-	var options render.Options
-	var portable bool
-	cmd := &cobra.Command{
-		Use:   "validate FILE...",
-		Short: "Check sets offline, and give the file and line of each fault",
-		Long:  "Check the sets in files, folders or standard input (-) offline. The exit status is 1 if there are errors.",
-		Args:  needsArgument("name a file, a folder, or - for standard input"),
-		RunE: func(cmd *cobra.Command, paths []string) error {
-			out := cmd.OutOrStdout()
-			objects, err := manifest.Load(paths, cmd.InOrStdin())
-			sets, faults, warnings := 0, 0, 0
-			if err != nil {
-				fmt.Fprintln(out, err)
-				faults += strings.Count(err.Error(), "\n") + 1 // a line for each file
-			}
-			for _, object := range objects {
-				if object.GetKind() == argo.KindSet {
-					findings := checkObject(object, options, portable)
-					printFindings(out, object, findings)
-					sets, faults, warnings = sets+1, faults+len(findings.Errors), warnings+len(findings.Warnings)
-				}
-			}
-			if sets+faults == 0 {
-				return errNoSets
-			}
-			if fmt.Fprintf(out, "sets: %d, errors: %d, warnings: %d\n", sets, faults, warnings); faults > 0 {
-				return errFindings
-			}
-			return nil
-		},
+// Run prints the faults of the sets in some files. With portable, deltaset's extensions are faults too.
+func Run(console command.Console, paths []string, options render.Options, portable bool) error {
+	out := console.OutOrStdout()
+	objects, err := manifest.Load(paths, console.InOrStdin())
+	sets, faults, warnings := 0, 0, 0
+	if err != nil {
+		fmt.Fprintln(out, err)
+		faults += strings.Count(err.Error(), "\n") + 1 // a line for each file
 	}
-	addRenderFlags(cmd.Flags(), &options)
-	cmd.Flags().BoolVar(&portable, "portable", false, "Also fail on deltaset's extensions, which Argo CD would misread")
-	return cmd
+	for _, object := range objects {
+		if object.GetKind() == argo.KindSet {
+			findings := checkObject(object, options, portable)
+			printFindings(out, object, "error", findings.Errors)
+			printFindings(out, object, "warning", findings.Warnings)
+			sets, faults, warnings = sets+1, faults+len(findings.Errors), warnings+len(findings.Warnings)
+		}
+	}
+	if sets+faults == 0 {
+		return command.ErrNoSets
+	}
+	fmt.Fprintf(out, "sets: %d, errors: %d, warnings: %d\n", sets, faults, warnings)
+	if faults > 0 {
+		return command.ErrFindings
+	}
+	return nil
 }
 
 func checkObject(object manifest.Object, options render.Options, portable bool) render.Findings {
@@ -64,7 +55,8 @@ func checkObject(object manifest.Object, options render.Options, portable bool) 
 	}
 	for key := range object.Object {
 		if !slices.Contains([]string{"apiVersion", "kind", "metadata", "spec", "status"}, key) {
-			findings.Errors = append(findings.Errors, argo.FieldError{Field: key, Message: "unknown field; indent it under spec, or remove it"})
+			const cure = "unknown field; indent it under spec, or remove it"
+			findings.Errors = append(findings.Errors, argo.FieldError{Field: key, Message: cure})
 		}
 	}
 	if portable {
@@ -79,7 +71,8 @@ func metadataFaults(object manifest.Object, cause error) (faults []argo.FieldErr
 		entries, _, _ := unstructured.NestedMap(object.Object, "metadata", field)
 		for key, value := range entries {
 			if _, isText := value.(string); !isText {
-				faults = append(faults, argo.FieldError{Field: "metadata." + field + "." + key, Message: "want text; put the value in quotes, or start a block of lines with |"})
+				const cure = "want text; put the value in quotes, or start a block of lines with |"
+				faults = append(faults, argo.FieldError{Field: "metadata." + field + "." + key, Message: cure})
 			}
 		}
 	}
@@ -89,12 +82,10 @@ func metadataFaults(object manifest.Object, cause error) (faults []argo.FieldErr
 	return faults
 }
 
-func printFindings(out io.Writer, object manifest.Object, findings render.Findings) {
+func printFindings(out io.Writer, object manifest.Object, level string, findings []argo.FieldError) {
 	name := cmp.Or(object.GetName(), "(no name)")
-	for level, list := range [][]argo.FieldError{findings.Errors, findings.Warnings} {
-		slices.SortStableFunc(list, func(a, b argo.FieldError) int { return cmp.Compare(object.Line(a.Field), object.Line(b.Field)) })
-		for _, finding := range list {
-			fmt.Fprintf(out, "%s:%d: %s: %s: %v\n", object.File, object.Line(finding.Field), name, []string{"error", "warning"}[level], finding)
-		}
+	slices.SortStableFunc(findings, func(a, b argo.FieldError) int { return object.Line(a.Field) - object.Line(b.Field) })
+	for _, finding := range findings {
+		fmt.Fprintf(out, "%s:%d: %s: %s: %v\n", object.File, object.Line(finding.Field), name, level, finding)
 	}
 }

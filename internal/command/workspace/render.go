@@ -1,58 +1,45 @@
-package main
+package workspace
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 
-	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/command"
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/worker"
 )
 
-func renderCommand() *cobra.Command {
-	var o evaluateOptions
-	cmd := &cobra.Command{
-		Use:   "render FILE...",
-		Short: "Print the Applications that sets give",
-		Long: `Print the Applications that the sets in files, folders or standard input (-) give.
-Clusters and Secrets come from the same files or, with --kubeconfig, from the cluster too.
-GITHUB_TOKEN stands in for credentials that are not among them.`,
-		Example: "  deltaset render sets/ --repo https://github.com/acme/fleet=.",
-		Args:    needsArgument("name a file, a folder, or - for standard input"),
+// Render prints the Applications that the sets in some files give, as yaml or json.
+func Render(ctx context.Context, o *Options, paths []string, format string) error {
+	w, err := Open(ctx, o, paths, false)
+	if err != nil {
+		return err
 	}
-	o.addFlags(cmd.Flags())
-	output := addOutputFlag(cmd.Flags(), "yaml", "json")
-	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		w, err := o.open(cmd, paths, false)
-		if err != nil {
-			return err
-		}
-		if len(w.sets) == 0 {
-			return errNoSets
-		}
-		results, err := o.evaluate(cmd.Context(), w, o.repos, cmd.ErrOrStderr())
-		if err == nil {
-			err = printApplications(cmd.OutOrStdout(), results, output.value)
-		}
-		if err != nil {
-			return err
-		}
-		for _, result := range results {
-			if waiting := result.Summary.Waiting; waiting > 0 {
-				cmd.PrintErrf("%s: Applications left out until waitForCheck passes: %d\n", result.Set.Name, waiting)
-			}
-			if len(result.Records) == 0 && result.Summary.Known {
-				cmd.PrintErrf("%s: no Applications; `deltaset explain` says why a repository, pull request or file has none\n", result.Set.Name)
-			}
-		}
-		return w.printProblems(cmd.ErrOrStderr(), results)
+	if len(w.Sets) == 0 {
+		return command.ErrNoSets
 	}
-	return cmd
+	if err = w.Evaluate(ctx); err == nil {
+		err = printApplications(o.OutOrStdout(), w.Results, format)
+	}
+	if err != nil {
+		return err
+	}
+	for _, result := range w.Results {
+		stderr, name := o.ErrOrStderr(), result.Set.Name
+		if waiting := result.Summary.Waiting; waiting > 0 {
+			fmt.Fprintf(stderr, "%s: Applications left out until waitForCheck passes: %d\n", name, waiting)
+		}
+		if len(result.Records) == 0 && result.Summary.Known {
+			fmt.Fprintln(stderr, name+": no Applications; `deltaset explain` says why a repository, pull request or file has none")
+		}
+	}
+	return w.PrintProblems()
 }
 
 func printApplications(out io.Writer, results []worker.Result, format string) error {
@@ -74,7 +61,7 @@ func printApplications(out io.Writer, results []worker.Result, format string) er
 		}
 	}
 	if format == "json" {
-		return printJSON(out, struct {
+		return command.PrintJSON(out, struct {
 			metav1.TypeMeta
 			Items []manifest `json:"items"`
 		}{metav1.TypeMeta{APIVersion: "v1", Kind: "List"}, apps})
@@ -89,11 +76,4 @@ func printApplications(out io.Writer, results []worker.Result, format string) er
 		}
 	}
 	return nil
-}
-
-func printJSON[T any](out io.Writer, value T) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
 }

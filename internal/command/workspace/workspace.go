@@ -1,173 +1,167 @@
-package main
+// Package workspace evaluates sets once, with no controller, for render, diff and explain.
+package workspace
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/rs/zerolog"
-	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
-	"golang.org/x/term"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/deltaset/deltaset/internal/argo"
-	"github.com/deltaset/deltaset/internal/command/diff"
+	"github.com/deltaset/deltaset/internal/command"
+	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/files"
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/manifest"
 	"github.com/deltaset/deltaset/internal/metrics"
+	"github.com/deltaset/deltaset/internal/plan"
+	"github.com/deltaset/deltaset/internal/server/connect"
 	"github.com/deltaset/deltaset/internal/source/all"
 	"github.com/deltaset/deltaset/internal/source/git"
+	"github.com/deltaset/deltaset/internal/terminal"
 	"github.com/deltaset/deltaset/k8s"
 	"github.com/deltaset/deltaset/render"
 	"github.com/deltaset/deltaset/worker"
 )
 
-// evaluateOptions are the flags of the commands that evaluate sets once.
-type evaluateOptions struct {
-	kube   kubeOptions
-	github githubOptions
-	render render.Options
-	repos  []string
+// Options are the flags of the commands that evaluate sets once.
+type Options struct {
+	command.Console
+	Kube   connect.Kube
+	GitHub connect.GitHub
+	Render render.Options
+	// Repos are URL=DIR: that repository is read from that folder. Of two for one repository, the later wins.
+	Repos []string
+	// Inherit is given a cluster's argocd-cmd-params-cm, from which it may change the options.
+	Inherit func(parameters *inputs.Data) error
+	// Settings, if set, is called after Inherit.
+	Settings func() (plan.Settings, error)
 }
 
-func (o *evaluateOptions) addFlags(flags *pflag.FlagSet) {
-	o.kube.addFlags(flags)
-	o.kube.addNamespaceFlags(flags)
-	o.github.addFlags(flags)
-	addRenderFlags(flags, &o.render)
-	flags.StringArrayVar(&o.repos, "repo", nil, "URL=DIR: read that repository, at any revision, from a local checkout as it is on disk")
-}
+// A Workspace is some sets, what they refer to, and what they give.
+type Workspace struct {
+	*Options
+	Store   *inputs.Store
+	Sets    []*argo.Set
+	Objects []manifest.Object
+	Results []worker.Result
+	// Cluster is nil where everything comes from files.
+	Cluster *k8s.Cluster
+	// Live holds the places that have been listed.
+	Live map[Place]Applications
 
-// A workspace is the sets to evaluate, and what they refer to.
-type workspace struct {
-	store   *inputs.Store
-	sets    []*argo.Set
-	objects []manifest.Object
-	// cluster is nil where everything comes from files.
-	cluster   *k8s.Cluster
+	settings  plan.Settings
 	resources worker.Resources
-	places    map[placeName]diff.Place
+	forecasts map[*argo.Set]map[desired.Key]plan.Decision
 }
 
-// A placeName is a target and a namespace.
-type placeName struct{ target, namespace string }
-
-// live returns the Applications that a cluster holds, listing each place once.
-func (w workspace) live(ctx context.Context, name placeName) (diff.Place, error) {
-	if _, listed := w.places[name]; !listed {
-		live, hub, err := w.cluster.LiveApplications(ctx, w.store, name.target, name.namespace)
-		if err != nil {
-			return diff.Place{}, err
-		}
-		w.places[name] = diff.Place{Target: name.target, Hub: hub, Live: live}
+// Open reads files over the cluster's objects, or alone unless live. With no files, the sets are the cluster's.
+func Open(ctx context.Context, o *Options, paths []string, live bool) (w *Workspace, err error) {
+	w = &Workspace{Options: o, Live: map[Place]Applications{}, forecasts: map[*argo.Set]map[desired.Key]plan.Decision{}}
+	if w.Objects, err = manifest.Load(paths, o.InOrStdin()); err != nil {
+		return nil, err
 	}
-	return w.places[name], nil
-}
-
-// open reads files over the cluster's objects, or alone unless live. With no files, the sets are the cluster's.
-func (o *evaluateOptions) open(cmd *cobra.Command, paths []string, live bool) (w workspace, err error) {
-	if w.objects, err = manifest.Load(paths, cmd.InOrStdin()); err != nil {
-		return w, err
-	}
-	if live || len(paths) == 0 || o.kube.kubeconfig != "" || o.kube.overrides.CurrentContext != "" {
-		err = o.loadCluster(cmd, &w)
+	if live || len(paths) == 0 || o.Kube.Kubeconfig != "" || o.Kube.Overrides.CurrentContext != "" {
+		err = w.loadCluster(ctx)
 	} else {
-		w.store = inputs.NewStore(o.kube.namespaceOf(w.objects), true)
+		w.Store = inputs.NewStore(o.Kube.NamespaceOf(w.Objects), true)
+	}
+	if err == nil && o.Settings != nil {
+		w.settings, err = o.Settings()
 	}
 	if err != nil {
-		return w, err
+		return nil, err
 	}
-	in := &files.Inputs{Store: w.store}
+	in := &files.Inputs{Store: w.Store}
 	if w.resources == nil {
 		w.resources = in
 	}
-	uids := map[string]types.UID{}
-	for _, set := range w.store.Sets() {
-		uids[set.Key()] = set.UID
+	inCluster := map[string]*argo.Set{}
+	for _, set := range w.Store.Sets() {
+		inCluster[set.Key()] = set
 	}
-	if err := in.Replace(w.objects); err != nil {
-		return w, err
+	if err := in.Replace(w.Objects); err != nil {
+		return nil, err
 	}
-	for _, set := range w.store.Sets() {
-		if len(paths) == 0 || slices.ContainsFunc(w.objects, func(object manifest.Object) bool { return isSet(object, set) }) {
-			named := *set // a file stands for the live set of its name
-			named.UID = cmp.Or(uids[set.Key()], set.UID)
-			w.sets = append(w.sets, &named)
+	for _, set := range w.Store.Sets() {
+		if len(paths) == 0 || w.objectOf(set) != nil {
+			named, live := *set, cmp.Or(inCluster[set.Key()], set) // a file stands for the live set of its name
+			named.UID, named.Status = live.UID, live.Status
+			w.Sets = append(w.Sets, &named)
 		}
 	}
 	return w, nil
 }
 
-func isSet(object manifest.Object, set *argo.Set) bool {
-	return inputs.RefOf(object.Unstructured) == inputs.Ref{Kind: argo.KindSet, Namespace: set.Namespace, Name: set.Name}
+func (w *Workspace) objectOf(set *argo.Set) *manifest.Object {
+	for i, object := range w.Objects {
+		if inputs.RefOf(object.Unstructured) == (inputs.Ref{Kind: argo.KindSet, Namespace: set.Namespace, Name: set.Name}) {
+			return &w.Objects[i]
+		}
+	}
+	return nil
 }
 
-// loadCluster also takes on the settings in argocd-cmd-params-cm, where flags do not say otherwise.
-func (o *evaluateOptions) loadCluster(cmd *cobra.Command, w *workspace) (err error) {
-	for also := []string{""}; !slices.Equal(also, o.kube.namespaces.Also); { // the settings may name more namespaces
-		also = o.kube.namespaces.Also
-		if w.cluster, err = o.kube.connect(zerolog.Nop()); err != nil {
+func (w *Workspace) loadCluster(ctx context.Context) (err error) {
+	for also := []string{""}; !slices.Equal(also, w.Kube.Namespaces.Also); { // the settings may name more namespaces
+		also = w.Kube.Namespaces.Also
+		if w.Cluster, err = w.Kube.Connect(zerolog.Nop()); err != nil {
 			return err
 		}
-		w.store, w.resources, w.places = inputs.NewStore(o.kube.namespaces.Own, false), w.cluster, map[placeName]diff.Place{}
-		if err := w.cluster.Load(cmd.Context(), w.store); err != nil {
+		w.Store, w.resources = inputs.NewStore(w.Kube.Namespaces.Own, false), w.Cluster
+		if err := w.Cluster.Load(ctx, w.Store); err != nil {
 			return err
 		}
-		if err := inherit(cmd.Flags(), func(flag *pflag.Flag) (source, value string) {
-			key := annotation(flag, argoParameter)
-			return key + " in argocd-cmd-params-cm", w.store.ConfigMap("argocd-cmd-params-cm").Value(key)
-		}); err != nil {
+		if err := w.Inherit(w.Store.ConfigMap("argocd-cmd-params-cm")); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// evaluate reads each repository named by repos, given as URL=DIR, from that folder. Of two for one repository, the later wins.
-func (o *evaluateOptions) evaluate(ctx context.Context, w workspace, repos []string, stderr io.Writer) ([]worker.Result, error) {
-	config := worker.Config{Inputs: w.store, Transport: o.github.transport, Resources: w.resources, Checkouts: map[string]string{}, Render: o.render, Metrics: metrics.New(nil)}
-	for _, repo := range repos {
+// Evaluate fills in Results. moreRepos come after Repos.
+func (w *Workspace) Evaluate(ctx context.Context, moreRepos ...string) (err error) {
+	sources := all.Config{Inputs: w.Store, Transport: w.GitHub.Network, Resources: w.resources}
+	sources.Checkouts = map[string]string{}
+	for _, repo := range slices.Concat(w.Repos, moreRepos) {
 		url, dir, _ := strings.Cut(repo, "=")
 		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-			return nil, fmt.Errorf("%q is not URL=DIR with a folder that exists", repo)
+			return fmt.Errorf("%q is not URL=DIR with a folder that exists", repo)
 		}
-		maps.DeleteFunc(config.Checkouts, func(other, _ string) bool { return git.SameRepository(url, other) })
-		config.Checkouts[url] = dir
+		maps.DeleteFunc(sources.Checkouts, func(other, _ string) bool { return git.SameRepository(url, other) })
+		sources.Checkouts[url] = dir
 	}
-	o.github.Personal = true
-	pool, err := o.github.pool(w.store, config.Metrics)
-	if err != nil {
-		return nil, err
+	w.GitHub.Personal = true
+	if sources.GitHub, err = w.GitHub.Pool(w.Store, metrics.New(nil)); err != nil {
+		return err
 	}
-	config.Sources = all.Sources(all.Config{Inputs: w.store, GitHub: pool, Transport: config.Transport, Resources: w.resources, Checkouts: config.Checkouts})
 	const clearLine = "\r\x1b[K"
+	stderr, config := w.ErrOrStderr(), worker.Config{Inputs: w.Store, Sources: all.Sources(sources), Render: w.Render}
+	config.Log = zerolog.New(stderr).Level(zerolog.ErrorLevel) // for the stack of a panic
 	var progress func(read, asked int)
-	if isTerminal(stderr) {
+	if terminal.Is(stderr) {
 		progress = func(read, asked int) { fmt.Fprintf(stderr, clearLine+"reading: %d of %d so far", read, asked) }
 	}
-	results, err := worker.Evaluate(ctx, config, w.sets, progress)
+	w.Results, err = worker.Evaluate(ctx, config, w.Sets, progress)
 	if progress != nil {
 		fmt.Fprint(stderr, clearLine)
 	}
-	for url, dir := range config.Checkouts {
-		if err == nil && !readsRepository(results, url) { // a misspelt URL would otherwise look like "no difference"
+	for url, dir := range sources.Checkouts {
+		if err == nil && !w.readsRepository(url) { // a misspelt URL would otherwise look like "no difference"
 			fmt.Fprintf(stderr, "warning: %s was not read, since no git generator names %s\n", dir, url)
 		}
 	}
-	return results, err
+	return err
 }
 
-func readsRepository(results []worker.Result, url string) bool {
-	return slices.ContainsFunc(results, func(result worker.Result) bool {
+func (w *Workspace) readsRepository(url string) bool {
+	return slices.ContainsFunc(w.Results, func(result worker.Result) bool {
 		return slices.ContainsFunc(result.Read, func(key fact.Key) bool {
 			read, isGit := key.(fact.Git)
 			return isGit && git.SameRepository(url, read.URL)
@@ -175,17 +169,15 @@ func readsRepository(results []worker.Result, url string) bool {
 	})
 }
 
-var errNoSets = errors.New("found no ApplicationSet; name its file, a folder, or - for standard input")
-
-// printProblems prints the sets' warnings and errors, and returns an error if there are any of those.
-func (w workspace) printProblems(out io.Writer, results []worker.Result) error {
-	failed := 0
-	for _, result := range results {
+// PrintProblems prints the sets' warnings and errors, and returns an error if there are any of those.
+func (w *Workspace) PrintProblems() error {
+	out, failed := w.ErrOrStderr(), 0
+	for _, result := range w.Results {
 		summary := result.Summary
 		place := func(message string) string {
-			i := slices.IndexFunc(w.objects, func(object manifest.Object) bool { return isSet(object, result.Set) })
-			if field, _, _ := strings.Cut(message, ": "); i >= 0 {
-				return fmt.Sprintf("%s:%d: %s", w.objects[i].File, w.objects[i].Line(field), result.Set.Name)
+			field, _, _ := strings.Cut(message, ": ")
+			if object := w.objectOf(result.Set); object != nil {
+				return fmt.Sprintf("%s:%d: %s", object.File, object.Line(field), result.Set.Name)
 			}
 			return result.Set.Key()
 		}
@@ -201,12 +193,7 @@ func (w workspace) printProblems(out io.Writer, results []worker.Result) error {
 		failed += min(summary.ProblemCount, 1)
 	}
 	if failed > 0 {
-		return fmt.Errorf("%d of %d sets have errors, so the result is incomplete", failed, len(results))
+		return fmt.Errorf("%d of %d sets have errors, so the result is incomplete", failed, len(w.Results))
 	}
 	return nil
-}
-
-func isTerminal(stream io.Writer) bool {
-	file, isFile := stream.(*os.File)
-	return isFile && term.IsTerminal(int(file.Fd()))
 }

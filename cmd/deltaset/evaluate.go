@@ -1,0 +1,103 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/deltaset/deltaset/internal/command/diff"
+	"github.com/deltaset/deltaset/internal/command/explain"
+	"github.com/deltaset/deltaset/internal/command/validate"
+	"github.com/deltaset/deltaset/internal/command/workspace"
+	"github.com/deltaset/deltaset/internal/inputs"
+	"github.com/deltaset/deltaset/queue"
+	"github.com/deltaset/deltaset/render"
+)
+
+// addWorkspaceFlags adds the flags of the commands that evaluate sets once.
+func addWorkspaceFlags(cmd *cobra.Command, o *workspace.Options) {
+	flags := cmd.Flags()
+	addKubeFlags(flags, &o.Kube)
+	addNamespaceFlags(flags, &o.Kube.Namespaces)
+	addGitHubFlags(flags, &o.GitHub)
+	addRenderFlags(flags, &o.Render)
+	flags.StringArrayVar(&o.Repos, "repo", nil, "URL=DIR: read that repository, at any revision, from a local checkout as it is on disk")
+	o.Console, o.Inherit = cmd, func(parameters *inputs.Data) error {
+		return inherit(flags, func(flag *pflag.Flag) (source, value string) {
+			key := annotation(flag, argoParameter)
+			return key + " in argocd-cmd-params-cm", parameters.Value(key)
+		})
+	}
+}
+
+func renderCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "render FILE...",
+		Short: "Print the Applications that sets give",
+		Long: `Print the Applications that the sets in files, folders or standard input (-) give.
+Clusters and Secrets come from the same files or, with --kubeconfig, from the cluster too.
+GITHUB_TOKEN stands in for credentials that are not among them.`,
+		Example: "  deltaset render sets/ --repo https://github.com/acme/fleet=.",
+		Args:    needsArgument("name a file, a folder, or - for standard input"),
+	}
+	var o workspace.Options
+	addWorkspaceFlags(cmd, &o)
+	output := addOutputFlag(cmd.Flags(), "yaml", "json")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		return workspace.Render(cmd.Context(), &o, paths, output.value)
+	}
+	return cmd
+}
+
+func validateCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "validate FILE...",
+		Short: "Check sets offline, and give the file and line of each fault",
+		Long:  "Check the sets in files, folders or standard input (-) offline. The exit status is 1 if there are errors.",
+		Args:  needsArgument("name a file, a folder, or - for standard input"),
+	}
+	var options render.Options
+	addRenderFlags(cmd.Flags(), &options)
+	portable := cmd.Flags().Bool("portable", false, "Also fail on deltaset's extensions, which Argo CD would misread")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error { return validate.Run(cmd, paths, options, *portable) }
+	return cmd
+}
+
+func diffCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "diff [FILE...]",
+		Short: "Show what would be created, updated and deleted",
+		Long: `Compare what the sets in the files give with the cluster's Applications or, with --against, with other files.
+With no files, compare every set in the cluster, under the settings in argocd-cmd-params-cm.
+The exit status is 0 for no difference, 1 for differences, and 2 for an error.`,
+		Example: `  deltaset diff
+  deltaset diff sets/ --against ../main/sets/ -o markdown
+  deltaset diff sets/ --repo https://github.com/acme/fleet=. --against https://github.com/acme/fleet=../main`,
+	}
+	o, flags := &diff.Options{}, cmd.Flags()
+	addWorkspaceFlags(cmd, &o.Options)
+	o.Settings = addPolicyFlags(flags)
+	output := addOutputFlag(flags, "text", "json", "markdown")
+	flags.StringArrayVar(&o.Against, "against", nil, "Compare with the sets and Applications in this file or folder, or with URL=DIR, another checkout of a repository")
+	flags.BoolVar(&o.FailOnDelete, "fail-on-delete", false, "Exit with 1 only if something would be deleted")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error { return diff.Run(cmd.Context(), o, paths, output.value) }
+	return cmd
+}
+
+func explainCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "explain SUBJECT [FILE...]",
+		Short: "Say why an Application exists, or why a pull request, repository or file has none",
+		Long: `SUBJECT is an Application's name, owner/repo#12, owner/repo, or the path of a file or directory in a repository.
+The sets are those in the files or, with none, those in the cluster; they are evaluated afresh.
+With --data-dir or --nats-url, the delivery that last changed each Application is shown too.`,
+		Example: "  deltaset explain shop-pr-12\n  deltaset explain acme/shop#12 sets/",
+		Args:    needsArgument("name an Application, owner/repo#12, owner/repo or a path"),
+	}
+	o, history := &workspace.Options{Settings: addPolicyFlags(cmd.Flags())}, queue.Options{}
+	addWorkspaceFlags(cmd, o)
+	addQueueFlags(cmd.Flags(), &history)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return explain.Run(cmd.Context(), o, namedQueue(cmd.Flags(), history), args[0], args[1:])
+	}
+	return cmd
+}

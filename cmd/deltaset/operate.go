@@ -1,0 +1,97 @@
+package main
+
+import (
+	"github.com/rs/zerolog"
+	"github.com/spf13/cobra"
+
+	"github.com/deltaset/deltaset/internal/command/appcreate"
+	"github.com/deltaset/deltaset/internal/command/approve"
+	"github.com/deltaset/deltaset/internal/command/doctor"
+	"github.com/deltaset/deltaset/internal/server/connect"
+	"github.com/deltaset/deltaset/queue"
+)
+
+func approveCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "approve SET",
+		Short: "Show a set's held deletions, and release them",
+		Long: `Show the deletions that are held for a set, given as NAME or NAMESPACE/NAME, and release them.
+The approval is for exactly the Applications shown: if the list changes first, it is void.`,
+		Args: cobra.ExactArgs(1),
+	}
+	var kube connect.Kube
+	addKubeFlags(cmd.Flags(), &kube)
+	yes := cmd.Flags().BoolP("yes", "y", false, "Ask nothing")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return approve.Run(cmd.Context(), cmd, &kube, args[0], *yes)
+	}
+	return cmd
+}
+
+func appCommand() *cobra.Command {
+	var kube connect.Kube
+	var o appcreate.Options
+	var secret, dir string
+	create := &cobra.Command{
+		Use:   "create",
+		Short: "Register deltaset's GitHub App, and store its credentials",
+		Long: `Register a GitHub App with the least permissions that deltaset needs, through a page that you open in a browser.
+Its id, key and webhook secret are stored in a new Kubernetes Secret or, with --dir, as files.`,
+		Example: "  deltaset app create --org acme --webhook-url https://deltaset.example.com",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			o.Store, o.Transport, o.Out = appcreate.Folder(dir), connect.NewTransport(), cmd.OutOrStdout()
+			if dir == "" {
+				cluster, err := kube.Connect(zerolog.Nop())
+				if err != nil {
+					return err
+				}
+				o.Store = appcreate.Secret(cluster.Client(), kube.Namespaces.Own, secret)
+			}
+			return appcreate.Run(cmd.Context(), o)
+		},
+	}
+	flags := create.Flags()
+	addKubeFlags(flags, &kube)
+	flags.StringVar(&o.WebhookURL, "webhook-url", "", "deltaset's public address (required)")
+	flags.StringVar(&o.Organization, "org", "", "The organisation that owns the App (default: your own account)")
+	flags.StringVar(&o.Name, "name", "", "The App's name, which you can change on GitHub's page")
+	flags.BoolVar(&o.Comments, "comments", false, "Also allow comments on pull requests, for deltaset.io/report")
+	flags.BoolVar(&o.Checks, "checks", false, "Also allow reading checks and statuses, for waitForCheck")
+	flags.StringVar(&o.API, "github-api-url", "", "The API of a GitHub Enterprise")
+	flags.StringVar(&o.Listen, "page-listen", "", "The loopback address of the page (default: any free port)")
+	flags.StringVar(&secret, "secret", "deltaset-github-app", "The name of the Secret")
+	flags.StringVar(&dir, "dir", "", "Store the credentials as files in this folder, with no cluster")
+	app := &cobra.Command{Use: "app", Short: "Set up the GitHub App"}
+	app.AddCommand(create)
+	return app
+}
+
+func doctorCommand() *cobra.Command {
+	var kube connect.Kube
+	var app connect.GitHub
+	var history queue.Options
+	var o doctor.Options
+	var secretFiles []string
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check an installation, and name the cure for each fault",
+		Long: `Check the CRDs, the permissions, the webhook secret, the GitHub App, the queue, the sets, and whether Argo CD's own
+ApplicationSet controller still runs. Run in deltaset's pod, it takes deltaset's own settings from the environment.
+The exit status is 1 if a check fails.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			o.WebhookSecretFiles = len(secretFiles) > 0
+			return doctor.Command(cmd.Context(), cmd, o, &kube, &app, namedQueue(cmd.Flags(), history))
+		},
+	}
+	flags := cmd.Flags()
+	addKubeFlags(flags, &kube)
+	addNamespaceFlags(flags, &kube.Namespaces)
+	addAppFlags(flags, &app)
+	addQueueFlags(flags, &history)
+	flags.StringVar(&o.ServiceAccount, "service-account", "", "Check the permissions of this ServiceAccount, not your own")
+	flags.BoolVar(&o.DryRun, "dry-run", false, "Check only the permissions that serve --dry-run needs")
+	flags.StringSliceVar(&secretFiles, "webhook-secret-file", nil, "As for serve: the webhook secret is not in argocd-secret")
+	return cmd
+}
