@@ -63,18 +63,11 @@ func (q *Queue) Claim(ctx context.Context, set string, confirm func(context.Cont
 	if c.fence, err = c.publish(ctx, nats.NewMsg(fenceSubject(set))); err != nil || stored == 0 {
 		return c, nil, err
 	}
-	var records []desired.Record
-	sawFence := false
-	reading := q.updates(desiredSubject+set+".>", func(u Update) {
-		if sawFence = sawFence || u.Sequence == c.fence; u.Record != nil {
-			records = append(records, *u.Record)
-		}
-	})
-	reading.through = c.fence
-	if err = reading.run(ctx, s.desired); err == nil && !sawFence {
+	messages, err := q.readSet(ctx, s.desired, set, c.fence)
+	if err == nil && !slices.ContainsFunc(messages, func(m message) bool { return m.Sequence == c.fence }) {
 		err = ErrFenced
 	}
-	return c, records, err
+	return c, recordsOf(messages), err
 }
 
 // Verify returns ErrFenced if the claim no longer holds, or if NATS has been away and may have lost what it had acknowledged.

@@ -13,9 +13,10 @@ import (
 )
 
 type storedDesired struct {
-	Format  int              `json:"format"`
-	Record  *desired.Record  `json:"record,omitempty"`
-	Summary *desired.Summary `json:"summary,omitempty"`
+	Format    int              `json:"format"`
+	Record    *desired.Record  `json:"record,omitempty"`
+	Summary   *desired.Summary `json:"summary,omitempty"`
+	Inventory *inventory       `json:"inventory,omitempty"`
 }
 
 // An Update is a record or a summary of the set with that UID.
@@ -27,20 +28,53 @@ type Update struct {
 	Summary  *desired.Summary
 }
 
-// updates scans a subject of DESIRED. An unreadable record leaves the count short, which stops deletions.
-func (q *Queue) updates(subject string, each func(Update)) scan {
+// A message is anything in DESIRED: a fence, a summary, an inventory, or the latest word on an Application.
+type message struct {
+	Update
+	subject   string
+	inventory *inventory
+	// ofApplication says that the subject is a record's, and expired that the record is gone.
+	ofApplication, expired bool
+}
+
+// messages scans a subject of DESIRED. An unreadable record leaves the count short, which stops deletions.
+func (q *Queue) messages(subject string, each func(message)) scan {
 	return scan{subject: subject, each: func(msg jetstream.Msg, meta *jetstream.MsgMetadata) error {
-		set, _, _ := strings.Cut(strings.TrimPrefix(msg.Subject(), desiredSubject), ".")
+		set, leaf, _ := strings.Cut(strings.TrimPrefix(msg.Subject(), desiredSubject), ".")
+		m := message{subject: msg.Subject(), ofApplication: strings.HasPrefix(leaf, "app.")}
+		m.Set, m.Sequence, m.Stored = set, meta.Sequence.Stream, meta.Timestamp
 		var stored storedDesired
-		if len(msg.Data()) > 0 {
-			if err := errors.Join(json.Unmarshal(msg.Data(), &stored), checkFormat(stored.Format)); err != nil {
-				q.options.Log.Error().Err(err).Str("subject", msg.Subject()).Msg("passing over an unreadable record")
-				return nil
-			}
+		if len(msg.Data()) == 0 {
+			m.expired = m.ofApplication
+		} else if err := errors.Join(json.Unmarshal(msg.Data(), &stored), checkFormat(stored.Format)); err != nil {
+			q.options.Log.Error().Err(err).Str("subject", msg.Subject()).Msg("passing over an unreadable record")
+		} else {
+			m.Record, m.Summary, m.inventory = stored.Record, stored.Summary, stored.Inventory
 		}
-		each(Update{Set: set, Sequence: meta.Sequence.Stream, Stored: meta.Timestamp, Record: stored.Record, Summary: stored.Summary})
+		each(m)
 		return nil
 	}}
+}
+
+// readSet returns the messages of a set in order. through is as in a scan.
+func (q *Queue) readSet(ctx context.Context, stream jetstream.Stream, set string, through uint64) ([]message, error) {
+	var messages []message
+	reading := q.messages(desiredSubject+set+".>", func(m message) { messages = append(messages, m) })
+	reading.through = through
+	if err := reading.run(ctx, stream); err != nil {
+		return nil, err
+	}
+	expireRevived(messages)
+	return messages, nil
+}
+
+func recordsOf(messages []message) (records []desired.Record) {
+	for _, m := range messages {
+		if m.Record != nil {
+			records = append(records, *m.Record)
+		}
+	}
+	return records
 }
 
 // Follow calls each for every stored record and summary in order, then caughtUp, then each for new ones until ctx ends.
@@ -49,16 +83,37 @@ func (q *Queue) Follow(ctx context.Context, each func(Update), caughtUp func()) 
 	if err != nil {
 		return err
 	}
-	reading := q.updates("", func(u Update) {
-		if u.Record != nil || u.Summary != nil {
-			each(u)
+	deliver := func(m message) {
+		if m.expired {
+			q.pruneLater(m.Set)
+		} else if m.Record != nil || m.Summary != nil {
+			each(m.Update)
 		}
-	})
+	}
+	// The stored messages are held back, since an inventory comes after the records that it rules out.
+	var stored []message
+	receive := func(m message) { stored = append(stored, m) }
+	deliverStored := func() {
+		expireRevived(stored)
+		for _, m := range stored {
+			deliver(m)
+		}
+		stored, receive = nil, deliver
+	}
+	reading := q.messages("", func(m message) { receive(m) })
 	if reading.through, err = lastSequence(ctx, s.desired, desiredSubject+">"); err != nil {
 		return err
 	}
-	reading.caughtUp = caughtUp
-	return reading.run(ctx, s.desired)
+	if caughtUp != nil {
+		reading.caughtUp = func() {
+			deliverStored()
+			caughtUp()
+		}
+	}
+	if err = reading.run(ctx, s.desired); err == nil {
+		deliverStored()
+	}
+	return err
 }
 
 // Records returns the stored records of a set.
@@ -67,17 +122,14 @@ func (q *Queue) Records(ctx context.Context, set string) (records []desired.Reco
 	if err != nil {
 		return nil, err
 	}
-	err = q.updates(desiredSubject+set+".>", func(u Update) {
-		if u.Record != nil {
-			records = append(records, *u.Record)
-		}
-	}).run(ctx, s.desired)
-	return records, err
+	messages, err := q.readSet(ctx, s.desired, set, 0)
+	return recordsOf(messages), err
 }
 
 // Expire drops the record of a removal that has been carried out. A later record of the same name is safe.
 // An empty message takes its place. JetStream does not write down that a message was replaced, so after a crash
 // a subject with none would get its last desired record back, and a deleted Application with it.
+// A queue that follows the records prunes the empty messages later, unless it is a visit.
 func (q *Queue) Expire(ctx context.Context, sequence uint64) error {
 	s, err := q.current()
 	if err != nil {
@@ -99,7 +151,7 @@ func (q *Queue) Sets(ctx context.Context) (sets []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	err = q.updates(fenceSubject("*"), func(u Update) { sets = append(sets, u.Set) }).run(ctx, s.desired)
+	err = q.messages(fenceSubject("*"), func(m message) { sets = append(sets, m.Set) }).run(ctx, s.desired)
 	return sets, err
 }
 

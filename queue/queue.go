@@ -14,6 +14,8 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/rs/zerolog"
+
+	"github.com/deltaset/deltaset/internal/clock"
 )
 
 // Options say where the queue is.
@@ -31,6 +33,8 @@ type Options struct {
 	HistoryAge   time.Duration
 	HistoryBytes int64
 	Log          zerolog.Logger
+
+	pruneClock clock.Clock
 }
 
 // Defaults for the history of events.
@@ -60,13 +64,15 @@ type Queue struct {
 	trouble     error
 	writeFailed bool
 	outcomes    []Outcome
+	// toPrune holds the sets in which Follow has seen an expired message.
+	toPrune map[string]bool
 }
 
 // Open connects to the queue. An external NATS that is away is no error for a stage: Ready reports it.
 func Open(ctx context.Context, options Options) (*Queue, error) {
 	options.HistoryAge = cmp.Or(options.HistoryAge, DefaultHistoryAge)
 	options.HistoryBytes = cmp.Or(options.HistoryBytes, DefaultHistoryBytes)
-	q := &Queue{options: options, stop: func() {}}
+	q := &Queue{options: options, stop: func() {}, toPrune: map[string]bool{}}
 	err := q.connect()
 	if err == nil && options.URL != "" && options.Visit {
 		err = outlastElection(ctx, func() error { return q.check(ctx) })
@@ -82,8 +88,9 @@ func Open(ctx context.Context, options Options) (*Queue, error) {
 	}
 	if !options.Visit {
 		ctx, q.stop = context.WithCancel(context.WithoutCancel(ctx))
-		q.running.Go(func() { every(ctx, checkInterval, q.tend) })
-		q.running.Go(func() { every(ctx, outcomeInterval, q.flushOutcomes) })
+		q.running.Go(func() { every(ctx, nil, checkInterval, q.tend) })
+		q.running.Go(func() { every(ctx, nil, outcomeInterval, q.flushOutcomes) })
+		q.running.Go(func() { every(ctx, options.pruneClock, pruneInterval, q.pruneSets) })
 	}
 	return q, nil
 }
@@ -229,14 +236,9 @@ func (q *Queue) tend(ctx context.Context) {
 	}
 }
 
-func every(ctx context.Context, interval time.Duration, do func(context.Context)) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(interval):
-			do(ctx)
-		}
+func every(ctx context.Context, c clock.Clock, interval time.Duration, do func(context.Context)) {
+	for clock.Sleep(ctx, c, interval) {
+		do(ctx)
 	}
 }
 

@@ -28,7 +28,7 @@ const (
 	probeEventSubject = "deltaset.events.probe"
 	outcomeSubject    = "deltaset.outcomes"
 
-	// Beneath this come SET.fence, SET.summary and SET.app.HASH.
+	// Beneath this come SET.fence, SET.summary, SET.app.HASH and SET.inventory.ID.
 	desiredSubject      = "deltaset.desired."
 	probeDesiredSubject = desiredSubject + "probe"
 
