@@ -41,7 +41,7 @@ type Claim struct {
 
 func fenceSubject(set string) string { return desiredSubject + set + ".fence" }
 
-// Claim fences off every earlier worker of a set, and returns the records that they left.
+// Claim fences off every earlier worker of a set, and returns the records that they stored.
 // confirm checks that the caller is still the one in charge; it runs between reading the fence and moving it.
 func (q *Queue) Claim(ctx context.Context, set string, confirm func(context.Context) error) (*Claim, []desired.Record, error) {
 	s, err := q.current()
@@ -111,8 +111,8 @@ func (c *Claim) Store(ctx context.Context, records []desired.Record, summary *de
 	return err
 }
 
-func (c *Claim) message(leaf string, content storedDesired) *nats.Msg {
-	msg := nats.NewMsg(desiredSubject + c.set + "." + leaf)
+func (c *Claim) message(suffix string, content storedDesired) *nats.Msg {
+	msg := nats.NewMsg(desiredSubject + c.set + "." + suffix)
 	content.Format = format
 	msg.Data, _ = json.Marshal(content) // its only raw part was made by json.Marshal
 	return msg
@@ -139,7 +139,7 @@ func (c *Claim) publish(ctx context.Context, msgs ...*nats.Msg) (sequence uint64
 		case refused && (refusal.ErrorCode == codeStillInFlight || refusal.ErrorCode == codeTooManyOpen):
 			time.Sleep(5 * time.Millisecond)
 		default:
-			return 0, c.q.noteWrite(err)
+			return 0, c.q.unreadyOnFailure(err)
 		}
 	}
 }

@@ -19,9 +19,9 @@ func inCharge(context.Context) error { return nil }
 
 func claim(t *testing.T, q *Queue, set string) (*Claim, []desired.Record) {
 	t.Helper()
-	c, left, err := q.Claim(t.Context(), set, inCharge)
+	c, found, err := q.Claim(t.Context(), set, inCharge)
 	require.NoError(t, err)
-	return c, left
+	return c, found
 }
 
 func records(count int, state desired.State) (made []desired.Record) {
@@ -51,12 +51,12 @@ func TestAClaimFindsTheLatestRecordsOfItsSet(t *testing.T) {
 	onBoth(t, func(t *testing.T, q *Queue) {
 		for _, count := range []int{0, 1, maxSingleWrites + 1, maxBatch + 1} {
 			set := strconv.Itoa(count)
-			c, left := claim(t, q, set)
-			require.Empty(t, left)
+			c, found := claim(t, q, set)
+			require.Empty(t, found)
 			require.NoError(t, c.Store(t.Context(), records(count, desired.Apply), nil))
 			require.NoError(t, c.Store(t.Context(), records(count, desired.Keep), &desired.Summary{Count: count}))
-			_, left = claim(t, q, set)
-			require.Equal(t, records(count, desired.Keep), left)
+			_, found = claim(t, q, set)
+			require.Equal(t, records(count, desired.Keep), found)
 		}
 	})
 }

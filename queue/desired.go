@@ -40,8 +40,8 @@ type message struct {
 // messages scans a subject of DESIRED. An unreadable record leaves the count short, which stops deletions.
 func (q *Queue) messages(subject string, each func(message)) scan {
 	return scan{subject: subject, each: func(msg jetstream.Msg, meta *jetstream.MsgMetadata) error {
-		set, leaf, _ := strings.Cut(strings.TrimPrefix(msg.Subject(), desiredSubject), ".")
-		m := message{subject: msg.Subject(), ofApplication: strings.HasPrefix(leaf, "app.")}
+		set, suffix, _ := strings.Cut(strings.TrimPrefix(msg.Subject(), desiredSubject), ".")
+		m := message{subject: msg.Subject(), ofApplication: strings.HasPrefix(suffix, "app.")}
 		m.Set, m.Sequence, m.Stored = set, meta.Sequence.Stream, meta.Timestamp
 		var stored storedDesired
 		if len(msg.Data()) == 0 {

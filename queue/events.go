@@ -37,7 +37,7 @@ func (q *Queue) Publish(ctx context.Context, event Event) (duplicate bool, err e
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	ack, err := q.js.Publish(ctx, subject, data, jetstream.WithMsgID(event.Delivery))
-	return err == nil && ack.Duplicate, q.noteWrite(err)
+	return err == nil && ack.Duplicate, q.unreadyOnFailure(err)
 }
 
 // Replay stores an event again, under a new id, which it returns.

@@ -43,7 +43,7 @@ type storedOutcomes struct {
 	Outcomes []Outcome `json:"outcomes"`
 }
 
-// Report notes an outcome for the history. It is stored shortly, and is lost if that fails.
+// Report keeps an outcome for the history. It is stored shortly, and is lost if that fails.
 func (q *Queue) Report(outcome Outcome) {
 	outcome.Detail = outcome.Detail[:min(len(outcome.Detail), maxDetailBytes)]
 	q.mu.Lock()
@@ -60,7 +60,7 @@ func (q *Queue) flushOutcomes(ctx context.Context) {
 	q.mu.Unlock()
 	for batch := range slices.Chunk(waiting, outcomesPerMessage) {
 		data, _ := json.Marshal(storedOutcomes{format, batch})
-		if _, err := q.js.Publish(context.WithoutCancel(ctx), outcomeSubject, data); q.noteWrite(err) != nil {
+		if _, err := q.js.Publish(context.WithoutCancel(ctx), outcomeSubject, data); q.unreadyOnFailure(err) != nil {
 			q.options.Log.Warn().Err(err).Msg("the history lacks what came of some events")
 			return
 		}

@@ -60,8 +60,8 @@ type Queue struct {
 	mu sync.Mutex
 	// streams is nil until they are known to exist.
 	streams *streams
-	// trouble is why the queue is not ready. After a failed write, only a successful one clears it.
-	trouble     error
+	// notReady is why the queue is not ready. After a failed write, only a successful one clears it.
+	notReady    error
 	writeFailed bool
 	outcomes    []Outcome
 	// toPrune holds the sets in which Follow has seen an expired message.
@@ -75,7 +75,7 @@ func Open(ctx context.Context, options Options) (*Queue, error) {
 	q := &Queue{options: options, stop: func() {}, toPrune: map[string]bool{}}
 	err := q.connect()
 	if err == nil && options.URL != "" && options.Visit {
-		err = outlastElection(ctx, func() error { return q.check(ctx) })
+		err = retryDuringElection(ctx, func() error { return q.check(ctx) })
 	} else if err == nil {
 		err = q.check(ctx)
 		if options.URL != "" && !errors.Is(err, errNewerFormat) {
@@ -88,7 +88,7 @@ func Open(ctx context.Context, options Options) (*Queue, error) {
 	}
 	if !options.Visit {
 		ctx, q.stop = context.WithCancel(context.WithoutCancel(ctx))
-		q.running.Go(func() { every(ctx, nil, checkInterval, q.tend) })
+		q.running.Go(func() { every(ctx, nil, checkInterval, q.checkOrRestart) })
 		q.running.Go(func() { every(ctx, nil, outcomeInterval, q.flushOutcomes) })
 		q.running.Go(func() { every(ctx, options.pruneClock, pruneInterval, q.pruneSets) })
 	}
@@ -151,7 +151,7 @@ func (q *Queue) Ready() error {
 	}
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return q.trouble
+	return q.notReady
 }
 
 // UntilReset returns a context that ends when the streams are found to be lost, after which a stage must start anew.
@@ -169,17 +169,17 @@ func (q *Queue) current() (*streams, error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.streams == nil {
-		return nil, fmt.Errorf("JetStream is not ready: %w", q.trouble)
+		return nil, fmt.Errorf("JetStream is not ready: %w", q.notReady)
 	}
 	return q.streams, nil
 }
 
-// noteWrite makes readiness follow the fate of writes, since a full disk leaves everything else working.
-func (q *Queue) noteWrite(err error) error {
+// unreadyOnFailure makes readiness follow the fate of writes, since a full disk leaves everything else working.
+func (q *Queue) unreadyOnFailure(err error) error {
 	if err != nil && !errors.Is(err, ErrFenced) && !errors.Is(err, context.Canceled) && !errors.Is(err, nats.ErrMaxPayload) {
 		q.mu.Lock()
 		defer q.mu.Unlock()
-		q.writeFailed, q.trouble = true, fmt.Errorf("JetStream stored nothing; check its disk and its peers: %w", err)
+		q.writeFailed, q.notReady = true, fmt.Errorf("JetStream stored nothing; check its disk and its peers: %w", err)
 	}
 	return err
 }
@@ -202,7 +202,7 @@ func (q *Queue) check(ctx context.Context) error {
 	if q.writeFailed && !probe {
 		return err // a write failed meanwhile, and the next check probes
 	}
-	q.trouble, q.writeFailed = err, probe && err != nil
+	q.notReady, q.writeFailed = err, probe && err != nil
 	if found != nil && (known == nil || known.identity != found.identity) {
 		q.resetLocked()
 		found.alive, found.end = context.WithCancel(context.Background())
@@ -218,7 +218,7 @@ func (q *Queue) resetLocked() {
 	}
 }
 
-func (q *Queue) tend(ctx context.Context) {
+func (q *Queue) checkOrRestart(ctx context.Context) {
 	err := q.check(ctx)
 	if err == nil || ctx.Err() != nil {
 		return
@@ -242,8 +242,8 @@ func every(ctx context.Context, c clock.Clock, interval time.Duration, do func(c
 	}
 }
 
-// outlastElection tries a few times, since a cluster that has lost or regained a server fails requests for some seconds.
-func outlastElection(ctx context.Context, do func() error) error {
+// retryDuringElection tries a few times, since a cluster that has lost or regained a server fails requests for some seconds.
+func retryDuringElection(ctx context.Context, do func() error) error {
 	for attempt := 1; ; attempt++ {
 		err := do()
 		if err == nil || attempt == 5 || errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, errNewerFormat) {

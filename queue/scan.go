@@ -121,7 +121,7 @@ func (q *Queue) scanHistory(ctx context.Context, stream jetstream.Stream, s scan
 	}
 	for {
 		wasFollowing = false
-		if err := outlastElection(ctx, attempt); err != nil || !follow {
+		if err := retryDuringElection(ctx, attempt); err != nil || !follow {
 			return err
 		}
 	}

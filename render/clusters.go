@@ -13,14 +13,14 @@ import (
 	"github.com/deltaset/deltaset/internal/tmpl"
 )
 
-func startClusters(at site, spec *argo.ClusterGenerator) (node, error) {
+func startClusters(at position, spec *argo.ClusterGenerator) (node, error) {
 	selector, err := metav1.LabelSelectorAsSelector(metav1.AddLabelToSelector(spec.Selector.DeepCopy(), argo.SecretTypeLabel, "cluster"))
 	if err != nil {
 		return nil, fmt.Errorf("selector: %w", err)
 	}
 	selectsAll := len(spec.Selector.MatchLabels)+len(spec.Selector.MatchExpressions) == 0
-	return newSource(at, func(s *source) (map[string]*row, error) {
-		registry, err := read(&s.cell, fact.Registry{})
+	return newLeaf(at, func(l *leaf) (map[string]*row, error) {
+		registry, err := read(&l.cell, fact.Registry{})
 		if err != nil {
 			return nil, err
 		}
@@ -43,7 +43,7 @@ func startClusters(at site, spec *argo.ClusterGenerator) (node, error) {
 		}
 		rows := make(map[string]*row, len(matches))
 		for i, params := range matches {
-			if rows[keys[i]], err = at.finish(&row{params: params}, spec.Values); err != nil {
+			if rows[keys[i]], err = at.withValues(&row{params: params}, spec.Values); err != nil {
 				return nil, err
 			}
 		}
@@ -54,7 +54,7 @@ func startClusters(at site, spec *argo.ClusterGenerator) (node, error) {
 	}), nil
 }
 
-func (at site) clusterParams(cluster argo.Cluster) map[string]any {
+func (at position) clusterParams(cluster argo.Cluster) map[string]any {
 	metadata := map[string]any{}
 	if len(cluster.Labels) > 0 {
 		metadata["labels"] = cluster.Labels

@@ -12,7 +12,7 @@ import (
 	"github.com/deltaset/deltaset/internal/fact"
 )
 
-func startDecision(at site, spec *argo.DecisionGenerator) (node, error) {
+func startDecision(at position, spec *argo.DecisionGenerator) (node, error) {
 	selector, err := metav1.LabelSelectorAsSelector(&spec.LabelSelector)
 	if err != nil {
 		return nil, fmt.Errorf("labelSelector: %w", err)
@@ -21,12 +21,12 @@ func startDecision(at site, spec *argo.DecisionGenerator) (node, error) {
 		return nil, errors.New("give either a name or a labelSelector")
 	}
 	key := fact.Decisions{ConfigMap: spec.ConfigMapRef, Name: spec.Name, Selector: selector.String()}
-	return newSource(at, func(s *source) (map[string]*row, error) {
-		registry, err := read(&s.cell, fact.Registry{})
+	return newLeaf(at, func(l *leaf) (map[string]*row, error) {
+		registry, err := read(&l.cell, fact.Registry{})
 		if err != nil {
 			return nil, err
 		}
-		decided, err := read(&s.cell, key)
+		decided, err := read(&l.cell, key)
 		if err != nil {
 			return nil, err
 		}

@@ -43,7 +43,7 @@ type Facts interface {
 type Evaluator struct {
 	options Options
 	graph   graph
-	records recordBook
+	records recordBuilder
 
 	// These belong to one revision of the set.
 	set      *argo.Set

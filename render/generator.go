@@ -17,8 +17,8 @@ const maxDepth = 10
 // apiInterval is how often generators that ask an API look again unless they say otherwise.
 const apiInterval = 30 * time.Minute
 
-// A site is the place at which a generator runs.
-type site struct {
+// A position is where in a set a generator runs, and where its rows go.
+type position struct {
 	e *Evaluator
 	// key prefixes the keys of its rows; field is its path in the set.
 	key, field string
@@ -29,15 +29,15 @@ type site struct {
 	out       sink
 }
 
-func (at site) hole(err error) *row {
+func (at position) unknownRow(err error) *row {
 	if !isPending(err) {
 		err = fmt.Errorf("%s: %w", at.field, err)
 	}
 	return &row{err: err}
 }
 
-func (at site) failed(err error) node {
-	return newSource(at, func(*source) (map[string]*row, error) { return nil, err })
+func (at position) failed(err error) node {
+	return newLeaf(at, func(*leaf) (map[string]*row, error) { return nil, err })
 }
 
 // A kind is one generator of an entry, which at the top of a set may hold several.
@@ -46,7 +46,7 @@ type kind struct {
 	template *argo.Application
 	polled   *argo.Polled
 	children []argo.Generator
-	start    func(site) node
+	start    func(position) node
 }
 
 // kindsOf is the one list of all generators.
@@ -81,8 +81,8 @@ func kindsOf(g argo.Generator) (kinds []kind) {
 	return kinds
 }
 
-func starter[Spec any](spec Spec, start func(site, Spec) (node, error)) func(site) node {
-	return func(at site) node {
+func starter[Spec any](spec Spec, start func(position, Spec) (node, error)) func(position) node {
+	return func(at position) node {
 		n, err := start(at, spec)
 		if err != nil {
 			return at.failed(err)
@@ -102,8 +102,8 @@ func eachGenerator(generators []argo.Generator, field string, depth int, visit f
 	}
 }
 
-func (e *Evaluator) buildRoot(position int, g argo.Generator) {
-	field := fmt.Sprintf("spec.generators[%d]", position)
+func (e *Evaluator) buildRoot(index int, g argo.Generator) {
+	field := fmt.Sprintf("spec.generators[%d]", index)
 	if len(e.policy.Paths) > 0 {
 		g = withPaths(g, e.policy.Paths)
 	}
@@ -113,7 +113,7 @@ func (e *Evaluator) buildRoot(position int, g argo.Generator) {
 	}
 	for _, k := range kinds {
 		template, err := overlay(k.template, e.set.Spec.Template)
-		at := site{e: e, key: fmt.Sprintf("%s[%d]", k.name, position), field: field, out: func(key string, r *row) { e.records.put(key, r, template) }}
+		at := position{e: e, key: fmt.Sprintf("%s[%d]", k.name, index), field: field, out: func(key string, r *row) { e.records.put(key, r, template) }}
 		if err != nil {
 			e.roots = append(e.roots, at.failed(err))
 			continue
@@ -123,8 +123,8 @@ func (e *Evaluator) buildRoot(position int, g argo.Generator) {
 }
 
 // startChild runs a child of a matrix or merge.
-func (at site) startChild(position int, g argo.Generator) node {
-	at.field, at.depth = fmt.Sprintf("%s.generators[%d]", at.field, position), at.depth+1
+func (at position) startChild(index int, g argo.Generator) node {
+	at.field, at.depth = fmt.Sprintf("%s.generators[%d]", at.field, index), at.depth+1
 	if at.untrusted && g.Matrix == nil && g.Merge == nil {
 		g = unmaskSpec(g)
 	}
@@ -135,7 +135,7 @@ func (at site) startChild(position int, g argo.Generator) node {
 	return at.start(kinds[0], g)
 }
 
-func (at site) start(k kind, g argo.Generator) node {
+func (at position) start(k kind, g argo.Generator) node {
 	if g.Selector != nil {
 		var err error
 		if at.out, err = selecting(at, g.Selector); err != nil {
@@ -174,8 +174,8 @@ func (e *Evaluator) shortestInterval() (shortest time.Duration) {
 	return shortest
 }
 
-// finish renders a generator's values with the row's own parameters, and adds them.
-func (at site) finish(r *row, values argo.Values) (*row, error) {
+// withValues renders a generator's values with the row's own parameters, and adds them.
+func (at position) withValues(r *row, values argo.Values) (*row, error) {
 	r.untrusted = r.untrusted || at.untrusted
 	if len(values) == 0 {
 		return r, nil
@@ -192,7 +192,7 @@ func (at site) finish(r *row, values argo.Values) (*row, error) {
 	return r, nil
 }
 
-func (at site) addValues(params map[string]any, values map[string]string) {
+func (at position) addValues(params map[string]any, values map[string]string) {
 	if at.goTemplate() && len(values) > 0 {
 		params["values"] = values
 		return
@@ -203,7 +203,7 @@ func (at site) addValues(params map[string]any, values map[string]string) {
 }
 
 // fromDecoded makes parameters of decoded JSON: a shallow copy with goTemplate, and flat text without.
-func (at site) fromDecoded(decoded map[string]any) map[string]any {
+func (at position) fromDecoded(decoded map[string]any) map[string]any {
 	if !at.goTemplate() {
 		return tmpl.Flatten(decoded)
 	}
@@ -212,9 +212,9 @@ func (at site) fromDecoded(decoded map[string]any) map[string]any {
 	return params
 }
 
-func (at site) goTemplate() bool { return at.e.set.Spec.GoTemplate }
+func (at position) goTemplate() bool { return at.e.set.Spec.GoTemplate }
 
-func (at site) access(spec argo.GitHubAccess) fact.Access {
+func (at position) access(spec argo.GitHubAccess) fact.Access {
 	access := fact.Access{API: spec.API, Namespace: at.e.set.Namespace, AppSecret: spec.AppSecretName}
 	if spec.TokenRef != nil && spec.AppSecretName == "" {
 		access.TokenSecret, access.TokenKey = spec.TokenRef.SecretName, spec.TokenRef.Key

@@ -13,7 +13,7 @@ import (
 )
 
 type gitGenerator struct {
-	at       site
+	at       position
 	spec     *argo.GitGenerator
 	key      fact.Git
 	patterns patterns
@@ -24,7 +24,7 @@ type gitGenerator struct {
 	table  table
 }
 
-func startGit(at site, spec *argo.GitGenerator) (node, error) {
+func startGit(at position, spec *argo.GitGenerator) (node, error) {
 	g := &gitGenerator{
 		at: at, spec: spec, shown: &fact.Snapshot{}, keysOf: map[string][]string{}, table: table{e: at.e, out: at.out},
 		key: fact.Git{URL: spec.RepoURL, Revision: spec.Revision, Namespace: at.e.set.Namespace},
@@ -38,25 +38,25 @@ func startGit(at site, spec *argo.GitGenerator) (node, error) {
 	if g.patterns, err = compilePatterns(spec, at.e.options.NewGlobbing); err != nil {
 		return nil, err
 	}
-	s := newSource(at, func(s *source) (map[string]*row, error) {
+	l := newLeaf(at, func(l *leaf) (map[string]*row, error) {
 		if !templated {
-			if err := g.checkProject(&s.cell); err != nil {
+			if err := g.checkProject(&l.cell); err != nil {
 				return nil, err
 			}
 		}
-		snapshot, err := read(&s.cell, g.key)
+		snapshot, err := read(&l.cell, g.key)
 		if err == nil && snapshot != g.shown {
 			walk := treeDiff{before: g.shown.Root, after: snapshot.Root, followLinks: g.patterns.followLinks, enter: g.patterns.reachInto, changed: g.putPath}
 			g.shown = snapshot
 			if err = walk.run(); err != nil {
-				g.close() // the rows stand for no commit now, and the hole keeps their Applications
+				g.close() // the rows stand for no commit now, and the unknown row keeps their Applications
 				g.shown, g.keysOf = &fact.Snapshot{}, map[string][]string{}
 			}
 		}
 		return nil, err
 	})
-	s.setInner("paths", g)
-	return s, nil
+	l.setInner("paths", g)
+	return l, nil
 }
 
 func (g *gitGenerator) close() { g.table.replace(nil) }
@@ -80,7 +80,7 @@ func (g *gitGenerator) putPath(name string, found item) {
 	origin := desired.Origin{Repo: g.key.PublicURL(), File: name, Commit: g.shown.Commit}
 	rows, err := g.rowsOf(name, found)
 	if err != nil {
-		rows = []*row{g.at.hole(fmt.Errorf("%s in %s: %w", name, g.key, err))}
+		rows = []*row{g.at.unknownRow(fmt.Errorf("%s in %s: %w", name, g.key, err))}
 	}
 	keys := make([]string, len(rows))
 	for i, r := range rows {
@@ -151,7 +151,7 @@ func (g *gitGenerator) row(content map[string]any, dir, file string) (*row, erro
 		} else {
 			params[g.spec.PathParamPrefix] = map[string]any{"path": about}
 		}
-		return g.at.finish(&row{params: params}, g.spec.Values)
+		return g.at.withValues(&row{params: params}, g.spec.Values)
 	}
 	name := "path"
 	if g.spec.PathParamPrefix != "" {
@@ -164,5 +164,5 @@ func (g *gitGenerator) row(content map[string]any, dir, file string) (*row, erro
 	for i, segment := range segments {
 		params[fmt.Sprintf("%s[%d]", name, i)] = segment
 	}
-	return g.at.finish(&row{params: params}, g.spec.Values)
+	return g.at.withValues(&row{params: params}, g.spec.Values)
 }

@@ -14,7 +14,7 @@ type graph struct {
 	// unread may have lost their last reader. They are released only at the end of a flush,
 	// so that a generator which is built anew finds its facts still there.
 	unread []fact.Key
-	// dirty is by rank. Higher ranks run first, so that a merge sees its children at rest.
+	// dirty is by rank. Higher ranks run first, so that a merge runs after all its children.
 	dirty [leafRank + 1][]*cell
 }
 

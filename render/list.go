@@ -8,8 +8,8 @@ import (
 	"github.com/deltaset/deltaset/internal/tmpl"
 )
 
-func startList(at site, spec *argo.ListGenerator) (node, error) {
-	return newSource(at, func(*source) (map[string]*row, error) {
+func startList(at position, spec *argo.ListGenerator) (node, error) {
+	return newLeaf(at, func(*leaf) (map[string]*row, error) {
 		elements := make([]map[string]any, len(spec.Elements))
 		for i, raw := range spec.Elements {
 			err := json.Unmarshal(raw.Raw, &elements[i])

@@ -15,17 +15,17 @@ import (
 )
 
 // startMatrix chains one product for each child after the first, so each child sees all those before it.
-func startMatrix(at site, spec *argo.MatrixGenerator) (node, error) {
+func startMatrix(at position, spec *argo.MatrixGenerator) (node, error) {
 	if len(spec.Generators) < 2 {
 		return nil, errors.New("a matrix needs two or more generators")
 	}
-	for position := len(spec.Generators) - 1; position > 0; position-- {
-		p := &product{at: at, position: position, spec: spec.Generators[position], crossings: map[string]*crossing{}}
+	for index := len(spec.Generators) - 1; index > 0; index-- {
+		p := &product{at: at, index: index, spec: spec.Generators[index], inners: map[string]*innerGenerator{}}
 		at.out = p.putOuter
 	}
 	next := at.out
 	at.out = func(key string, r *row) {
-		if r.live() {
+		if r.hasParams() {
 			first := *r
 			first.children = []map[string]any{r.params}
 			r = &first
@@ -38,61 +38,61 @@ func startMatrix(at site, spec *argo.MatrixGenerator) (node, error) {
 
 // A product runs one child of a matrix for each outer row.
 type product struct {
-	at        site
-	position  int
-	spec      argo.Generator
-	crossings map[string]*crossing
+	at     position
+	index  int
+	spec   argo.Generator
+	inners map[string]*innerGenerator
 }
 
-// A crossing is the child as it runs for one outer row. It lasts as long as its filled-in spec stays the same.
-type crossing struct {
+// An innerGenerator is the child as it runs for one outer row, for as long as its filled-in spec stays the same.
+type innerGenerator struct {
 	outer *row
 	spec  argo.Generator
 	node  node
-	inner map[string]*row
+	rows  map[string]*row
 }
 
 func (p *product) putOuter(key string, outer *row) {
 	var spec argo.Generator
-	if outer.live() {
+	if outer.hasParams() {
 		var err error
 		if spec, err = p.at.e.fillIn(p.spec, outer); err != nil {
 			origin := outer.origin
-			outer = p.at.hole(fmt.Errorf("generators[%d].%w", p.position, err))
+			outer = p.at.unknownRow(fmt.Errorf("generators[%d].%w", p.index, err))
 			outer.origin = origin
 		}
 	}
-	c := p.crossings[key]
-	if c != nil && outer.live() && c.outer.untrusted == outer.untrusted && reflect.DeepEqual(c.spec, spec) {
-		c.outer = outer
-		for innerKey, inner := range c.inner {
+	g := p.inners[key]
+	if g != nil && outer.hasParams() && g.outer.untrusted == outer.untrusted && reflect.DeepEqual(g.spec, spec) {
+		g.outer = outer
+		for innerKey, inner := range g.rows {
 			p.at.out(innerKey, p.join(outer, inner))
 		}
 		return
 	}
-	if c != nil {
-		c.node.close()
-		delete(p.crossings, key)
+	if g != nil {
+		g.node.close()
+		delete(p.inners, key)
 	}
-	if !outer.live() {
+	if !outer.hasParams() {
 		p.at.out(key, outer)
 		return
 	}
 	p.at.out(key, nil)
-	c = &crossing{outer: outer, spec: spec, inner: map[string]*row{}}
-	p.crossings[key] = c
+	g = &innerGenerator{outer: outer, spec: spec, rows: map[string]*row{}}
+	p.inners[key] = g
 	at := p.at
 	at.key, at.untrusted = key, at.untrusted || outer.untrusted
 	at.out = func(innerKey string, inner *row) {
 		if inner == nil {
-			delete(c.inner, innerKey)
+			delete(g.rows, innerKey)
 			p.at.out(innerKey, nil)
 			return
 		}
-		c.inner[innerKey] = inner
-		p.at.out(innerKey, p.join(c.outer, inner))
+		g.rows[innerKey] = inner
+		p.at.out(innerKey, p.join(g.outer, inner))
 	}
-	c.node = at.startChild(p.position, spec)
+	g.node = at.startChild(p.index, spec)
 }
 
 func (p *product) join(outer, inner *row) *row {
@@ -104,7 +104,7 @@ func (p *product) join(outer, inner *row) *row {
 		File:   cmp.Or(outer.origin.File, inner.origin.File),
 		Commit: cmp.Or(inner.origin.Commit, outer.origin.Commit),
 	}
-	if !inner.live() {
+	if !inner.hasParams() {
 		return &joined
 	}
 	joined.scopes = outer.scopes
@@ -130,7 +130,7 @@ func (p *product) join(outer, inner *row) *row {
 	joined.hidden = appendHidden(joined.hidden, "", outer.params, inner.params)
 	var err error
 	if joined.params, err = override(inner.params, outer.params); err != nil {
-		return p.at.hole(err)
+		return p.at.unknownRow(err)
 	}
 	return &joined
 }

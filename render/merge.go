@@ -14,7 +14,7 @@ import (
 type merge struct {
 	cell
 	table
-	at       site
+	at       position
 	keys     []string
 	children []*mergeChild
 	// changed holds the merge keys to join again. They wait while any override is unknown.
@@ -29,19 +29,19 @@ type mergeChild struct {
 	byMergeKey map[string]map[string]*row
 }
 
-func startMerge(at site, spec *argo.MergeGenerator) (node, error) {
+func startMerge(at position, spec *argo.MergeGenerator) (node, error) {
 	if len(spec.Generators) < 2 || len(spec.MergeKeys) == 0 {
 		return nil, errors.New("a merge needs two or more generators, and one or more mergeKeys")
 	}
 	m := &merge{table: table{e: at.e, out: at.out}, at: at, keys: spec.MergeKeys, changed: map[string]bool{}, unknowns: map[string]bool{}}
 	m.cell = cell{graph: &at.e.graph, rank: at.depth, compute: m.joinChanged}
-	for position, g := range spec.Generators {
+	for index, g := range spec.Generators {
 		child := &mergeChild{mergeKeyOf: map[string]string{}, byMergeKey: map[string]map[string]*row{}}
 		m.children = append(m.children, child)
 		childAt := at
-		childAt.key = subkey(at.key, "child ", position)
-		childAt.out = func(key string, r *row) { m.putChild(child, position == 0, key, r) }
-		child.node = childAt.startChild(position, g)
+		childAt.key = subkey(at.key, "child ", index)
+		childAt.out = func(key string, r *row) { m.putChild(child, index == 0, key, r) }
+		child.node = childAt.startChild(index, g)
 	}
 	return m, nil
 }
@@ -56,13 +56,13 @@ func (m *merge) putChild(child *mergeChild, isBase bool, key string, r *row) {
 	}
 	delete(m.unknowns, key)
 	switch {
-	case r.live():
+	case r.hasParams():
 		mergeKey := m.mergeKey(r)
 		if child.byMergeKey[mergeKey] == nil {
 			child.byMergeKey[mergeKey] = map[string]*row{}
 		}
 		child.byMergeKey[mergeKey][key], child.mergeKeyOf[key], m.changed[mergeKey] = r, mergeKey, true
-		if !m.rows[key].live() {
+		if !m.rows[key].hasParams() {
 			m.put(key, nil)
 		}
 	case isBase || r == nil:
@@ -71,7 +71,7 @@ func (m *merge) putChild(child *mergeChild, isBase bool, key string, r *row) {
 		m.unknowns[key] = true
 		m.put(key, r)
 	default:
-		m.put(key, nil) // an override that is dropped may have been a hole
+		m.put(key, nil) // an override that is dropped may have been unknown
 	}
 	m.invalidate()
 }
@@ -91,11 +91,11 @@ func (m *merge) joinChanged() {
 	}
 	for mergeKey := range m.changed {
 		joined, err := m.join(mergeKey)
-		var hole *row
+		var unknown *row
 		if err != nil {
-			hole = m.at.hole(err)
+			unknown = m.at.unknownRow(err)
 		}
-		m.put(holeKey(subkey(m.at.key, mergeKey)), hole)
+		m.put(unknownKey(subkey(m.at.key, mergeKey)), unknown)
 		for key := range m.children[0].byMergeKey[mergeKey] {
 			m.put(key, joined)
 		}
@@ -106,12 +106,12 @@ func (m *merge) joinChanged() {
 // join returns nil if the base has no row with that merge key.
 func (m *merge) join(mergeKey string) (*row, error) {
 	matches := make([]*row, len(m.children))
-	for position, child := range m.children {
+	for index, child := range m.children {
 		if len(child.byMergeKey[mergeKey]) > 1 {
-			return nil, fmt.Errorf("generators[%d] gives several rows for the merge key %s; add a key that tells them apart", position, mergeKey)
+			return nil, fmt.Errorf("generators[%d] gives several rows for the merge key %s; add a key that tells them apart", index, mergeKey)
 		}
 		for _, r := range child.byMergeKey[mergeKey] {
-			matches[position] = r
+			matches[index] = r
 		}
 	}
 	if matches[0] == nil {
@@ -119,12 +119,12 @@ func (m *merge) join(mergeKey string) (*row, error) {
 	}
 	joined := *matches[0]
 	joined.children = make([]map[string]any, len(matches))
-	for position, r := range matches {
+	for index, r := range matches {
 		if r == nil {
-			joined.children[position] = map[string]any{}
+			joined.children[index] = map[string]any{}
 			continue
 		}
-		if joined.children[position] = r.params; position == 0 {
+		if joined.children[index] = r.params; index == 0 {
 			continue
 		}
 		joined.fill(r.scopes)

@@ -7,14 +7,14 @@ import (
 	"github.com/deltaset/deltaset/internal/fact"
 )
 
-func startPlugin(at site, spec *argo.PluginGenerator) (node, error) {
+func startPlugin(at position, spec *argo.PluginGenerator) (node, error) {
 	input, err := json.Marshal(spec.Input)
 	if err != nil {
 		return nil, err
 	}
 	key := fact.Plugin{Namespace: at.e.set.Namespace, Set: at.e.set.Name, ConfigMap: spec.ConfigMapRef.Name, Input: string(input)}
-	return newSource(at, func(s *source) (map[string]*row, error) {
-		answer, err := read(&s.cell, key)
+	return newLeaf(at, func(l *leaf) (map[string]*row, error) {
+		answer, err := read(&l.cell, key)
 		if err != nil {
 			return nil, err
 		}
@@ -22,7 +22,7 @@ func startPlugin(at site, spec *argo.PluginGenerator) (node, error) {
 		for i, decoded := range answer {
 			params := at.fromDecoded(decoded)
 			params["generator"] = map[string]any{"input": map[string]map[string]argo.JSON{"parameters": spec.Input.Parameters}}
-			if rows[subkey(at.key, "answer ", i)], err = at.finish(&row{params: params}, spec.Values); err != nil {
+			if rows[subkey(at.key, "answer ", i)], err = at.withValues(&row{params: params}, spec.Values); err != nil {
 				return nil, err
 			}
 		}

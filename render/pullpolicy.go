@@ -127,8 +127,8 @@ func (p *pullPolicy) rejects(pull *fact.Pull) string {
 	return ""
 }
 
-// setsAside applies the rules that can remove a pull request which has not changed.
-func (p *pullPolicy) setsAside(c *cell, pull *fact.Pull, taken int) (string, error) {
+// rejectsForNow applies the rules that can remove a pull request which has not changed.
+func (p *pullPolicy) rejectsForNow(c *cell, pull *fact.Pull, taken int) (string, error) {
 	if p.idle > 0 {
 		idle, err := read(c, fact.Deadline{Unix: pull.Updated.Add(p.idle).Unix()})
 		if idle || err != nil {

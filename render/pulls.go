@@ -17,7 +17,7 @@ import (
 )
 
 type pullGenerator struct {
-	at      site
+	at      position
 	spec    *argo.PullGenerator
 	repo    fact.Repo
 	filters []pullFilter
@@ -37,7 +37,7 @@ type seenPull struct {
 	row          *row
 }
 
-func startPulls(at site, spec *argo.PullGenerator) (node, error) {
+func startPulls(at position, spec *argo.PullGenerator) (node, error) {
 	if spec.GitHub == nil {
 		return nil, errors.New("no provider is named; add github")
 	}
@@ -52,11 +52,11 @@ func startPulls(at site, spec *argo.PullGenerator) (node, error) {
 	if err := checkPathPatterns(spec.Paths); err != nil {
 		return nil, err
 	}
-	return newSource(at, g.rows), nil
+	return newLeaf(at, g.rows), nil
 }
 
-func (g *pullGenerator) rows(s *source) (map[string]*row, error) {
-	list, err := read(&s.cell, fact.Pulls{Repo: g.repo})
+func (g *pullGenerator) rows(l *leaf) (map[string]*row, error) {
+	list, err := read(&l.cell, fact.Pulls{Repo: g.repo})
 	if err != nil {
 		return nil, err
 	}
@@ -64,25 +64,25 @@ func (g *pullGenerator) rows(s *source) (map[string]*row, error) {
 		return nil, fmt.Errorf("repository %s was not found; check its name and the credential's access, or set continueOnRepoNotFoundError", g.repo.FullName())
 	}
 	e, taken := g.at.e, 0
-	rows, seen := make(map[string]*row, len(s.rows)), make(map[int]*seenPull, len(list.Open))
+	rows, seen := make(map[string]*row, len(l.rows)), make(map[int]*seenPull, len(list.Open))
 	for _, pull := range list.Open {
 		p := g.seen[pull.Number]
 		if p == nil || p.Pull != pull {
-			p = g.see(pull)
+			p = g.examine(pull)
 		}
 		seen[pull.Number] = p
-		r, err := g.decide(&s.cell, p, taken)
+		r, err := g.decide(&l.cell, p, taken)
 		switch {
 		case err != nil:
-			hole := g.at.hole(fmt.Errorf("%s#%d: %w", g.repo.FullName(), pull.Number, err))
-			hole.origin = p.origin
-			rows[p.key], rows[holeKey(p.key)] = s.rows[p.key], hole
+			unknown := g.at.unknownRow(fmt.Errorf("%s#%d: %w", g.repo.FullName(), pull.Number, err))
+			unknown.origin = p.origin
+			rows[p.key], rows[unknownKey(p.key)] = l.rows[p.key], unknown
 			taken++
-		case r.live():
+		case r.hasParams():
 			rows[p.key] = r
 			taken++
 		// With paths, most pull requests of a monorepo are dropped for most outer rows. Only those that may have an Application matter.
-		case e.options.Explain || s.rows[p.key] != nil || e.records.leftByRepo[g.repo] != nil:
+		case e.options.Explain || l.rows[p.key] != nil || e.records.pullWatches[g.repo] != nil:
 			rows[p.key] = r
 		}
 	}
@@ -90,7 +90,7 @@ func (g *pullGenerator) rows(s *source) (map[string]*row, error) {
 	return rows, nil
 }
 
-func (g *pullGenerator) see(pull *fact.Pull) *seenPull {
+func (g *pullGenerator) examine(pull *fact.Pull) *seenPull {
 	return &seenPull{
 		Pull: pull, key: subkey(g.at.key, "pull request ", pull.Number),
 		origin:   desired.Origin{Pull: desired.Pull{Repo: g.repo, RepoID: pull.RepoID, Number: pull.Number, Digest: digest(pull)}},
@@ -120,11 +120,11 @@ func (g *pullGenerator) rejects(pull *fact.Pull) string {
 	return strings.Join(reasons, "; ")
 }
 
-// decide returns a pull request's row, or the note of why it has none. taken counts the older ones that have a row.
+// decide returns a pull request's row, which may be a dropped one. taken counts the older ones that have a row.
 func (g *pullGenerator) decide(c *cell, p *seenPull, taken int) (*row, error) {
 	policy := g.at.e.policy
 	if p.rejected == "" {
-		why, err := policy.setsAside(c, p.Pull, taken)
+		why, err := policy.rejectsForNow(c, p.Pull, taken)
 		if why != "" || err != nil {
 			return &row{dropped: why, origin: p.origin}, err
 		}
@@ -177,7 +177,7 @@ func (g *pullGenerator) row(p *seenPull, head string) (*row, error) {
 	}
 	r.pr, r.pull = r.params, p.Pull
 	r.untrusted = strings.ContainsAny(p.Title+p.Branch+p.Base+strings.Join(p.Labels, ""), "{"+maskedBrace)
-	return g.at.finish(r, g.spec.Values)
+	return g.at.withValues(r, g.spec.Values)
 }
 
 // pullExtras are the parameters that Argo CD lacks. They exist only under .pr.

@@ -16,8 +16,8 @@ import (
 // maxApplicationBytes keeps a record within NATS' default payload, and an Application within etcd's.
 const maxApplicationBytes = 900 << 10
 
-// A recordBook turns the rows at the top of a set into records, one for each name.
-type recordBook struct {
+// A recordBuilder turns the rows at the top of a set into records, one for each name.
+type recordBuilder struct {
 	e *Evaluator
 
 	results map[string]*result
@@ -27,7 +27,7 @@ type recordBook struct {
 	// claims holds the rows that rendered to each name. More than one is an error.
 	claims map[desired.Key][]*result
 
-	// unknown holds the holes and the rows that did not render; pending counts those that are no error.
+	// unknown holds the unknown rows and those that did not render; pending counts those that are no error.
 	unknown map[string]*result
 	pending int
 	invalid map[desired.Key]desired.Problem
@@ -41,7 +41,7 @@ type recordBook struct {
 	changes []desired.Record
 	// heads is the commit that each pull request shows, kept only under waitForCheck.
 	heads map[pullID]string
-	leftovers
+	unclaimedRecords
 }
 
 type pullID struct {
@@ -62,13 +62,13 @@ type result struct {
 	renderErr   error
 }
 
-func (b *recordBook) init(e *Evaluator, stored []desired.Record) {
-	*b = recordBook{
+func (b *recordBuilder) init(e *Evaluator, stored []desired.Record) {
+	*b = recordBuilder{
 		e: e, results: map[string]*result{}, changedRows: map[string]*result{}, touched: map[desired.Key]bool{},
 		claims: map[desired.Key][]*result{}, unknown: map[string]*result{}, invalid: map[desired.Key]desired.Problem{},
 		waiting: map[desired.Key]bool{}, stored: map[desired.Key]*desired.Record{},
 	}
-	b.initLeftovers()
+	b.initUnclaimed()
 	for _, record := range stored {
 		if record.State.Wanted() || record.State == desired.Unlisted {
 			b.stored[record.Key], b.touched[record.Key] = &record, true
@@ -85,17 +85,17 @@ func (b *recordBook) init(e *Evaluator, stored []desired.Record) {
 }
 
 // startRevision seeds heads, so that adding waitForCheck leaves previews where they are.
-func (b *recordBook) startRevision() {
+func (b *recordBuilder) startRevision() {
 	b.heads, b.due = nil, true
 	if b.e.policy.WaitForCheck != "" {
 		b.heads = map[pullID]string{}
 		for _, record := range b.stored {
-			b.noteHead(record)
+			b.rememberHead(record)
 		}
 	}
 }
 
-func (b *recordBook) noteHead(record *desired.Record) {
+func (b *recordBuilder) rememberHead(record *desired.Record) {
 	switch pull := record.Origin.Pull; {
 	case b.heads == nil || pull.Head == "":
 	case record.State.Wanted():
@@ -105,8 +105,8 @@ func (b *recordBook) noteHead(record *desired.Record) {
 	}
 }
 
-// put is the sink of a generator at the top. Rendering waits for the flush, when the rows are at rest.
-func (b *recordBook) put(key string, r *row, template *argo.Application) {
+// put is the sink of a generator at the top. Rendering waits for the flush, when the rows have stopped changing.
+func (b *recordBuilder) put(key string, r *row, template *argo.Application) {
 	if old := b.results[key]; old != nil {
 		if old.application != nil {
 			if b.claims[old.name] = slices.DeleteFunc(b.claims[old.name], func(other *result) bool { return other == old }); len(b.claims[old.name]) == 0 {
@@ -117,7 +117,7 @@ func (b *recordBook) put(key string, r *row, template *argo.Application) {
 		if isPending(old.row.err) {
 			b.pending--
 		}
-		b.noteRow(old.row)
+		b.recheckPullsOf(old.row)
 		delete(b.results, key)
 		delete(b.unknown, key)
 		delete(b.changedRows, key)
@@ -127,9 +127,9 @@ func (b *recordBook) put(key string, r *row, template *argo.Application) {
 	}
 	res := &result{key: key, row: r, template: template}
 	b.results[key] = res
-	b.noteRow(r)
+	b.recheckPullsOf(r)
 	switch {
-	case r.live():
+	case r.hasParams():
 		b.changedRows[key] = res
 	case r.err != nil:
 		if b.unknown[key] = res; isPending(r.err) {
@@ -138,7 +138,7 @@ func (b *recordBook) put(key string, r *row, template *argo.Application) {
 	}
 }
 
-func (b *recordBook) flush(unsettled bool) []desired.Record {
+func (b *recordBuilder) flush(unsettled bool) []desired.Record {
 	if b.e.refusal != nil || b.registry == nil {
 		return nil
 	}
@@ -154,16 +154,16 @@ func (b *recordBook) flush(unsettled bool) []desired.Record {
 		b.touched[res.name] = true
 	}
 	for name := range b.touched {
-		b.settle(name)
+		b.updateRecord(name)
 	}
 	b.changedRows, b.touched = map[string]*result{}, map[desired.Key]bool{}
-	b.removeLeftovers(unsettled)
+	b.removeUnclaimed(unsettled)
 	changes := b.changes
 	b.changes = nil
 	return changes
 }
 
-func (b *recordBook) render(res *result) error {
+func (b *recordBuilder) render(res *result) error {
 	app, err := b.e.application(res.template, res.row)
 	if err != nil {
 		return err
@@ -182,16 +182,16 @@ func (b *recordBook) render(res *result) error {
 	return nil
 }
 
-// settle writes the record of a name from the rows that claim it.
-func (b *recordBook) settle(name desired.Key) {
+// updateRecord writes the record of a name from the rows that claim it.
+func (b *recordBuilder) updateRecord(name desired.Key) {
 	delete(b.invalid, name)
 	delete(b.waiting, name)
 	claims := b.claims[name]
 	if len(claims) == 0 {
-		b.leave(name)
+		b.markUnclaimed(name)
 		return
 	}
-	b.reclaim(name)
+	b.clearUnclaimed(name)
 	first := slices.MinFunc(claims, func(a, b *result) int { return strings.Compare(a.key, b.key) })
 	record := desired.Record{Key: name, State: desired.Keep, Row: first.key, Origin: first.row.origin}
 	if public, err := b.validate(claims); err != nil {
@@ -204,7 +204,7 @@ func (b *recordBook) settle(name desired.Key) {
 	b.store(record)
 }
 
-func (b *recordBook) validate(claims []*result) (public string, err error) {
+func (b *recordBuilder) validate(claims []*result) (public string, err error) {
 	switch only := claims[0]; {
 	case len(claims) > 1:
 		return "another row gives the same Application name", fmt.Errorf("%d rows give this name; make spec.template.metadata.name differ between them", len(claims))
@@ -216,7 +216,7 @@ func (b *recordBook) validate(claims []*result) (public string, err error) {
 }
 
 // store passes a record on, unless it says nothing new.
-func (b *recordBook) store(record desired.Record) {
+func (b *recordBuilder) store(record desired.Record) {
 	if old := b.stored[record.Key]; old != nil {
 		origin := old.Origin
 		origin.Commit = record.Origin.Commit
@@ -230,6 +230,6 @@ func (b *recordBook) store(record desired.Record) {
 	} else {
 		delete(b.stored, record.Key)
 	}
-	b.noteHead(&record)
+	b.rememberHead(&record)
 	b.changes = append(b.changes, record)
 }

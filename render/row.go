@@ -11,8 +11,8 @@ import (
 	"github.com/deltaset/deltaset/internal/tmpl"
 )
 
-// A row is one of three things: parameters; a hole, which stands for rows that are unknown; or a note that
-// something was dropped. All three travel the same way, so "unknown" can never be mistaken for "empty".
+// A row has parameters, or is unknown (it stands for rows that cannot be told now), or is dropped by a filter.
+// All three travel the same way, so "unknown" can never be mistaken for "empty".
 // A row is not changed once it has been passed on.
 type row struct {
 	params map[string]any
@@ -25,7 +25,7 @@ type row struct {
 	// waiting marks a pull request none of whose commits is known to have passed its check.
 	waiting bool
 
-	// err makes the row a hole. It is fact.ErrPending while a first read is under way.
+	// err makes the row unknown. It is fact.ErrPending while a first read is under way.
 	err error
 
 	// dropped names what left the row out; byFilter says that this depends on the row alone.
@@ -40,7 +40,7 @@ type scopes struct {
 	children []map[string]any
 }
 
-func (r *row) live() bool { return r != nil && r.err == nil && r.dropped == "" }
+func (r *row) hasParams() bool { return r != nil && r.err == nil && r.dropped == "" }
 
 func (r *row) data() tmpl.Data { return tmpl.Data{Params: r.params, Scope: r.scope, Hidden: r.hidden} }
 
@@ -90,7 +90,7 @@ func subkey(key string, parts ...any) string {
 	return key + keySeparator + strings.ReplaceAll(fmt.Sprint(parts...), ">", ">>")
 }
 
-func holeKey(key string) string { return key + keySeparator + "?" }
+func unknownKey(key string) string { return key + keySeparator + "?" }
 
 // A table remembers the rows that it has passed on, and passes on only differences.
 type table struct {
@@ -130,49 +130,49 @@ func (t *table) replace(rows map[string]*row) {
 // A node is a running generator. Closing it takes its rows away.
 type node interface{ close() }
 
-// A source is a node whose rows come from one computation over facts.
-type source struct {
+// A leaf is a node whose rows come from one computation over facts.
+type leaf struct {
 	cell
 	table
 	// inner are the nodes that the computation keeps for parts of its result.
 	inner map[string]node
 }
 
-// newSource runs compute whenever one of its facts changes. When compute fails, its rows stay, beside a hole.
-func newSource(at site, compute func(*source) (map[string]*row, error)) *source {
-	s := &source{table: table{e: at.e, out: at.out}}
-	s.cell = cell{graph: &at.e.graph, rank: leafRank, every: at.every, compute: func() {
+// newLeaf runs compute whenever one of its facts changes. When compute fails, its rows stay beside an unknown row.
+func newLeaf(at position, compute func(*leaf) (map[string]*row, error)) *leaf {
+	l := &leaf{table: table{e: at.e, out: at.out}}
+	l.cell = cell{graph: &at.e.graph, rank: leafRank, every: at.every, compute: func() {
 		if at.e.tooManyRows() {
 			return
 		}
-		if rows, err := compute(s); err != nil {
-			s.put(holeKey(at.key), at.hole(err))
+		if rows, err := compute(l); err != nil {
+			l.put(unknownKey(at.key), at.unknownRow(err))
 		} else {
-			s.replace(rows)
+			l.replace(rows)
 		}
 	}}
-	s.invalidate()
-	return s
+	l.invalidate()
+	return l
 }
 
 // setInner closes the inner node of that name, if any, and puts n, if any, in its place.
-func (s *source) setInner(name string, n node) {
-	if old := s.inner[name]; old != nil {
+func (l *leaf) setInner(name string, n node) {
+	if old := l.inner[name]; old != nil {
 		old.close()
-		delete(s.inner, name)
+		delete(l.inner, name)
 	}
 	if n != nil {
-		if s.inner == nil {
-			s.inner = map[string]node{}
+		if l.inner == nil {
+			l.inner = map[string]node{}
 		}
-		s.inner[name] = n
+		l.inner[name] = n
 	}
 }
 
-func (s *source) close() {
-	s.stop()
-	s.replace(nil)
-	for _, n := range s.inner {
+func (l *leaf) close() {
+	l.stop()
+	l.replace(nil)
+	for _, n := range l.inner {
 		n.close()
 	}
 }

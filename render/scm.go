@@ -15,7 +15,7 @@ import (
 )
 
 type scmGenerator struct {
-	at   site
+	at   position
 	spec *argo.SCMGenerator
 	list fact.Repos
 	// A row must pass one filter of each group that has any.
@@ -24,11 +24,11 @@ type scmGenerator struct {
 
 type scmFilter struct {
 	argo.SCMFilter
-	position                  int
+	index                     int
 	repository, label, branch *regexp.Regexp
 }
 
-func startSCM(at site, spec *argo.SCMGenerator) (node, error) {
+func startSCM(at position, spec *argo.SCMGenerator) (node, error) {
 	if spec.GitHub == nil {
 		return nil, errors.New("no provider is named; add github")
 	}
@@ -49,19 +49,19 @@ func startSCM(at site, spec *argo.SCMGenerator) (node, error) {
 		}
 	}
 	var previous fact.RepoList
-	return newSource(at, func(s *source) (map[string]*row, error) {
-		repos, err := read(&s.cell, g.list)
+	return newLeaf(at, func(l *leaf) (map[string]*row, error) {
+		repos, err := read(&l.cell, g.list)
 		if err != nil {
 			return nil, err
 		}
 		for _, repo := range previous {
 			if _, listed := repos.Find(repo.ID); !listed {
-				s.setInner(string(repo.ID), nil)
+				l.setInner(string(repo.ID), nil)
 			}
 		}
 		for _, repo := range repos {
 			if i, had := previous.Find(repo.ID); !had || !reflect.DeepEqual(previous[i], repo) {
-				s.setInner(string(repo.ID), g.startRepo(repo))
+				l.setInner(string(repo.ID), g.startRepo(repo))
 			}
 		}
 		previous = repos
@@ -90,7 +90,7 @@ func (g *scmGenerator) startRepo(repo fact.Repository) node {
 		g.at.out(key, r)
 	}
 	dropped := func(why string) *row { return &row{dropped: at.field + "." + why, origin: origin} }
-	return newSource(at, func(s *source) (map[string]*row, error) {
+	return newLeaf(at, func(l *leaf) (map[string]*row, error) {
 		if why := g.rejectsRepo(repo); why != "" {
 			return map[string]*row{at.key: dropped(why)}, nil
 		}
@@ -98,7 +98,7 @@ func (g *scmGenerator) startRepo(repo fact.Repository) node {
 		if !g.spec.GitHub.AllBranches {
 			key.Default = repo.DefaultBranch
 		}
-		branches, err := read(&s.cell, key)
+		branches, err := read(&l.cell, key)
 		if err != nil {
 			return nil, err
 		}
@@ -109,7 +109,7 @@ func (g *scmGenerator) startRepo(repo fact.Repository) node {
 		for branch, commit := range branches {
 			rowKey := subkey(at.key, "branch ", branch)
 			why, err := rejections(g.branchFilters, func(f scmFilter) (string, error) {
-				return f.rejectsBranch(&s.cell, repo, branch, fact.Path{Repo: key.Repo, Commit: commit})
+				return f.rejectsBranch(&l.cell, repo, branch, fact.Path{Repo: key.Repo, Commit: commit})
 			})
 			switch {
 			case err == nil && why != "":
@@ -118,7 +118,7 @@ func (g *scmGenerator) startRepo(repo fact.Repository) node {
 				rows[rowKey], err = g.row(repo, branch, commit, origin)
 			}
 			if err != nil {
-				rows[rowKey], rows[holeKey(rowKey)] = s.rows[rowKey], at.hole(err)
+				rows[rowKey], rows[unknownKey(rowKey)] = l.rows[rowKey], at.unknownRow(err)
 			}
 		}
 		return rows, nil
@@ -146,7 +146,7 @@ func rejections(filters []scmFilter, rejects func(scmFilter) (string, error)) (s
 		if why == "" || err != nil {
 			return "", err
 		}
-		reasons = append(reasons, fmt.Sprintf("filters[%d].%s", f.position, why))
+		reasons = append(reasons, fmt.Sprintf("filters[%d].%s", f.index, why))
 	}
 	return strings.Join(reasons, "; "), nil
 }
@@ -198,5 +198,5 @@ func (g *scmGenerator) row(repo fact.Repository, branch, commit string, origin d
 		"sha": commit, "short_sha": prefix(commit, 8), "short_sha_7": prefix(commit, 7),
 	}
 	origin.Commit = commit
-	return g.at.finish(&row{params: params, scopes: scopes{scm: params}, origin: origin}, g.spec.Values)
+	return g.at.withValues(&row{params: params, scopes: scopes{scm: params}, origin: origin}, g.spec.Values)
 }

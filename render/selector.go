@@ -15,7 +15,7 @@ import (
 
 // selecting returns a sink that drops the rows which fail a post selector, or at.out if the selector is invalid.
 // Kubernetes' own matcher will not do: here a value may be any text, such as a URL.
-func selecting(at site, selector *metav1.LabelSelector) (sink, error) {
+func selecting(at position, selector *metav1.LabelSelector) (sink, error) {
 	var rules []metav1.LabelSelectorRequirement
 	for _, key := range slices.Sorted(maps.Keys(selector.MatchLabels)) {
 		rules = append(rules, metav1.LabelSelectorRequirement{Key: key, Operator: metav1.LabelSelectorOpIn, Values: []string{selector.MatchLabels[key]}})
@@ -27,7 +27,7 @@ func selecting(at site, selector *metav1.LabelSelector) (sink, error) {
 		}
 	}
 	return func(key string, r *row) {
-		if r.live() {
+		if r.hasParams() {
 			r = at.selected(r, rules)
 		}
 		at.out(key, r)
@@ -53,11 +53,11 @@ func checkRule(rule metav1.LabelSelectorRequirement) error {
 	return nil
 }
 
-func (at site) selected(r *row, rules []metav1.LabelSelectorRequirement) *row {
+func (at position) selected(r *row, rules []metav1.LabelSelectorRequirement) *row {
 	flat := tmpl.Flatten(r.params)
 	for _, rule := range rules {
 		if !at.goTemplate() && slices.Contains(r.hidden, rule.Key) {
-			return at.hole(fmt.Errorf("two generators give different values for %q; move the selector to one of them", rule.Key))
+			return at.unknownRow(fmt.Errorf("two generators give different values for %q; move the selector to one of them", rule.Key))
 		}
 		value, exists := flat[rule.Key].(string)
 		holds := exists && (len(rule.Values) == 0 || slices.Contains(rule.Values, value))

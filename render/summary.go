@@ -15,14 +15,14 @@ import (
 
 const maxMessageBytes = 1000
 
-func (b *recordBook) summary() desired.Summary {
+func (b *recordBuilder) summary() desired.Summary {
 	if b.e.refusal != nil {
 		return Refusal(b.e.set, b.e.refusal)
 	}
 	s := desired.Summary{
 		Revision: b.e.set.Revision,
 		Count:    len(b.stored) - len(b.unlisted),
-		Known:    len(b.unknown)+len(b.left) == 0 && b.registry != nil,
+		Known:    len(b.unknown)+len(b.unclaimed) == 0 && b.registry != nil,
 		Unknown:  len(b.unknown) - b.pending,
 		Waiting:  len(b.waiting),
 		Warnings: slices.Sorted(maps.Keys(b.e.warnings)),
@@ -36,9 +36,9 @@ func (b *recordBook) summary() desired.Summary {
 		}
 	}
 	s.Problems = slices.AppendSeq(s.Problems, maps.Values(b.invalid))
-	gravity := []string{argo.GenerationError, argo.RenderError, argo.ValidationError}
+	worstFirst := []string{argo.GenerationError, argo.RenderError, argo.ValidationError}
 	slices.SortFunc(s.Problems, func(a, b desired.Problem) int {
-		return cmp.Or(slices.Index(gravity, a.Reason)-slices.Index(gravity, b.Reason), strings.Compare(a.Message, b.Message), a.Pull.Number-b.Pull.Number)
+		return cmp.Or(slices.Index(worstFirst, a.Reason)-slices.Index(worstFirst, b.Reason), strings.Compare(a.Message, b.Message), a.Pull.Number-b.Pull.Number)
 	})
 	s.Problems = slices.Clone(s.Problems[:min(len(s.Problems), desired.MaxProblems)])
 	for i, problem := range s.Problems {
@@ -101,7 +101,7 @@ func (e *Evaluator) Rows() []Row {
 		switch {
 		case b.unknown[key] != nil:
 			r.Frozen = res.problem().Message
-		case res.row.live():
+		case res.row.hasParams():
 			if r.Application, r.Frozen = res.name, b.invalid[res.name].Message; b.waiting[res.name] {
 				r.Frozen = byPolicy("waitForCheck", "%q has not succeeded yet", e.policy.WaitForCheck)
 			}

@@ -8,15 +8,15 @@ import (
 	"github.com/deltaset/deltaset/internal/fact"
 )
 
-// leftovers are records that no row claims: after a restart, while their row is unknown, or because it is gone.
-// A leftover stays as it is until the evaluator can tell that its row is gone, and why.
-type leftovers struct {
-	left map[desired.Key]bool
-	// leftByRepo watches the pull requests behind leftovers, even where no generator does any more.
-	leftByRepo map[fact.Repo]*pullWatch
+// unclaimedRecords are those that no row claims: after a restart, while their row is unknown, or because it is gone.
+// Each stays as it is until the evaluator can tell that its row is gone, and why.
+type unclaimedRecords struct {
+	unclaimed map[desired.Key]bool
+	// pullWatches watches the pull requests behind them, even where no generator does any more.
+	pullWatches map[fact.Repo]*pullWatch
 	// unlisted are removals that wait to hear that their repository was deleted.
 	unlisted map[desired.Key]bool
-	// due says that something happened which may decide the fate of a leftover.
+	// due says that something happened which may decide whether one of them goes.
 	due       bool
 	deleted   fact.DeletedRepos
 	deletions cell
@@ -30,10 +30,10 @@ type pullWatch struct {
 	err   error
 }
 
-func (b *recordBook) initLeftovers() {
-	b.leftovers = leftovers{
-		left: map[desired.Key]bool{}, unlisted: map[desired.Key]bool{},
-		leftByRepo: map[fact.Repo]*pullWatch{}, toCheck: map[fact.Repo]bool{},
+func (b *recordBuilder) initUnclaimed() {
+	b.unclaimedRecords = unclaimedRecords{
+		unclaimed: map[desired.Key]bool{}, unlisted: map[desired.Key]bool{},
+		pullWatches: map[fact.Repo]*pullWatch{}, toCheck: map[fact.Repo]bool{},
 	}
 	b.deletions = cell{graph: &b.e.graph, compute: func() {
 		b.deleted, _ = read(&b.deletions, fact.Deleted{})
@@ -42,7 +42,7 @@ func (b *recordBook) initLeftovers() {
 	b.deletions.invalidate()
 }
 
-func (b *recordBook) factChanged(key fact.Key) {
+func (b *recordBuilder) factChanged(key fact.Key) {
 	switch key.(type) {
 	case fact.Repos:
 		b.due = true
@@ -51,28 +51,28 @@ func (b *recordBook) factChanged(key fact.Key) {
 	}
 }
 
-// noteRow is told of rows that come and go. Holes and notes about a pull request bear on its leftovers.
-func (b *recordBook) noteRow(r *row) {
-	if repo := r.origin.Pull.Repo; !r.live() && b.leftByRepo[repo] != nil {
+// recheckPullsOf is told of rows that come and go. An unknown or dropped one may show that a pull request ended.
+func (b *recordBuilder) recheckPullsOf(r *row) {
+	if repo := r.origin.Pull.Repo; !r.hasParams() && b.pullWatches[repo] != nil {
 		b.toCheck[repo] = true
 	}
 }
 
-func (b *recordBook) leave(name desired.Key) {
+func (b *recordBuilder) markUnclaimed(name desired.Key) {
 	record := b.stored[name]
-	if record == nil || b.left[name] || b.unlisted[name] {
+	if record == nil || b.unclaimed[name] || b.unlisted[name] {
 		return
 	}
 	if b.due = true; record.State == desired.Unlisted {
 		b.unlisted[name] = true
 		return
 	}
-	b.left[name] = true
+	b.unclaimed[name] = true
 	if record.Origin.Pull.Number == 0 {
 		return
 	}
 	repo := record.Origin.Pull.Repo
-	w := b.leftByRepo[repo]
+	w := b.pullWatches[repo]
 	if w == nil {
 		w = &pullWatch{names: map[desired.Key]bool{}}
 		w.cell = cell{graph: &b.e.graph, every: apiInterval, compute: func() {
@@ -80,39 +80,38 @@ func (b *recordBook) leave(name desired.Key) {
 			b.toCheck[repo] = true
 		}}
 		w.compute()
-		b.leftByRepo[repo] = w
+		b.pullWatches[repo] = w
 	}
 	w.names[name], b.toCheck[repo] = true, true
 }
 
-// reclaim ends a name's time as a leftover.
-func (b *recordBook) reclaim(name desired.Key) {
+func (b *recordBuilder) clearUnclaimed(name desired.Key) {
 	delete(b.unlisted, name)
-	if !b.left[name] {
+	if !b.unclaimed[name] {
 		return
 	}
-	delete(b.left, name)
+	delete(b.unclaimed, name)
 	repo := b.stored[name].Origin.Pull.Repo
-	if w := b.leftByRepo[repo]; w != nil {
+	if w := b.pullWatches[repo]; w != nil {
 		if delete(w.names, name); len(w.names) == 0 {
 			w.stop()
-			delete(b.leftByRepo, repo)
+			delete(b.pullWatches, repo)
 		}
 	}
 }
 
-func (b *recordBook) remove(name desired.Key, why desired.State) {
+func (b *recordBuilder) remove(name desired.Key, why desired.State) {
 	old := b.stored[name]
-	b.reclaim(name)
+	b.clearUnclaimed(name)
 	if why == desired.Unlisted {
 		b.unlisted[name] = true
 	}
 	b.store(desired.Record{Key: name, State: why, Row: old.Row, Origin: old.Origin})
 }
 
-func (b *recordBook) removeLeftovers(unsettled bool) {
+func (b *recordBuilder) removeUnclaimed(unsettled bool) {
 	for repo := range b.toCheck {
-		if w := b.leftByRepo[repo]; w != nil && w.err == nil && !w.list.Missing {
+		if w := b.pullWatches[repo]; w != nil && w.err == nil && !w.list.Missing {
 			for name := range w.names {
 				if record := b.stored[name]; b.isListOf(record.Origin, w.list, unsettled) && b.pullEnded(record, w.list) {
 					b.remove(name, desired.Closed)
@@ -123,12 +122,12 @@ func (b *recordBook) removeLeftovers(unsettled bool) {
 			delete(b.toCheck, repo)
 		}
 	}
-	// A row that is unknown may be a leftover's replacement.
+	// A row that is unknown may be an unclaimed record's replacement.
 	if !b.due || len(b.unknown) > 0 || unsettled {
 		return
 	}
 	b.due = false
-	if len(b.left)+len(b.unlisted) == 0 {
+	if len(b.unclaimed)+len(b.unlisted) == 0 {
 		return
 	}
 	lists := b.repoLists()
@@ -138,7 +137,7 @@ func (b *recordBook) removeLeftovers(unsettled bool) {
 		}
 		b.remove(name, desired.Removed)
 	}
-	for name := range b.left {
+	for name := range b.unclaimed {
 		why := desired.Removed
 		if b.isUnlisted(b.stored[name].Origin, lists) {
 			why = desired.Unlisted
@@ -148,7 +147,7 @@ func (b *recordBook) removeLeftovers(unsettled bool) {
 }
 
 // pullEnded reports whether a record's pull request is closed, or has changed and now fails a filter.
-func (b *recordBook) pullEnded(record *desired.Record, list fact.PullList) bool {
+func (b *recordBuilder) pullEnded(record *desired.Record, list fact.PullList) bool {
 	was := record.Origin.Pull
 	i, open := list.Find(was.Number)
 	if !open || digest(list.Open[i]) == was.Digest {
@@ -173,7 +172,7 @@ func (b *recordBook) pullEnded(record *desired.Record, list fact.PullList) bool 
 
 // isListOf reports whether a list of pull requests is that of a record's repository, and not of another that has taken its name.
 // An empty list names no repository, so the organisation's list must tell, once no event is changing it.
-func (b *recordBook) isListOf(origin desired.Origin, list fact.PullList, unsettled bool) bool {
+func (b *recordBuilder) isListOf(origin desired.Origin, list fact.PullList, unsettled bool) bool {
 	pull := origin.Pull
 	if len(list.Open) > 0 {
 		return list.Open[0].RepoID == pull.RepoID
@@ -188,7 +187,7 @@ func (b *recordBook) isListOf(origin desired.Origin, list fact.PullList, unsettl
 }
 
 // repoLists returns the organisations' lists that the set reads, by host and name.
-func (b *recordBook) repoLists() map[[2]string][]fact.RepoList {
+func (b *recordBuilder) repoLists() map[[2]string][]fact.RepoList {
 	lists := map[[2]string][]fact.RepoList{}
 	for key, w := range b.e.graph.watched {
 		if repos, isList := key.(fact.Repos); isList && len(w.readers) > 0 {
@@ -201,7 +200,7 @@ func (b *recordBook) repoLists() map[[2]string][]fact.RepoList {
 }
 
 // isUnlisted reports whether a row's repository has vanished with no word that it was deleted.
-func (b *recordBook) isUnlisted(origin desired.Origin, lists map[[2]string][]fact.RepoList) bool {
+func (b *recordBuilder) isUnlisted(origin desired.Origin, lists map[[2]string][]fact.RepoList) bool {
 	return slices.ContainsFunc(origin.Listed, func(repo desired.Listed) bool {
 		if b.deleted[repo.Host][repo.RepoID] {
 			return false
