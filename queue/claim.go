@@ -24,10 +24,12 @@ const (
 	// A batch costs several single writes, so it is for bulk only.
 	maxSingleWrites = 8
 	maxBatch        = 500
+)
 
-	codeWrongSequence jetstream.ErrorCode = 10071
-	codeStillInFlight jetstream.ErrorCode = 10164
-	codeTooManyOpen   jetstream.ErrorCode = 10210
+var (
+	errWrongSequence = &jetstream.APIError{ErrorCode: 10071}
+	errStillInFlight = &jetstream.APIError{ErrorCode: 10164}
+	errTooManyOpen   = &jetstream.APIError{ErrorCode: 10210}
 )
 
 // A Claim is the right to store one set's records. JetStream refuses its writes once there is a later claim.
@@ -43,7 +45,8 @@ func fenceSubject(set string) string { return desiredSubject + set + ".fence" }
 
 // Claim fences off every earlier worker of a set, and returns the records that they stored.
 // confirm checks that the caller is still the one in charge; it runs between reading the fence and moving it.
-func (q *Queue) Claim(ctx context.Context, set string, confirm func(context.Context) error) (*Claim, []desired.Record, error) {
+func (q *Queue) Claim(ctx context.Context, set string,
+	confirm func(context.Context) error) (*Claim, []desired.Record, error) {
 	s, err := q.current()
 	if err != nil {
 		return nil, nil, err
@@ -60,17 +63,18 @@ func (q *Queue) Claim(ctx context.Context, set string, confirm func(context.Cont
 		return nil, nil, err
 	}
 	c := &Claim{q: q, set: set, fence: previous, reconnects: q.conn.Stats().Reconnects}
-	if c.fence, err = c.publish(ctx, nats.NewMsg(fenceSubject(set))); err != nil || stored == 0 {
+	c.fence, err = c.publish(ctx, nats.NewMsg(fenceSubject(set)))
+	if err != nil || stored == 0 {
 		return c, nil, err
 	}
-	messages, err := q.readSet(ctx, s.desired, set, c.fence)
+	messages, err := q.readSet(ctx, set, c.fence)
 	if err == nil && !slices.ContainsFunc(messages, func(m message) bool { return m.Sequence == c.fence }) {
 		err = ErrFenced
 	}
 	return c, recordsOf(messages), err
 }
 
-// Verify returns ErrFenced if the claim no longer holds, or if NATS has been away and may have lost what it had acknowledged.
+// Verify returns ErrFenced if the claim no longer holds, or if NATS has been away and may have lost stored records.
 func (c *Claim) Verify(ctx context.Context) error {
 	s, err := c.q.current()
 	if err != nil {
@@ -88,21 +92,20 @@ func (c *Claim) Verify(ctx context.Context) error {
 
 // Store stores records and then, if it is given, the summary. After an error any of them may be stored: claim again.
 func (c *Claim) Store(ctx context.Context, records []desired.Record, summary *desired.Summary) error {
-	for chunk := range slices.Chunk(records, maxBatch) {
-		msgs := make([]*nats.Msg, len(chunk))
-		for i, record := range chunk {
+	for len(records) > 0 {
+		size := min(len(records), maxBatch)
+		if size <= maxSingleWrites {
+			size = 1
+		}
+		msgs := make([]*nats.Msg, size)
+		for i, record := range records[:size] {
 			name := sha256.Sum256([]byte(record.Target + "\x00" + record.Name))
 			msgs[i] = c.message(fmt.Sprintf("app.%x", name[:16]), storedDesired{Record: &record})
 		}
-		size := maxBatch
-		if len(msgs) <= maxSingleWrites {
-			size = 1
+		if _, err := c.publish(ctx, msgs...); err != nil {
+			return err
 		}
-		for batch := range slices.Chunk(msgs, size) {
-			if _, err := c.publish(ctx, batch...); err != nil {
-				return err
-			}
-		}
+		records = records[size:]
 	}
 	if summary == nil {
 		return nil
@@ -132,11 +135,10 @@ func (c *Claim) publish(ctx context.Context, msgs ...*nats.Msg) (sequence uint64
 		} else {
 			err = failure
 		}
-		refusal, refused := errors.AsType[*jetstream.APIError](err)
 		switch {
-		case refused && refusal.ErrorCode == codeWrongSequence:
+		case errors.Is(err, errWrongSequence):
 			return 0, ErrFenced
-		case refused && (refusal.ErrorCode == codeStillInFlight || refusal.ErrorCode == codeTooManyOpen):
+		case errors.Is(err, errStillInFlight) || errors.Is(err, errTooManyOpen):
 			time.Sleep(5 * time.Millisecond)
 		default:
 			return 0, c.q.unreadyOnFailure(err)

@@ -40,7 +40,7 @@ func (q *Queue) Consume(ctx context.Context, c Consumer) error {
 	c.Started()
 
 	var unacked jetstream.Msg
-	// An acknowledgement is a write to disk, so it stays off the path of an event. A lost one repeats events, which is harmless.
+	// An acknowledgement writes to disk, so it stays off an event's path. A lost one repeats events, which is harmless.
 	acknowledge := func() {
 		if unacked != nil {
 			_ = unacked.Ack()
@@ -53,9 +53,7 @@ func (q *Queue) Consume(ctx context.Context, c Consumer) error {
 			c.Missed()
 		}
 		last, unacked = max(last, meta.Sequence.Stream), msg
-		if event, readable := q.decodeEvent(msg, meta); readable {
-			c.Handle(event, meta.NumPending)
-		}
+		q.passEvent(msg, meta, func(event Event) { c.Handle(event, meta.NumPending) })
 		if last%ackEvery == 0 {
 			acknowledge()
 		}
@@ -63,7 +61,8 @@ func (q *Queue) Consume(ctx context.Context, c Consumer) error {
 	}
 	// A former leader that wakes from a pause can take the last events, and then no gap shows.
 	quiet := func() error {
-		if acknowledge(); last < sent {
+		acknowledge()
+		if last < sent {
 			last = sent
 			c.Missed()
 		}

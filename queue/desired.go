@@ -37,9 +37,13 @@ type message struct {
 	ofApplication, expired bool
 }
 
-// messages scans a subject of DESIRED. An unreadable record leaves the count short, which stops deletions.
-func (q *Queue) messages(subject string, each func(message)) scan {
-	return scan{subject: subject, each: func(msg jetstream.Msg, meta *jetstream.MsgMetadata) error {
+// scanDesired runs a scan of DESIRED. An unreadable record leaves the count short, which stops deletions.
+func (q *Queue) scanDesired(ctx context.Context, reading scan, each func(message)) error {
+	s, err := q.current()
+	if err != nil {
+		return err
+	}
+	reading.each = func(msg jetstream.Msg, meta *jetstream.MsgMetadata) {
 		set, suffix, _ := strings.Cut(strings.TrimPrefix(msg.Subject(), desiredSubject), ".")
 		m := message{subject: msg.Subject(), ofApplication: strings.HasPrefix(suffix, "app.")}
 		m.Set, m.Sequence, m.Stored = set, meta.Sequence.Stream, meta.Timestamp
@@ -52,16 +56,15 @@ func (q *Queue) messages(subject string, each func(message)) scan {
 			m.Record, m.Summary, m.inventory = stored.Record, stored.Summary, stored.Inventory
 		}
 		each(m)
-		return nil
-	}}
+	}
+	return reading.run(ctx, s.desired)
 }
 
 // readSet returns the messages of a set in order. through is as in a scan.
-func (q *Queue) readSet(ctx context.Context, stream jetstream.Stream, set string, through uint64) ([]message, error) {
+func (q *Queue) readSet(ctx context.Context, set string, through uint64) ([]message, error) {
 	var messages []message
-	reading := q.messages(desiredSubject+set+".>", func(m message) { messages = append(messages, m) })
-	reading.through = through
-	if err := reading.run(ctx, stream); err != nil {
+	reading := scan{subject: desiredSubject + set + ".>", through: through}
+	if err := q.scanDesired(ctx, reading, func(m message) { messages = append(messages, m) }); err != nil {
 		return nil, err
 	}
 	expireRevived(messages)
@@ -100,7 +103,7 @@ func (q *Queue) Follow(ctx context.Context, each func(Update), caughtUp func()) 
 		}
 		stored, receive = nil, deliver
 	}
-	reading := q.messages("", func(m message) { receive(m) })
+	var reading scan
 	if reading.through, err = lastSequence(ctx, s.desired, desiredSubject+">"); err != nil {
 		return err
 	}
@@ -110,19 +113,16 @@ func (q *Queue) Follow(ctx context.Context, each func(Update), caughtUp func()) 
 			caughtUp()
 		}
 	}
-	if err = reading.run(ctx, s.desired); err == nil {
-		deliverStored()
+	if err := q.scanDesired(ctx, reading, func(m message) { receive(m) }); err != nil {
+		return err
 	}
-	return err
+	deliverStored() // without caughtUp, the scan ends after the stored messages
+	return nil
 }
 
 // Records returns the stored records of a set.
 func (q *Queue) Records(ctx context.Context, set string) (records []desired.Record, err error) {
-	s, err := q.current()
-	if err != nil {
-		return nil, err
-	}
-	messages, err := q.readSet(ctx, s.desired, set, 0)
+	messages, err := q.readSet(ctx, set, 0)
 	return recordsOf(messages), err
 }
 
@@ -139,7 +139,7 @@ func (q *Queue) Expire(ctx context.Context, sequence uint64) error {
 	if err == nil {
 		_, err = q.js.Publish(ctx, removal.Subject, nil, jetstream.WithExpectLastSequencePerSubject(sequence))
 	}
-	if refusal, refused := errors.AsType[*jetstream.APIError](err); errors.Is(err, jetstream.ErrMsgNotFound) || refused && refusal.ErrorCode == codeWrongSequence {
+	if errors.Is(err, jetstream.ErrMsgNotFound) || errors.Is(err, errWrongSequence) {
 		return nil // a later record has replaced it
 	}
 	return err
@@ -147,11 +147,7 @@ func (q *Queue) Expire(ctx context.Context, sequence uint64) error {
 
 // Sets returns the UIDs of the sets that have records.
 func (q *Queue) Sets(ctx context.Context) (sets []string, err error) {
-	s, err := q.current()
-	if err != nil {
-		return nil, err
-	}
-	err = q.messages(fenceSubject("*"), func(m message) { sets = append(sets, m.Set) }).run(ctx, s.desired)
+	err = q.scanDesired(ctx, scan{subject: fenceSubject("*")}, func(m message) { sets = append(sets, m.Set) })
 	return sets, err
 }
 

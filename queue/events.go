@@ -47,17 +47,18 @@ func (q *Queue) Replay(ctx context.Context, event Event) (string, error) {
 	return event.Delivery, err
 }
 
-func (q *Queue) decodeEvent(msg jetstream.Msg, meta *jetstream.MsgMetadata) (Event, bool) {
+// passEvent calls each with a message's event, unless the message is a probe or unreadable.
+func (q *Queue) passEvent(msg jetstream.Msg, meta *jetstream.MsgMetadata, each func(Event)) {
 	var stored storedEvent
 	if msg.Subject() == probeEventSubject {
-		return Event{}, false
+		return
 	}
 	if err := errors.Join(json.Unmarshal(msg.Data(), &stored), checkFormat(stored.Format)); err != nil {
 		q.options.Log.Error().Err(err).Uint64("sequence", meta.Sequence.Stream).Msg("passing over an unreadable event")
-		return Event{}, false
+		return
 	}
 	stored.Sequence = meta.Sequence.Stream
-	return stored.Event, true
+	each(stored.Event)
 }
 
 // Events calls each for the events stored since a time and, with follow, for new ones until ctx ends.
@@ -75,11 +76,6 @@ func (q *Queue) scanEvents(ctx context.Context, reading scan, follow bool, each 
 	if err != nil {
 		return err
 	}
-	reading.each = func(msg jetstream.Msg, meta *jetstream.MsgMetadata) error {
-		if event, readable := q.decodeEvent(msg, meta); readable {
-			each(event)
-		}
-		return nil
-	}
+	reading.each = func(msg jetstream.Msg, meta *jetstream.MsgMetadata) { q.passEvent(msg, meta, each) }
 	return q.scanHistory(ctx, s.events, reading, follow)
 }

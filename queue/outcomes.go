@@ -60,7 +60,8 @@ func (q *Queue) flushOutcomes(ctx context.Context) {
 	q.mu.Unlock()
 	for batch := range slices.Chunk(waiting, outcomesPerMessage) {
 		data, _ := json.Marshal(storedOutcomes{format, batch})
-		if _, err := q.js.Publish(context.WithoutCancel(ctx), outcomeSubject, data); q.unreadyOnFailure(err) != nil {
+		if _, err := q.js.Publish(context.WithoutCancel(ctx), outcomeSubject, data); err != nil {
+			err = q.unreadyOnFailure(err)
 			q.options.Log.Warn().Err(err).Msg("the history lacks what came of some events")
 			return
 		}
@@ -73,7 +74,7 @@ func (q *Queue) Outcomes(ctx context.Context, since time.Time, follow bool, each
 	if err != nil {
 		return err
 	}
-	reading := scan{since: since, each: func(msg jetstream.Msg, meta *jetstream.MsgMetadata) error {
+	reading := scan{since: since, each: func(msg jetstream.Msg, meta *jetstream.MsgMetadata) {
 		var stored storedOutcomes
 		if err := json.Unmarshal(msg.Data(), &stored); err != nil {
 			q.options.Log.Error().Err(err).Uint64("sequence", meta.Sequence.Stream).Msg("passing over unreadable outcomes")
@@ -81,7 +82,6 @@ func (q *Queue) Outcomes(ctx context.Context, since time.Time, follow bool, each
 		for _, outcome := range stored.Outcomes {
 			each(outcome)
 		}
-		return nil
 	}}
 	return q.scanHistory(ctx, s.outcomes, reading, follow)
 }

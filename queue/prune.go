@@ -73,7 +73,7 @@ func (q *Queue) prune(ctx context.Context, set string) error {
 	if err != nil {
 		return err
 	}
-	messages, err := q.readSet(ctx, s.desired, set, 0)
+	messages, err := q.readSet(ctx, set, 0)
 	if err != nil {
 		return err
 	}

@@ -58,7 +58,7 @@ func expireRemovals(t *testing.T, c *Claim) {
 
 func messagesOf(t *testing.T, c *Claim) []message {
 	t.Helper()
-	messages, err := c.q.readSet(t.Context(), desiredStream(t, c.q), c.set, 0)
+	messages, err := c.q.readSet(t.Context(), c.set, 0)
 	require.NoError(t, err)
 	return messages
 }
@@ -117,7 +117,7 @@ func TestExpiredRecordsDoNotPileUp(t *testing.T) {
 	}
 }
 
-// crashCopy opens what a kill would leave of a running server. Without an index, it stands for a kill soon after a start.
+// crashCopy opens what a kill would leave of a running server.
 func crashCopy(t *testing.T, q *Queue, withIndex bool) *Queue {
 	t.Helper()
 	dir := t.TempDir()

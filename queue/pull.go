@@ -17,7 +17,8 @@ const (
 )
 
 // pull calls each for a consumer's messages, and quiet when none has come for a while, until either fails or ctx ends.
-func pull(ctx context.Context, consumer jetstream.Consumer, each func(jetstream.Msg, *jetstream.MsgMetadata) error, quiet func() error) error {
+func pull(ctx context.Context, consumer jetstream.Consumer,
+	each func(jetstream.Msg, *jetstream.MsgMetadata) error, quiet func() error) error {
 	messages, err := consumer.Messages(jetstream.PullHeartbeat(heartbeat))
 	if err != nil {
 		return err
@@ -43,8 +44,8 @@ func pull(ctx context.Context, consumer jetstream.Consumer, each func(jetstream.
 	}
 }
 
-func createConsumer(ctx context.Context, stream jetstream.Stream, config jetstream.ConsumerConfig) (jetstream.Consumer, error) {
+func createConsumer(ctx context.Context, in jetstream.Stream, c jetstream.ConsumerConfig) (jetstream.Consumer, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	return stream.CreateConsumer(ctx, config)
+	return in.CreateConsumer(ctx, c)
 }

@@ -1,4 +1,4 @@
-// Package queue keeps deltaset's streams in NATS JetStream: the events, the desired records, and what came of each event.
+// Package queue keeps deltaset's streams in NATS JetStream: the events, what came of each, and the desired records.
 // It is the only package that knows NATS.
 package queue
 
@@ -98,8 +98,8 @@ func Open(ctx context.Context, options Options) (*Queue, error) {
 func (q *Queue) connect() (err error) {
 	o, address := q.options, q.options.URL
 	settings := []nats.Option{
-		nats.Name("deltaset"), nats.MaxReconnects(-1), nats.ReconnectWait(250 * time.Millisecond), nats.IgnoreAuthErrorAbort(),
-		nats.PingInterval(5 * time.Second), nats.RetryOnFailedConnect(address != "" && !o.Visit),
+		nats.Name("deltaset"), nats.MaxReconnects(-1), nats.ReconnectWait(250 * time.Millisecond),
+		nats.IgnoreAuthErrorAbort(), nats.PingInterval(5 * time.Second), nats.RetryOnFailedConnect(address != "" && !o.Visit),
 		nats.ReconnectBufSize(-1), // fail at once rather than publish long after the caller gave up
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
 			o.Log.Warn().Err(err).Msg("NATS reported an error")
@@ -176,7 +176,8 @@ func (q *Queue) current() (*streams, error) {
 
 // unreadyOnFailure makes readiness follow the fate of writes, since a full disk leaves everything else working.
 func (q *Queue) unreadyOnFailure(err error) error {
-	if err != nil && !errors.Is(err, ErrFenced) && !errors.Is(err, context.Canceled) && !errors.Is(err, nats.ErrMaxPayload) {
+	callersFault := errors.Is(err, context.Canceled) || errors.Is(err, nats.ErrMaxPayload)
+	if err != nil && !callersFault {
 		q.mu.Lock()
 		defer q.mu.Unlock()
 		q.writeFailed, q.notReady = true, fmt.Errorf("JetStream stored nothing; check its disk and its peers: %w", err)
@@ -242,17 +243,13 @@ func every(ctx context.Context, c clock.Clock, interval time.Duration, do func(c
 	}
 }
 
-// retryDuringElection tries a few times, since a cluster that has lost or regained a server fails requests for some seconds.
+// retryDuringElection tries a few times, since a cluster that loses or regains a server fails requests for seconds.
 func retryDuringElection(ctx context.Context, do func() error) error {
 	for attempt := 1; ; attempt++ {
 		err := do()
-		if err == nil || attempt == 5 || errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, errNewerFormat) {
+		permanent := errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, errNewerFormat)
+		if err == nil || permanent || attempt == 5 || !clock.Sleep(ctx, nil, time.Second) {
 			return err
-		}
-		select {
-		case <-ctx.Done():
-			return err
-		case <-time.After(time.Second):
 		}
 	}
 }

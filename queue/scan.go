@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -17,7 +18,7 @@ type scan struct {
 	after uint64
 	// through is a sequence known to exist. A replica that lags is not caught up before it has delivered that.
 	through uint64
-	each    func(msg jetstream.Msg, meta *jetstream.MsgMetadata) error
+	each    func(msg jetstream.Msg, meta *jetstream.MsgMetadata)
 	// caughtUp, if set, is called once all stored messages are read, and the scan goes on until its context ends.
 	caughtUp func()
 }
@@ -48,24 +49,23 @@ func (s scan) run(ctx context.Context, stream jetstream.Stream) error {
 		_ = stream.DeleteConsumer(ctx, created.Name) // it expires anyway
 	}()
 
-	following := false
+	caughtUp := sync.OnceFunc(s.caughtUp)
 	atEnd := func() error {
 		if s.caughtUp == nil {
 			return errAllRead
 		}
-		if !following {
-			following = true
-			s.caughtUp()
-		}
+		caughtUp()
 		return nil
 	}
 	var delivered, sent uint64
 	each := func(msg jetstream.Msg, meta *jetstream.MsgMetadata) error {
-		if delivered++; meta.Sequence.Consumer != delivered {
+		delivered++
+		if meta.Sequence.Consumer != delivered {
 			return errSkipped
 		}
-		if err := s.each(msg, meta); err != nil || meta.NumPending > 0 || meta.Sequence.Stream < s.through {
-			return err
+		s.each(msg, meta)
+		if meta.NumPending > 0 || meta.Sequence.Stream < s.through {
+			return nil
 		}
 		return atEnd()
 	}
@@ -78,7 +78,8 @@ func (s scan) run(ctx context.Context, stream jetstream.Stream) error {
 		if err != nil {
 			return err
 		}
-		if sent = info.Delivered.Consumer; info.NumPending > 0 || sent != delivered {
+		sent = info.Delivered.Consumer
+		if info.NumPending > 0 || sent != delivered {
 			return nil
 		}
 		return atEnd()
@@ -99,9 +100,9 @@ func (s scan) run(ctx context.Context, stream jetstream.Stream) error {
 // and when that is lost a new one reads on.
 func (q *Queue) scanHistory(ctx context.Context, stream jetstream.Stream, s scan, follow bool) error {
 	each, began, wasFollowing := s.each, stream.CachedInfo().Config, false
-	s.each = func(msg jetstream.Msg, meta *jetstream.MsgMetadata) error {
+	s.each = func(msg jetstream.Msg, meta *jetstream.MsgMetadata) {
 		s.after = meta.Sequence.Stream
-		return each(msg, meta)
+		each(msg, meta)
 	}
 	if follow {
 		s.caughtUp = func() { wasFollowing = true }
@@ -114,7 +115,8 @@ func (q *Queue) scanHistory(ctx context.Context, stream jetstream.Stream, s scan
 		if stream.CachedInfo().Config.Metadata[identityKey] != began.Metadata[identityKey] {
 			return fmt.Errorf("%w: %s was made anew, so its history starts again", jetstream.ErrStreamNotFound, began.Name)
 		}
-		if err = s.run(ctx, stream); wasFollowing {
+		err = s.run(ctx, stream)
+		if wasFollowing {
 			return ctx.Err() // the next outage gets attempts of its own
 		}
 		return err

@@ -13,7 +13,8 @@ import (
 // format is the version of everything that deltaset stores. Raising it takes a migration, and a fixture of the old one.
 const format = 1
 
-var errNewerFormat = errors.New("a newer deltaset wrote it; run that version, or start on an empty queue, which costs only the history of events")
+var errNewerFormat = errors.New("a newer deltaset wrote it; run that version, " +
+	"or start on an empty queue, which costs only the history of events")
 
 func checkFormat(found int) error {
 	if found > format {
@@ -82,10 +83,10 @@ func (q *Queue) ensureStreams(ctx context.Context, configure bool) (*streams, er
 	return s, nil
 }
 
-func (q *Queue) ensureStream(ctx context.Context, config jetstream.StreamConfig, configure bool) (jetstream.Stream, error) {
-	stream, err := q.js.Stream(ctx, config.Name)
+func (q *Queue) ensureStream(ctx context.Context, want jetstream.StreamConfig, update bool) (jetstream.Stream, error) {
+	stream, err := q.js.Stream(ctx, want.Name)
 	if errors.Is(err, jetstream.ErrStreamNotFound) && !q.options.Visit {
-		return q.js.CreateStream(ctx, config)
+		return q.js.CreateStream(ctx, want)
 	}
 	if err != nil {
 		return nil, err
@@ -95,9 +96,11 @@ func (q *Queue) ensureStream(ctx context.Context, config jetstream.StreamConfig,
 	if err := checkFormat(version); err != nil {
 		return nil, err
 	}
-	if !configure || found.Replicas == config.Replicas && found.MaxAge == config.MaxAge && max(found.MaxBytes, 0) == config.MaxBytes {
+	same := found.Replicas == want.Replicas && found.MaxAge == want.MaxAge && max(found.MaxBytes, 0) == want.MaxBytes
+	if same || !update {
 		return stream, nil
 	}
-	found.Replicas, found.MaxAge, found.MaxBytes, found.Duplicates = config.Replicas, config.MaxAge, config.MaxBytes, config.Duplicates
+	found.Replicas, found.Duplicates = want.Replicas, want.Duplicates
+	found.MaxAge, found.MaxBytes = want.MaxAge, want.MaxBytes
 	return q.js.UpdateStream(ctx, found)
 }
