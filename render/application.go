@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"dario.cat/mergo"
-	"k8s.io/apimachinery/pkg/util/strategicpatch"
+	strategic "k8s.io/apimachinery/pkg/util/strategicpatch"
 	"k8s.io/apimachinery/pkg/util/validation"
 	strictjson "sigs.k8s.io/json"
 
@@ -20,15 +20,15 @@ func overlay(own *argo.Application, base argo.Application) (*argo.Application, e
 	if own == nil {
 		return &base, nil
 	}
-	merged := copyOfSpec(*own)
+	merged := viaJSON[argo.Application](*own)
 	err := mergo.Merge(&merged, base)
 	return &merged, err
 }
 
-// copyOfSpec returns a deep copy of part of a set's spec.
-func copyOfSpec[T any](part T) (copied T) {
+// viaJSON returns a deep copy of part of a set's spec, as its own type or as a map.
+func viaJSON[To, From any](part From) (copied To) {
 	encoded, _ := json.Marshal(part)
-	_ = json.Unmarshal(encoded, &copied) // it was decoded into this type before
+	_ = json.Unmarshal(encoded, &copied) // it was decoded from JSON before
 	return copied
 }
 
@@ -57,14 +57,15 @@ func (e *Evaluator) application(template *argo.Application, r *row) (app argo.Ap
 	}
 	app.Metadata.Namespace = e.set.Namespace
 	if len(validation.IsDNS1123Subdomain(app.Metadata.Name)) > 0 {
-		return app, argo.FieldError{Field: "spec.template.metadata.name", Message: fmt.Sprintf(
-			"%.300q is no valid name; use up to 253 lower-case letters, digits, dashes and dots, with a letter or digit at each end", app.Metadata.Name)}
+		message := fmt.Sprintf("%.300q is no valid name; use up to 253 lower-case letters, digits, dashes and dots, "+
+			"with a letter or digit at each end", app.Metadata.Name)
+		return app, argo.FieldError{Field: "spec.template.metadata.name", Message: message}
 	}
 	return app, nil
 }
 
 func (e *Evaluator) patched(app argo.Application, text string) (result argo.Application, err error) {
-	var patch, original map[string]any
+	var patch map[string]any
 	if strings.HasPrefix(strings.TrimSpace(text), "{") {
 		err = json.Unmarshal([]byte(text), &patch)
 	} else {
@@ -73,15 +74,14 @@ func (e *Evaluator) patched(app argo.Application, text string) (result argo.Appl
 	if err != nil {
 		return app, fmt.Errorf("the rendered patch is no YAML or JSON map: %w", err)
 	}
-	encoded, _ := json.Marshal(app)
-	_ = json.Unmarshal(encoded, &original) // a struct gives a map
-	merged, err := strategicpatch.StrategicMergeMapPatchUsingLookupPatchMeta(original, patch, applicationPatchRules{})
+	original := viaJSON[map[string]any](app)
+	merged, err := strategic.StrategicMergeMapPatchUsingLookupPatchMeta(original, patch, patchRules{})
 	if err != nil {
 		return app, err
 	}
 	delete(merged, "apiVersion")
 	delete(merged, "kind")
-	encoded, _ = json.Marshal(merged)
+	encoded, _ := json.Marshal(merged)
 	if err := json.Unmarshal(encoded, &result); err != nil {
 		return app, err
 	}
@@ -93,16 +93,16 @@ func (e *Evaluator) patched(app argo.Application, text string) (result argo.Appl
 	return result, nil
 }
 
-// applicationPatchRules merges maps and metadata.finalizers, and replaces all other lists.
-type applicationPatchRules struct{ path string }
+// patchRules merges an Application's maps and metadata.finalizers, and replaces all other lists.
+type patchRules struct{ path string }
 
-func (r applicationPatchRules) Name() string { return argo.KindApplication + r.path }
+func (r patchRules) Name() string { return argo.KindApplication + r.path }
 
-func (r applicationPatchRules) LookupPatchMetadataForStruct(key string) (strategicpatch.LookupPatchMeta, strategicpatch.PatchMeta, error) {
-	return applicationPatchRules{r.path + "." + key}, strategicpatch.PatchMeta{}, nil
+func (r patchRules) LookupPatchMetadataForStruct(key string) (strategic.LookupPatchMeta, strategic.PatchMeta, error) {
+	return patchRules{r.path + "." + key}, strategic.PatchMeta{}, nil
 }
 
-func (r applicationPatchRules) LookupPatchMetadataForSlice(key string) (strategicpatch.LookupPatchMeta, strategicpatch.PatchMeta, error) {
+func (r patchRules) LookupPatchMetadataForSlice(key string) (strategic.LookupPatchMeta, strategic.PatchMeta, error) {
 	inner, meta, err := r.LookupPatchMetadataForStruct(key)
 	if r.path == ".metadata" && key == "finalizers" {
 		meta.SetPatchStrategies([]string{"merge"})

@@ -21,7 +21,8 @@ func refusals(set *argo.Set, options Options) []argo.FieldError {
 		refuse("spec.generators", "missing; add a list of generators")
 	}
 	if options.ProgressiveSyncs && set.Spec.Strategy.Type == "RollingSync" {
-		refuse("spec.strategy.type", "RollingSync is not supported; remove the strategy, or leave this namespace to Argo CD's controller")
+		refuse("spec.strategy.type",
+			"RollingSync is not supported; remove the strategy, or leave this namespace to Argo CD's controller")
 	}
 	if _, err := tmpl.New(set.Spec.GoTemplate, set.Spec.GoTemplateOptions, nil); err != nil {
 		refuse("spec.goTemplateOptions", "%v", err)
@@ -44,7 +45,8 @@ func refusals(set *argo.Set, options Options) []argo.FieldError {
 			"azureDevOps": other.AzureRepos, "azuredevops": other.AzurePulls, "awsCodeCommit": other.AWSCodeCommit,
 		} {
 			if given != nil {
-				refuse(field+"."+name, "the provider %s is not supported, only github; leave this namespace to Argo CD's controller", name)
+				refuse(field+"."+name,
+					"the provider %s is not supported, only github; leave this namespace to Argo CD's controller", name)
 			}
 		}
 	})
@@ -84,7 +86,8 @@ type checker struct {
 }
 
 func add(list *[]argo.FieldError, field, format string, args ...any) {
-	if finding := (argo.FieldError{Field: field, Message: fmt.Sprintf(format, args...)}); !slices.Contains(*list, finding) {
+	finding := argo.FieldError{Field: field, Message: fmt.Sprintf(format, args...)}
+	if !slices.Contains(*list, finding) {
 		*list = append(*list, finding)
 	}
 }
@@ -99,7 +102,8 @@ func (c *checker) annotations() {
 		switch field := annotationsField + key; {
 		case !strings.HasPrefix(key, "deltaset.io/"):
 		case !known:
-			add(&c.Errors, field, "a set takes no such annotation; %s and %s belong in the template", argo.TargetAnnotation, argo.URLAnnotation)
+			add(&c.Errors, field, "a set takes no such annotation; %s and %s belong in the template",
+				argo.TargetAnnotation, argo.URLAnnotation)
 		case values != nil && !slices.Contains(values, value):
 			add(&c.Errors, field, "%q is unknown; use %s", value, strings.Join(values, " or "))
 		default:
@@ -108,13 +112,15 @@ func (c *checker) annotations() {
 	}
 	c.target(&c.set.Spec.Template, "spec.template")
 	if patch := c.set.Spec.TemplatePatch; patch != nil && strings.Contains(*patch, argo.TargetAnnotation) {
-		add(&c.Extensions, "spec.templatePatch", "Argo CD ignores %s, and would create the Application in its own cluster", argo.TargetAnnotation)
+		add(&c.Extensions, "spec.templatePatch",
+			"Argo CD ignores %s, and would create the Application in its own cluster", argo.TargetAnnotation)
 	}
 }
 
 func (c *checker) target(template *argo.Application, field string) {
 	if template != nil && template.Metadata.Annotations[argo.TargetAnnotation] != "" {
-		add(&c.Extensions, field+"."+annotationsField+argo.TargetAnnotation, "Argo CD would create the Application in its own cluster")
+		field += "." + annotationsField + argo.TargetAnnotation
+		add(&c.Extensions, field, "Argo CD would create the Application in its own cluster")
 	}
 }
 
@@ -164,7 +170,8 @@ func (c *checker) combination(k kind, field string, depth int) {
 			if slices.Contains(earlier, key) {
 				c.collisions = append(c.collisions, key)
 				if !c.set.Spec.GoTemplate {
-					add(&c.Extensions, field, "two children give {{%s}}, which Argo CD refuses without goTemplate unless the values are equal", key)
+					add(&c.Extensions, field,
+						"two children give {{%s}}, which Argo CD refuses without goTemplate unless the values are equal", key)
 				}
 			}
 		}
@@ -176,9 +183,7 @@ func (c *checker) combination(k kind, field string, depth int) {
 func (c *checker) fixedKeys(child argo.Generator) (keys []string) {
 	eachGenerator([]argo.Generator{child}, "", 0, func(g argo.Generator, _ string, _ int) {
 		switch {
-		case g.SCMProvider != nil:
-			keys = append(keys, "branch", "labels")
-		case g.PullRequest != nil && c.set.Spec.GoTemplate:
+		case g.SCMProvider != nil, g.PullRequest != nil && c.set.Spec.GoTemplate:
 			keys = append(keys, "branch", "labels")
 		case g.PullRequest != nil:
 			keys = append(keys, "branch")
@@ -208,7 +213,8 @@ func (c *checker) template(engine *tmpl.Engine, text, field string) {
 	}
 	for _, function := range usage.Functions {
 		if tmpl.Unrepeatable(function) {
-			add(&c.Warnings, field, "%s depends on the clock or on chance, so the Application changes whenever its row is rendered again", function)
+			add(&c.Warnings, field,
+				"%s depends on the clock or on chance, so the Application changes whenever its row is rendered again", function)
 		}
 	}
 }

@@ -13,10 +13,11 @@ import (
 	"github.com/deltaset/deltaset/internal/tmpl"
 )
 
-func startClusters(at position, spec *argo.ClusterGenerator) (node, error) {
-	selector, err := metav1.LabelSelectorAsSelector(metav1.AddLabelToSelector(spec.Selector.DeepCopy(), argo.SecretTypeLabel, "cluster"))
+func startClusters(at position, spec *argo.ClusterGenerator) node {
+	onlyClusters := metav1.AddLabelToSelector(spec.Selector.DeepCopy(), argo.SecretTypeLabel, "cluster")
+	selector, err := metav1.LabelSelectorAsSelector(onlyClusters)
 	if err != nil {
-		return nil, fmt.Errorf("selector: %w", err)
+		return at.failed(fmt.Errorf("selector: %w", err))
 	}
 	selectsAll := len(spec.Selector.MatchLabels)+len(spec.Selector.MatchExpressions) == 0
 	return newLeaf(at, func(l *leaf) (map[string]*row, error) {
@@ -38,7 +39,8 @@ func startClusters(at position, spec *argo.ClusterGenerator) (node, error) {
 			addLocal = addLocal && byName[name].Server != argo.LocalServer
 		}
 		if addLocal {
-			local := map[string]any{"name": argo.LocalName, "nameNormalized": argo.LocalName, "server": argo.LocalServer, "project": ""}
+			const name = argo.LocalName
+			local := map[string]any{"name": name, "nameNormalized": name, "server": argo.LocalServer, "project": ""}
 			keys, matches = append(keys, subkey(at.key, "local cluster")), append(matches, local)
 		}
 		rows := make(map[string]*row, len(matches))
@@ -48,10 +50,11 @@ func startClusters(at position, spec *argo.ClusterGenerator) (node, error) {
 			}
 		}
 		if spec.FlatList {
-			return map[string]*row{subkey(at.key, "all clusters"): {params: map[string]any{"clusters": matches}, untrusted: at.untrusted}}, nil
+			all := &row{params: map[string]any{"clusters": matches}, untrusted: at.untrusted}
+			return map[string]*row{subkey(at.key, "all clusters"): all}, nil
 		}
 		return rows, nil
-	}), nil
+	})
 }
 
 func (at position) clusterParams(cluster argo.Cluster) map[string]any {

@@ -12,13 +12,13 @@ import (
 	"github.com/deltaset/deltaset/internal/fact"
 )
 
-func startDecision(at position, spec *argo.DecisionGenerator) (node, error) {
+func startDecision(at position, spec *argo.DecisionGenerator) node {
 	selector, err := metav1.LabelSelectorAsSelector(&spec.LabelSelector)
 	if err != nil {
-		return nil, fmt.Errorf("labelSelector: %w", err)
+		return at.failed(fmt.Errorf("labelSelector: %w", err))
 	}
 	if (spec.Name == "") == selector.Empty() {
-		return nil, errors.New("give either a name or a labelSelector")
+		return at.failed(errors.New("give either a name or a labelSelector"))
 	}
 	key := fact.Decisions{ConfigMap: spec.ConfigMapRef, Name: spec.Name, Selector: selector.String()}
 	return newLeaf(at, func(l *leaf) (map[string]*row, error) {
@@ -58,5 +58,5 @@ func startDecision(at position, spec *argo.DecisionGenerator) (node, error) {
 			rows[subkey(at.key, "decision ", seen[name], " for ", name)] = &row{params: params, untrusted: at.untrusted}
 		}
 		return rows, nil
-	}), nil
+	})
 }

@@ -111,7 +111,8 @@ func (e *Evaluator) Update(key fact.Key, state fact.State) {
 func (e *Evaluator) Flush(unsettled bool) (Changes, error) {
 	e.graph.run()
 	if e.tooManyRows() {
-		return Changes{}, fmt.Errorf("the generators give over %d rows; narrow them, split the set, or raise --max-rows", e.options.MaxRows)
+		return Changes{}, fmt.Errorf("the generators give over %d rows; narrow them, split the set, or raise --max-rows",
+			e.options.MaxRows)
 	}
 	changes := Changes{Records: e.records.flush(unsettled)}
 	changes.Summary = e.records.summary()

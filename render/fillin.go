@@ -58,7 +58,7 @@ func (e *Evaluator) filler(data tmpl.Data) func(string, *tmpl.Place) (string, er
 }
 
 // A filled-in spec is rendered again: its values by the generator, its later children by a nested matrix.
-// Until then a noncharacter stands in for each opening brace of a pull request's text, which must never run as a template.
+// Until then a noncharacter replaces each opening brace of a pull request's text, which must never run as a template.
 // One brace is enough, since a neighbour or a function can make a pair of it.
 const maskedBrace = "\uFDD0"
 

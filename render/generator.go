@@ -36,6 +36,7 @@ func (at position) unknownRow(err error) *row {
 	return &row{err: err}
 }
 
+// failed stands in for a generator that cannot start, and gives one unknown row.
 func (at position) failed(err error) node {
 	return newLeaf(at, func(*leaf) (map[string]*row, error) { return nil, err })
 }
@@ -52,47 +53,41 @@ type kind struct {
 // kindsOf is the one list of all generators.
 func kindsOf(g argo.Generator) (kinds []kind) {
 	if spec := g.List; spec != nil {
-		kinds = append(kinds, kind{name: "list", template: spec.Template, start: starter(spec, startList)})
+		kinds = append(kinds, kind{"list", spec.Template, nil, nil, starter(spec, startList)})
 	}
 	if spec := g.Clusters; spec != nil {
-		kinds = append(kinds, kind{name: "clusters", template: spec.Template, start: starter(spec, startClusters)})
+		kinds = append(kinds, kind{"clusters", spec.Template, nil, nil, starter(spec, startClusters)})
 	}
 	if spec := g.Git; spec != nil {
-		kinds = append(kinds, kind{name: "git", template: spec.Template, polled: &spec.Polled, start: starter(spec, startGit)})
+		kinds = append(kinds, kind{"git", spec.Template, &spec.Polled, nil, starter(spec, startGit)})
 	}
 	if spec := g.SCMProvider; spec != nil {
-		kinds = append(kinds, kind{name: "scmProvider", template: spec.Template, polled: &spec.Polled, start: starter(spec, startSCM)})
+		kinds = append(kinds, kind{"scmProvider", spec.Template, &spec.Polled, nil, starter(spec, startSCM)})
 	}
 	if spec := g.Decision; spec != nil {
-		kinds = append(kinds, kind{name: "clusterDecisionResource", template: spec.Template, polled: &spec.Polled, start: starter(spec, startDecision)})
+		kinds = append(kinds, kind{"clusterDecisionResource", spec.Template, &spec.Polled, nil, starter(spec, startDecision)})
 	}
 	if spec := g.PullRequest; spec != nil {
-		kinds = append(kinds, kind{name: "pullRequest", template: spec.Template, polled: &spec.Polled, start: starter(spec, startPulls)})
+		kinds = append(kinds, kind{"pullRequest", spec.Template, &spec.Polled, nil, starter(spec, startPulls)})
 	}
 	if spec := g.Plugin; spec != nil {
-		kinds = append(kinds, kind{name: "plugin", template: spec.Template, polled: &spec.Polled, start: starter(spec, startPlugin)})
+		kinds = append(kinds, kind{"plugin", spec.Template, &spec.Polled, nil, starter(spec, startPlugin)})
 	}
 	if spec := g.Matrix; spec != nil {
-		kinds = append(kinds, kind{name: "matrix", template: spec.Template, children: spec.Generators, start: starter(spec, startMatrix)})
+		kinds = append(kinds, kind{"matrix", spec.Template, nil, spec.Generators, starter(spec, startMatrix)})
 	}
 	if spec := g.Merge; spec != nil {
-		kinds = append(kinds, kind{name: "merge", template: spec.Template, children: spec.Generators, start: starter(spec, startMerge)})
+		kinds = append(kinds, kind{"merge", spec.Template, nil, spec.Generators, starter(spec, startMerge)})
 	}
 	return kinds
 }
 
-func starter[Spec any](spec Spec, start func(position, Spec) (node, error)) func(position) node {
-	return func(at position) node {
-		n, err := start(at, spec)
-		if err != nil {
-			return at.failed(err)
-		}
-		return n
-	}
+func starter[Spec any](spec Spec, start func(position, Spec) node) func(position) node {
+	return func(at position) node { return start(at, spec) }
 }
 
-// eachGenerator visits every entry of a tree of generators, parents first.
-func eachGenerator(generators []argo.Generator, field string, depth int, visit func(g argo.Generator, field string, depth int)) {
+// eachGenerator visits every entry of a tree of generators with its field and depth, parents first.
+func eachGenerator(generators []argo.Generator, field string, depth int, visit func(argo.Generator, string, int)) {
 	for i, g := range generators {
 		field := fmt.Sprintf("%s.generators[%d]", field, i)
 		visit(g, field, depth)
@@ -113,7 +108,8 @@ func (e *Evaluator) buildRoot(index int, g argo.Generator) {
 	}
 	for _, k := range kinds {
 		template, err := overlay(k.template, e.set.Spec.Template)
-		at := position{e: e, key: fmt.Sprintf("%s[%d]", k.name, index), field: field, out: func(key string, r *row) { e.records.put(key, r, template) }}
+		out := func(key string, r *row) { e.records.put(key, r, template) }
+		at := position{e: e, key: fmt.Sprintf("%s[%d]", k.name, index), field: field, out: out}
 		if err != nil {
 			e.roots = append(e.roots, at.failed(err))
 			continue
@@ -143,7 +139,8 @@ func (at position) start(k kind, g argo.Generator) node {
 		}
 	}
 	at.field += "." + k.name
-	if at.every = at.e.interval(k); k.name == "plugin" {
+	at.every = at.e.interval(k)
+	if k.name == "plugin" {
 		at.every = at.e.shortestInterval()
 	}
 	return k.start(at)

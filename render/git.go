@@ -13,22 +13,17 @@ import (
 )
 
 type gitGenerator struct {
-	at       position
+	table
 	spec     *argo.GitGenerator
 	key      fact.Git
 	patterns patterns
 	// shown is the commit that the rows stand for.
 	shown *fact.Snapshot
-	// keysOf lists the rows of each path.
-	keysOf map[string][]string
-	table  table
 }
 
-func startGit(at position, spec *argo.GitGenerator) (node, error) {
-	g := &gitGenerator{
-		at: at, spec: spec, shown: &fact.Snapshot{}, keysOf: map[string][]string{}, table: table{e: at.e, out: at.out},
-		key: fact.Git{URL: spec.RepoURL, Revision: spec.Revision, Namespace: at.e.set.Namespace},
-	}
+func startGit(at position, spec *argo.GitGenerator) node {
+	key := fact.Git{URL: spec.RepoURL, Revision: spec.Revision, Namespace: at.e.set.Namespace}
+	g := &gitGenerator{table: table{at: at}, spec: spec, key: key, shown: &fact.Snapshot{}}
 	project := at.e.set.Spec.Template.Spec.Project
 	templated := strings.Contains(project, "{{")
 	if !templated {
@@ -36,7 +31,7 @@ func startGit(at position, spec *argo.GitGenerator) (node, error) {
 	}
 	var err error
 	if g.patterns, err = compilePatterns(spec, at.e.options.NewGlobbing); err != nil {
-		return nil, err
+		return at.failed(err)
 	}
 	l := newLeaf(at, func(l *leaf) (map[string]*row, error) {
 		if !templated {
@@ -46,31 +41,31 @@ func startGit(at position, spec *argo.GitGenerator) (node, error) {
 		}
 		snapshot, err := read(&l.cell, g.key)
 		if err == nil && snapshot != g.shown {
-			walk := treeDiff{before: g.shown.Root, after: snapshot.Root, followLinks: g.patterns.followLinks, enter: g.patterns.reachInto, changed: g.putPath}
+			walk := treeDiff{before: g.shown.Root, after: snapshot.Root, patterns: g.patterns, changed: g.putPath}
 			g.shown = snapshot
 			if err = walk.run(); err != nil {
-				g.close() // the rows stand for no commit now, and the unknown row keeps their Applications
-				g.shown, g.keysOf = &fact.Snapshot{}, map[string][]string{}
+				g.replace(nil) // the rows stand for no commit now, and the unknown row keeps their Applications
+				g.shown = &fact.Snapshot{}
 			}
 		}
 		return nil, err
 	})
-	l.setInner("paths", g)
-	return l, nil
+	l.onClose = func() { g.replace(nil) }
+	return l
 }
-
-func (g *gitGenerator) close() { g.table.replace(nil) }
 
 func (g *gitGenerator) checkProject(c *cell) error {
 	registry, err := read(c, fact.Registry{})
 	if err != nil {
 		return err
 	}
-	switch project := registry.Projects[g.key.Project]; {
+	name := g.key.Project
+	switch project := registry.Projects[name]; {
 	case project == nil && !registry.Partial:
-		return fmt.Errorf("project %q does not exist; create the AppProject or correct spec.template.spec.project", g.key.Project)
+		return fmt.Errorf("project %q does not exist; create the AppProject or correct spec.template.spec.project", name)
 	case project != nil && project.DemandsSignatures(g.spec.RepoURL):
-		return fmt.Errorf("project %q demands signed commits, which deltaset does not verify; use a project without signatureKeys or sourceIntegrity", g.key.Project)
+		return fmt.Errorf("project %q demands signed commits, which deltaset does not verify; "+
+			"use a project without signatureKeys or sourceIntegrity", name)
 	}
 	return nil
 }
@@ -82,24 +77,20 @@ func (g *gitGenerator) putPath(name string, found item) {
 	if err != nil {
 		rows = []*row{g.at.unknownRow(fmt.Errorf("%s in %s: %w", name, g.key, err))}
 	}
-	keys := make([]string, len(rows))
+	key := func(i int) string { return subkey(g.at.key, "path ", name, " #", i) }
 	for i, r := range rows {
-		r.origin, keys[i] = origin, subkey(g.at.key, "path ", name, " #", i)
-		g.table.put(keys[i], r)
+		r.origin = origin
+		g.put(key(i), r)
 	}
-	for i, key := range g.keysOf[name] {
-		if i >= len(keys) {
-			g.table.put(key, nil)
-		}
-	}
-	if g.keysOf[name] = keys; len(keys) == 0 {
-		delete(g.keysOf, name)
+	for i := len(rows); g.rows[key(i)] != nil; i++ {
+		g.put(key(i), nil)
 	}
 }
 
 func (g *gitGenerator) rowsOf(name string, found item) ([]*row, error) {
 	if found.kind == fact.Submodule && g.patterns.reachIntoSubmodule(name) {
-		return nil, errors.New("a pattern reaches into this submodule, which deltaset does not read; narrow the pattern, or add a generator for the submodule's repository")
+		return nil, errors.New("a pattern reaches into this submodule, which deltaset does not read; " +
+			"narrow the pattern, or add a generator for the submodule's repository")
 	}
 	included, excludedBy := g.patterns.match(name, found)
 	if !included && excludedBy == "" {
@@ -124,7 +115,8 @@ func (g *gitGenerator) rowsOf(name string, found item) ([]*row, error) {
 	g.at.e.work.FilesParsed++
 	contents := make([]map[string]any, 1)
 	if err := tmpl.ParseYAML(found.object.Data, &contents[0]); err != nil {
-		if contents = nil; tmpl.ParseYAML(found.object.Data, &contents) != nil {
+		contents = nil
+		if tmpl.ParseYAML(found.object.Data, &contents) != nil {
 			return nil, fmt.Errorf("want a YAML or JSON map, or a list of maps: %w", err)
 		}
 	}

@@ -16,13 +16,13 @@ import (
 
 // patterns are the paths of a git generator, in one of Argo CD's three dialects.
 type patterns struct {
-	list        []pattern
-	directories bool
-	followLinks bool
+	includes, excludes []pattern
+	directories        bool
+	followLinks        bool
 }
 
 type pattern struct {
-	argo.PathPattern
+	text    string
 	matches func(name string) bool
 	// reaches reports whether something beneath a directory could match.
 	reaches func(dir string) bool
@@ -46,37 +46,37 @@ func compilePatterns(spec *argo.GitGenerator, newGlobbing bool) (patterns, error
 		if err != nil {
 			return all, fmt.Errorf("the pattern %q: %w", item.Path, err)
 		}
-		p.PathPattern = item
-		all.list = append(all.list, p)
+		p.text = item.Path
+		if item.Exclude {
+			all.excludes = append(all.excludes, p)
+		} else {
+			all.includes = append(all.includes, p)
+		}
 	}
 	return all, nil
 }
 
 // match says whether a pattern includes a path, and which one excludes it.
 func (all patterns) match(name string, found item) (included bool, excludedBy string) {
-	switch isDirectory := (found.kind == fact.Directory || found.kind == fact.Submodule) && !found.viaLink; {
-	case found.kind == 0,
-		all.directories && (!isDirectory || hidden(name)),
-		!all.directories && !all.followLinks && isDirectory && found.kind != fact.Submodule:
+	isDirectory := (found.kind == fact.Directory || found.kind == fact.Submodule) && !found.viaLink
+	wrongForDirectories := all.directories && (!isDirectory || hidden(name))
+	wrongForPathspecs := !all.directories && !all.followLinks && isDirectory && found.kind != fact.Submodule
+	if found.kind == 0 || wrongForDirectories || wrongForPathspecs {
 		return false, ""
 	}
-	for _, p := range all.list {
-		if !p.matches(name) {
-			continue
-		}
-		if p.Exclude {
-			excludedBy = p.Path
-		} else {
-			included = true
+	for _, p := range all.excludes {
+		if p.matches(name) {
+			excludedBy = p.text
 		}
 	}
-	return included, excludedBy
+	return slices.ContainsFunc(all.includes, func(p pattern) bool { return p.matches(name) }), excludedBy
 }
 
 func hidden(dir string) bool { return strings.HasPrefix(path.Base(dir), ".") }
 
 func (all patterns) reachInto(dir string) bool {
-	return (!all.directories || !hidden(dir)) && slices.ContainsFunc(all.list, func(p pattern) bool { return !p.Exclude && p.reaches(dir) })
+	skipped := all.directories && hidden(dir)
+	return !skipped && slices.ContainsFunc(all.includes, func(p pattern) bool { return p.reaches(dir) })
 }
 
 // A pathspec never sees inside a submodule, in Argo CD either, so only one that names the submodule is a mistake.
@@ -84,7 +84,7 @@ func (all patterns) reachIntoSubmodule(dir string) bool {
 	if all.directories || all.followLinks {
 		return all.reachInto(dir)
 	}
-	return slices.ContainsFunc(all.list, func(p pattern) bool { return !p.Exclude && strings.HasPrefix(p.literal, dir+"/") })
+	return slices.ContainsFunc(all.includes, func(p pattern) bool { return strings.HasPrefix(p.literal, dir+"/") })
 }
 
 func directoryGlob(glob string) (pattern, error) {

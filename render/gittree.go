@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"slices"
@@ -27,15 +28,14 @@ func (i item) readable() error {
 }
 
 func (i item) same(other item) bool {
-	return i.kind == other.kind && i.viaLink == other.viaLink &&
-		(i.object == other.object || i.object != nil && other.object != nil && i.object.ID == other.object.ID)
+	sameObject := i.object == other.object || i.object != nil && other.object != nil && i.object.ID == other.object.ID
+	return sameObject && i.kind == other.kind && i.viaLink == other.viaLink
 }
 
 // A treeDiff reports the paths that differ between two commits, without looking into trees of equal id.
 type treeDiff struct {
 	before, after *fact.Object
-	followLinks   bool
-	enter         func(dir string) bool
+	patterns      patterns
 	changed       func(name string, now item)
 	// linkSteps counts the entries seen through links, each once for every link on the way to it.
 	linkSteps int
@@ -49,20 +49,17 @@ const (
 
 // run may have reported any part of the difference when it fails.
 func (d *treeDiff) run() error {
-	if d.compare("", d.before, d.after, 0); d.linkSteps > maxLinkSteps {
-		return errors.New("the repository's links to directories multiply without end; remove the loop, or narrow the pattern")
+	d.compare("", d.before, d.after, 0)
+	if d.linkSteps > maxLinkSteps {
+		return errors.New("the repository's links to directories multiply without end; " +
+			"remove the loop, or narrow the pattern")
 	}
 	return nil
 }
 
 func (d *treeDiff) compare(dir string, before, after *fact.Object, hops int) {
-	var was, now []fact.Entry
-	if before != nil {
-		was = before.Entries
-	}
-	if after != nil {
-		now = after.Entries
-	}
+	var empty fact.Object
+	was, now := cmp.Or(before, &empty).Entries, cmp.Or(after, &empty).Entries
 	for len(was)+len(now) > 0 && d.linkSteps <= maxLinkSteps {
 		d.linkSteps += hops
 		var old, current fact.Entry
@@ -75,8 +72,9 @@ func (d *treeDiff) compare(dir string, before, after *fact.Object, hops int) {
 		default:
 			old, current, was, now = was[0], now[0], was[1:], now[1:]
 		}
+		hasLinks := old.Kind == fact.Link || old.Kind == fact.Directory && old.Object.HasLinks
 		// An unchanged link may still lead to something that changed.
-		if old != current || old.Kind == fact.Link || old.Kind == fact.Directory && old.Object.HasLinks {
+		if old != current || hasLinks {
 			name := path.Join(dir, current.Name)
 			d.compareItems(name, follow(d.before, name, old), follow(d.after, name, current), hops)
 		}
@@ -89,19 +87,20 @@ func (d *treeDiff) compareItems(name string, old, current item, hops int) {
 		d.changed(name, current)
 	}
 	before, after := d.tree(old), d.tree(current)
-	if before == nil && after == nil || same && !after.HasLinks || !d.enter(name) {
+	nothingBeneath := before == nil && after == nil || same && !after.HasLinks
+	if nothingBeneath || !d.patterns.reachInto(name) {
 		return
 	}
 	if old.viaLink || current.viaLink {
-		if hops++; hops > maxLinkHops {
-			return
-		}
+		hops++
 	}
-	d.compare(name, before, after, hops)
+	if hops <= maxLinkHops {
+		d.compare(name, before, after, hops)
+	}
 }
 
 func (d *treeDiff) tree(i item) *fact.Object {
-	if i.kind == fact.Directory && (d.followLinks || !i.viaLink) {
+	if i.kind == fact.Directory && (d.patterns.followLinks || !i.viaLink) {
 		return i.object
 	}
 	return nil
@@ -112,6 +111,7 @@ func follow(root *fact.Object, name string, entry fact.Entry) item {
 	if entry.Kind != fact.Link {
 		return item{kind: entry.Kind, object: entry.Object}
 	}
+	byName := func(e fact.Entry, name string) int { return strings.Compare(e.Name, name) }
 	dangling := item{kind: fact.Link, viaLink: true}
 	trail := []fact.Entry{{Kind: fact.Directory, Object: root}}
 	for rest, hops := strings.Split(name, "/"), 0; len(rest) > 0; {
@@ -126,7 +126,7 @@ func follow(root *fact.Object, name string, entry fact.Entry) item {
 		case segment == "." || segment == "":
 			continue
 		}
-		i, found := slices.BinarySearchFunc(here.Object.Entries, segment, func(e fact.Entry, name string) int { return strings.Compare(e.Name, name) })
+		i, found := slices.BinarySearchFunc(here.Object.Entries, segment, byName)
 		if !found {
 			return dangling
 		}
@@ -136,7 +136,8 @@ func follow(root *fact.Object, name string, entry fact.Entry) item {
 			continue
 		}
 		target := string(next.Object.Data)
-		if hops++; hops > maxLinkHops || target == "" || path.IsAbs(target) {
+		hops++
+		if hops > maxLinkHops || target == "" || path.IsAbs(target) {
 			return dangling
 		}
 		rest = append(strings.Split(target, "/"), rest...)

@@ -8,7 +8,7 @@ import (
 	"github.com/deltaset/deltaset/internal/tmpl"
 )
 
-func startList(at position, spec *argo.ListGenerator) (node, error) {
+func startList(at position, spec *argo.ListGenerator) node {
 	return newLeaf(at, func(*leaf) (map[string]*row, error) {
 		elements := make([]map[string]any, len(spec.Elements))
 		for i, raw := range spec.Elements {
@@ -32,7 +32,7 @@ func startList(at position, spec *argo.ListGenerator) (node, error) {
 			rows[subkey(at.key, "element ", i)] = &row{params: params, untrusted: at.untrusted}
 		}
 		return rows, nil
-	}), nil
+	})
 }
 
 func plainElement(element map[string]any) (map[string]any, error) {

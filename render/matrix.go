@@ -15,9 +15,9 @@ import (
 )
 
 // startMatrix chains one product for each child after the first, so each child sees all those before it.
-func startMatrix(at position, spec *argo.MatrixGenerator) (node, error) {
+func startMatrix(at position, spec *argo.MatrixGenerator) node {
 	if len(spec.Generators) < 2 {
-		return nil, errors.New("a matrix needs two or more generators")
+		return at.failed(errors.New("a matrix needs two or more generators"))
 	}
 	for index := len(spec.Generators) - 1; index > 0; index-- {
 		p := &product{at: at, index: index, spec: spec.Generators[index], inners: map[string]*innerGenerator{}}
@@ -33,7 +33,7 @@ func startMatrix(at position, spec *argo.MatrixGenerator) (node, error) {
 		next(key, r)
 	}
 	// Closing the first child takes away the outer rows, which closes everything else.
-	return at.startChild(0, spec.Generators[0]), nil
+	return at.startChild(0, spec.Generators[0])
 }
 
 // A product runs one child of a matrix for each outer row.

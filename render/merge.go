@@ -8,13 +8,13 @@ import (
 	"slices"
 
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/nested"
 )
 
 // A merge is a keyed join of its first child, the base, with the others.
 type merge struct {
 	cell
 	table
-	at       position
 	keys     []string
 	children []*mergeChild
 	// changed holds the merge keys to join again. They wait while any override is unknown.
@@ -26,31 +26,29 @@ type mergeChild struct {
 	node       node
 	mergeKeyOf map[string]string
 	// byMergeKey holds rows by their own keys. More than one is an error.
-	byMergeKey map[string]map[string]*row
+	byMergeKey nested.Map[string, string, *row]
 }
 
-func startMerge(at position, spec *argo.MergeGenerator) (node, error) {
+func startMerge(at position, spec *argo.MergeGenerator) node {
 	if len(spec.Generators) < 2 || len(spec.MergeKeys) == 0 {
-		return nil, errors.New("a merge needs two or more generators, and one or more mergeKeys")
+		return at.failed(errors.New("a merge needs two or more generators, and one or more mergeKeys"))
 	}
-	m := &merge{table: table{e: at.e, out: at.out}, at: at, keys: spec.MergeKeys, changed: map[string]bool{}, unknowns: map[string]bool{}}
+	m := &merge{table: table{at: at}, keys: spec.MergeKeys, changed: map[string]bool{}, unknowns: map[string]bool{}}
 	m.cell = cell{graph: &at.e.graph, rank: at.depth, compute: m.joinChanged}
 	for index, g := range spec.Generators {
-		child := &mergeChild{mergeKeyOf: map[string]string{}, byMergeKey: map[string]map[string]*row{}}
+		child := &mergeChild{mergeKeyOf: map[string]string{}, byMergeKey: nested.Map[string, string, *row]{}}
 		m.children = append(m.children, child)
 		childAt := at
 		childAt.key = subkey(at.key, "child ", index)
 		childAt.out = func(key string, r *row) { m.putChild(child, index == 0, key, r) }
 		child.node = childAt.startChild(index, g)
 	}
-	return m, nil
+	return m
 }
 
 func (m *merge) putChild(child *mergeChild, isBase bool, key string, r *row) {
 	if old, had := child.mergeKeyOf[key]; had {
-		if delete(child.byMergeKey[old], key); len(child.byMergeKey[old]) == 0 {
-			delete(child.byMergeKey, old)
-		}
+		child.byMergeKey.Delete(old, key)
 		delete(child.mergeKeyOf, key)
 		m.changed[old] = true
 	}
@@ -58,10 +56,8 @@ func (m *merge) putChild(child *mergeChild, isBase bool, key string, r *row) {
 	switch {
 	case r.hasParams():
 		mergeKey := m.mergeKey(r)
-		if child.byMergeKey[mergeKey] == nil {
-			child.byMergeKey[mergeKey] = map[string]*row{}
-		}
-		child.byMergeKey[mergeKey][key], child.mergeKeyOf[key], m.changed[mergeKey] = r, mergeKey, true
+		child.byMergeKey.Put(mergeKey, key, r)
+		child.mergeKeyOf[key], m.changed[mergeKey] = mergeKey, true
 		if !m.rows[key].hasParams() {
 			m.put(key, nil)
 		}
@@ -108,7 +104,8 @@ func (m *merge) join(mergeKey string) (*row, error) {
 	matches := make([]*row, len(m.children))
 	for index, child := range m.children {
 		if len(child.byMergeKey[mergeKey]) > 1 {
-			return nil, fmt.Errorf("generators[%d] gives several rows for the merge key %s; add a key that tells them apart", index, mergeKey)
+			return nil, fmt.Errorf("generators[%d] gives several rows for the merge key %s; "+
+				"add a key that tells them apart", index, mergeKey)
 		}
 		for _, r := range child.byMergeKey[mergeKey] {
 			matches[index] = r
@@ -124,7 +121,8 @@ func (m *merge) join(mergeKey string) (*row, error) {
 			joined.children[index] = map[string]any{}
 			continue
 		}
-		if joined.children[index] = r.params; index == 0 {
+		joined.children[index] = r.params
+		if index == 0 {
 			continue
 		}
 		joined.fill(r.scopes)

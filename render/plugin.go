@@ -7,12 +7,13 @@ import (
 	"github.com/deltaset/deltaset/internal/fact"
 )
 
-func startPlugin(at position, spec *argo.PluginGenerator) (node, error) {
+func startPlugin(at position, spec *argo.PluginGenerator) node {
 	input, err := json.Marshal(spec.Input)
 	if err != nil {
-		return nil, err
+		return at.failed(err)
 	}
-	key := fact.Plugin{Namespace: at.e.set.Namespace, Set: at.e.set.Name, ConfigMap: spec.ConfigMapRef.Name, Input: string(input)}
+	set := at.e.set
+	key := fact.Plugin{Namespace: set.Namespace, Set: set.Name, ConfigMap: spec.ConfigMapRef.Name, Input: string(input)}
 	return newLeaf(at, func(l *leaf) (map[string]*row, error) {
 		answer, err := read(&l.cell, key)
 		if err != nil {
@@ -27,5 +28,5 @@ func startPlugin(at position, spec *argo.PluginGenerator) (node, error) {
 			}
 		}
 		return rows, nil
-	}), nil
+	})
 }

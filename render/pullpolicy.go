@@ -52,7 +52,8 @@ func parsePullPolicy(set *argo.Set) (p pullPolicy, err error) {
 		case value == nil || value == "":
 			return p, fmt.Errorf("%s has no value; give one or remove the key", key)
 		case err != nil:
-			return p, fmt.Errorf("%s cannot be %v; limit takes a number, paths and the exclude keys take a list, and the others take text", key, value)
+			return p, fmt.Errorf("%s cannot be %v; limit takes a number, paths and the exclude keys take a list, "+
+				"and the others take text", key, value)
 		}
 	}
 	return p, p.validate()
@@ -72,11 +73,13 @@ func (p *pullPolicy) validate() error {
 	}
 	if p.IdleFor != "" {
 		idle, err := model.ParseDuration(p.IdleFor)
-		if p.idle = time.Duration(idle); err != nil || idle <= 0 {
+		p.idle = time.Duration(idle)
+		if err != nil || idle <= 0 {
 			return fmt.Errorf("idleFor is %q; use a length of time such as 14d or 36h", p.IdleFor)
 		}
 	}
-	return checkPathPatterns(slices.DeleteFunc(slices.Clone(p.Paths), func(pattern string) bool { return strings.Contains(pattern, "{{") }))
+	templated := func(pattern string) bool { return strings.Contains(pattern, "{{") }
+	return checkPathPatterns(slices.DeleteFunc(slices.Clone(p.Paths), templated))
 }
 
 // checkPathPatterns refuses patterns that would silently match nothing.
@@ -94,7 +97,7 @@ func checkPathPatterns(patterns []string) error {
 
 // withPaths returns a copy of g in which every pull request generator has the policy's paths.
 func withPaths(g argo.Generator, paths []string) argo.Generator {
-	copied := copyOfSpec(g)
+	copied := viaJSON[argo.Generator](g)
 	eachGenerator([]argo.Generator{copied}, "", 0, func(g argo.Generator, _ string, _ int) {
 		if g.PullRequest != nil {
 			g.PullRequest.Paths = paths

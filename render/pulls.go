@@ -37,22 +37,24 @@ type seenPull struct {
 	row          *row
 }
 
-func startPulls(at position, spec *argo.PullGenerator) (node, error) {
+func startPulls(at position, spec *argo.PullGenerator) node {
 	if spec.GitHub == nil {
-		return nil, errors.New("no provider is named; add github")
+		return at.failed(errors.New("no provider is named; add github"))
 	}
-	g := &pullGenerator{at: at, spec: spec, repo: fact.NewRepo(at.access(spec.GitHub.GitHubAccess), spec.GitHub.Owner, spec.GitHub.Repo)}
-	for i, filter := range spec.Filters {
+	repo := fact.NewRepo(at.access(spec.GitHub.GitHubAccess), spec.GitHub.Owner, spec.GitHub.Repo)
+	g := &pullGenerator{at: at, spec: spec, repo: repo}
+	for i, f := range spec.Filters {
 		var err error
-		g.filters = append(g.filters, pullFilter{compile(filter.BranchMatch, &err), compile(filter.TargetBranchMatch, &err), compile(filter.TitleMatch, &err)})
+		filter := pullFilter{compile(f.BranchMatch, &err), compile(f.TargetBranchMatch, &err), compile(f.TitleMatch, &err)}
+		g.filters = append(g.filters, filter)
 		if err != nil {
-			return nil, fmt.Errorf("filters[%d]: %w", i, err)
+			return at.failed(fmt.Errorf("filters[%d]: %w", i, err))
 		}
 	}
 	if err := checkPathPatterns(spec.Paths); err != nil {
-		return nil, err
+		return at.failed(err)
 	}
-	return newLeaf(at, g.rows), nil
+	return newLeaf(at, g.rows)
 }
 
 func (g *pullGenerator) rows(l *leaf) (map[string]*row, error) {
@@ -61,7 +63,8 @@ func (g *pullGenerator) rows(l *leaf) (map[string]*row, error) {
 		return nil, err
 	}
 	if list.Missing && !g.spec.ContinueOnRepoNotFoundError {
-		return nil, fmt.Errorf("repository %s was not found; check its name and the credential's access, or set continueOnRepoNotFoundError", g.repo.FullName())
+		return nil, fmt.Errorf("repository %s was not found; check its name and the credential's access, "+
+			"or set continueOnRepoNotFoundError", g.repo.FullName())
 	}
 	e, taken := g.at.e, 0
 	rows, seen := make(map[string]*row, len(l.rows)), make(map[int]*seenPull, len(list.Open))
@@ -81,7 +84,7 @@ func (g *pullGenerator) rows(l *leaf) (map[string]*row, error) {
 		case r.hasParams():
 			rows[p.key] = r
 			taken++
-		// With paths, most pull requests of a monorepo are dropped for most outer rows. Only those that may have an Application matter.
+		// With paths, most outer rows drop most pull requests. Only those that may have an Application matter.
 		case e.options.Explain || l.rows[p.key] != nil || e.records.pullWatches[g.repo] != nil:
 			rows[p.key] = r
 		}
@@ -91,16 +94,17 @@ func (g *pullGenerator) rows(l *leaf) (map[string]*row, error) {
 }
 
 func (g *pullGenerator) examine(pull *fact.Pull) *seenPull {
+	origin := desired.Pull{Repo: g.repo, RepoID: pull.RepoID, Number: pull.Number, Digest: digest(pull)}
 	return &seenPull{
 		Pull: pull, key: subkey(g.at.key, "pull request ", pull.Number),
-		origin:   desired.Origin{Pull: desired.Pull{Repo: g.repo, RepoID: pull.RepoID, Number: pull.Number, Digest: digest(pull)}},
+		origin:   desired.Origin{Pull: origin},
 		rejected: cmp.Or(g.rejects(pull), g.at.e.policy.rejects(pull)),
 	}
 }
 
 func digest(p *fact.Pull) string {
-	fields := fmt.Appendf(nil, "%q %q %t", []string{p.Title, p.Author, p.URL, p.Branch, p.Base, p.Head, p.HeadRepository}, p.Labels, p.Draft)
-	return fmt.Sprintf("%.8x", sha256.Sum256(fields))
+	texts := []string{p.Title, p.Author, p.URL, p.Branch, p.Base, p.Head, p.HeadRepository}
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q %q %t", texts, p.Labels, p.Draft)))
 }
 
 func (g *pullGenerator) rejects(pull *fact.Pull) string {
@@ -111,7 +115,8 @@ func (g *pullGenerator) rejects(pull *fact.Pull) string {
 	}
 	var reasons []string
 	for i, f := range g.filters {
-		why := cmp.Or(mismatch("branchMatch", f.branch, pull.Branch), mismatch("targetBranchMatch", f.target, pull.Base), mismatch("titleMatch", f.title, pull.Title))
+		why := cmp.Or(mismatch("branchMatch", f.branch, pull.Branch), mismatch("targetBranchMatch", f.target, pull.Base),
+			mismatch("titleMatch", f.title, pull.Title))
 		if why == "" {
 			return ""
 		}

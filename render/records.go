@@ -109,9 +109,7 @@ func (b *recordBuilder) rememberHead(record *desired.Record) {
 func (b *recordBuilder) put(key string, r *row, template *argo.Application) {
 	if old := b.results[key]; old != nil {
 		if old.application != nil {
-			if b.claims[old.name] = slices.DeleteFunc(b.claims[old.name], func(other *result) bool { return other == old }); len(b.claims[old.name]) == 0 {
-				delete(b.claims, old.name)
-			}
+			b.claims[old.name] = slices.DeleteFunc(b.claims[old.name], func(other *result) bool { return other == old })
 			b.touched[old.name] = true
 		}
 		if isPending(old.row.err) {
@@ -132,7 +130,8 @@ func (b *recordBuilder) put(key string, r *row, template *argo.Application) {
 	case r.hasParams():
 		b.changedRows[key] = res
 	case r.err != nil:
-		if b.unknown[key] = res; isPending(r.err) {
+		b.unknown[key] = res
+		if isPending(r.err) {
 			b.pending++
 		}
 	}
@@ -148,7 +147,7 @@ func (b *recordBuilder) flush(unsettled bool) []desired.Record {
 			continue
 		}
 		if !b.e.options.Explain {
-			res.row = &row{origin: res.row.origin, waiting: res.row.waiting} // the joined parameters are the largest part of a row
+			res.row = &row{origin: res.row.origin, waiting: res.row.waiting} // the parameters are most of a row
 		}
 		b.claims[res.name] = append(b.claims[res.name], res)
 		b.touched[res.name] = true
@@ -173,7 +172,8 @@ func (b *recordBuilder) render(res *result) error {
 	app.Spec = app.Spec.Normalized()
 	encoded, err := json.Marshal(app)
 	if err == nil && len(encoded) > maxApplicationBytes {
-		err = fmt.Errorf("%s is %d KiB, over the limit of %d KiB; move its values into the repository", res.name, len(encoded)>>10, maxApplicationBytes>>10)
+		err = fmt.Errorf("%s is %d KiB, over the limit of %d KiB; move its values into the repository",
+			res.name, len(encoded)>>10, maxApplicationBytes>>10)
 	}
 	if err != nil {
 		return argo.FieldError{Field: "spec.template", Message: err.Error()}
@@ -188,6 +188,7 @@ func (b *recordBuilder) updateRecord(name desired.Key) {
 	delete(b.waiting, name)
 	claims := b.claims[name]
 	if len(claims) == 0 {
+		delete(b.claims, name)
 		b.markUnclaimed(name)
 		return
 	}
@@ -195,7 +196,8 @@ func (b *recordBuilder) updateRecord(name desired.Key) {
 	first := slices.MinFunc(claims, func(a, b *result) int { return strings.Compare(a.key, b.key) })
 	record := desired.Record{Key: name, State: desired.Keep, Row: first.key, Origin: first.row.origin}
 	if public, err := b.validate(claims); err != nil {
-		b.invalid[name] = desired.Problem{Reason: argo.ValidationError, Message: fmt.Sprintf("%s: %v", name, err), Pull: record.Origin.Pull, Public: public}
+		text, pull := fmt.Sprintf("%s: %v", name, err), record.Origin.Pull
+		b.invalid[name] = desired.Problem{Reason: argo.ValidationError, Message: text, Pull: pull, Public: public}
 	} else if first.row.waiting {
 		b.waiting[name] = true
 	} else {
@@ -207,7 +209,8 @@ func (b *recordBuilder) updateRecord(name desired.Key) {
 func (b *recordBuilder) validate(claims []*result) (public string, err error) {
 	switch only := claims[0]; {
 	case len(claims) > 1:
-		return "another row gives the same Application name", fmt.Errorf("%d rows give this name; make spec.template.metadata.name differ between them", len(claims))
+		err = fmt.Errorf("%d rows give this name; make spec.template.metadata.name differ between them", len(claims))
+		return "another row gives the same Application name", err
 	case only.name.Target != "":
 		return "", nil // the projects and clusters are another Argo CD's
 	default:
@@ -220,7 +223,8 @@ func (b *recordBuilder) store(record desired.Record) {
 	if old := b.stored[record.Key]; old != nil {
 		origin := old.Origin
 		origin.Commit = record.Origin.Commit
-		if old.State == record.State && old.Row == record.Row && bytes.Equal(old.Application, record.Application) && reflect.DeepEqual(origin, record.Origin) {
+		sameContent := old.State == record.State && bytes.Equal(old.Application, record.Application)
+		if sameContent && old.Row == record.Row && reflect.DeepEqual(origin, record.Origin) {
 			old.Application = record.Application // one copy is enough
 			return
 		}

@@ -94,17 +94,16 @@ func unknownKey(key string) string { return key + keySeparator + "?" }
 
 // A table remembers the rows that it has passed on, and passes on only differences.
 type table struct {
-	e    *Evaluator
-	out  sink
+	at   position
 	rows map[string]*row
 }
 
 func (t *table) put(key string, r *row) {
 	old := t.rows[key]
-	if old.equal(r) || t.e.tooManyRows() {
+	if old.equal(r) || t.at.e.tooManyRows() {
 		return
 	}
-	t.e.rowCount -= len(t.rows)
+	t.at.e.rowCount -= len(t.rows)
 	if r == nil {
 		delete(t.rows, key)
 	} else if t.rows == nil {
@@ -112,8 +111,8 @@ func (t *table) put(key string, r *row) {
 	} else {
 		t.rows[key] = r
 	}
-	t.e.rowCount += len(t.rows)
-	t.out(key, r)
+	t.at.e.rowCount += len(t.rows)
+	t.at.out(key, r)
 }
 
 func (t *table) replace(rows map[string]*row) {
@@ -134,19 +133,19 @@ type node interface{ close() }
 type leaf struct {
 	cell
 	table
-	// inner are the nodes that the computation keeps for parts of its result.
-	inner map[string]node
+	// onClose, if set, takes away the rows that the computation passes on by other means.
+	onClose func()
 }
 
 // newLeaf runs compute whenever one of its facts changes. When compute fails, its rows stay beside an unknown row.
 func newLeaf(at position, compute func(*leaf) (map[string]*row, error)) *leaf {
-	l := &leaf{table: table{e: at.e, out: at.out}}
+	l := &leaf{table: table{at: at}}
 	l.cell = cell{graph: &at.e.graph, rank: leafRank, every: at.every, compute: func() {
-		if at.e.tooManyRows() {
+		if l.at.e.tooManyRows() {
 			return
 		}
 		if rows, err := compute(l); err != nil {
-			l.put(unknownKey(at.key), at.unknownRow(err))
+			l.put(unknownKey(l.at.key), l.at.unknownRow(err))
 		} else {
 			l.replace(rows)
 		}
@@ -155,24 +154,10 @@ func newLeaf(at position, compute func(*leaf) (map[string]*row, error)) *leaf {
 	return l
 }
 
-// setInner closes the inner node of that name, if any, and puts n, if any, in its place.
-func (l *leaf) setInner(name string, n node) {
-	if old := l.inner[name]; old != nil {
-		old.close()
-		delete(l.inner, name)
-	}
-	if n != nil {
-		if l.inner == nil {
-			l.inner = map[string]node{}
-		}
-		l.inner[name] = n
-	}
-}
-
 func (l *leaf) close() {
 	l.stop()
 	l.replace(nil)
-	for _, n := range l.inner {
-		n.close()
+	if l.onClose != nil {
+		l.onClose()
 	}
 }

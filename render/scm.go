@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -20,6 +21,12 @@ type scmGenerator struct {
 	list fact.Repos
 	// A row must pass one filter of each group that has any.
 	repoFilters, branchFilters []scmFilter
+	running                    map[fact.RepoID]runningRepo
+}
+
+type runningRepo struct {
+	fact.Repository
+	node
 }
 
 type scmFilter struct {
@@ -28,45 +35,50 @@ type scmFilter struct {
 	repository, label, branch *regexp.Regexp
 }
 
-func startSCM(at position, spec *argo.SCMGenerator) (node, error) {
+func startSCM(at position, spec *argo.SCMGenerator) node {
 	if spec.GitHub == nil {
-		return nil, errors.New("no provider is named; add github")
+		return at.failed(errors.New("no provider is named; add github"))
 	}
 	if !slices.Contains([]string{"", "ssh", "https"}, spec.CloneProtocol) {
-		return nil, fmt.Errorf("cloneProtocol %q is unknown; use ssh or https, in lower case", spec.CloneProtocol)
+		return at.failed(fmt.Errorf("cloneProtocol %q is unknown; use ssh or https, in lower case", spec.CloneProtocol))
 	}
-	g := &scmGenerator{at: at, spec: spec, list: fact.Repos{Access: at.access(spec.GitHub.GitHubAccess), Org: strings.ToLower(spec.GitHub.Organization)}}
-	for i, filter := range spec.Filters {
+	list := fact.Repos{Access: at.access(spec.GitHub.GitHubAccess), Org: strings.ToLower(spec.GitHub.Organization)}
+	g := &scmGenerator{at: at, spec: spec, list: list, running: map[fact.RepoID]runningRepo{}}
+	for i, f := range spec.Filters {
 		var err error
-		compiled := scmFilter{filter, i, compile(filter.RepositoryMatch, &err), compile(filter.LabelMatch, &err), compile(filter.BranchMatch, &err)}
+		filter := scmFilter{f, i, compile(f.RepositoryMatch, &err), compile(f.LabelMatch, &err), compile(f.BranchMatch, &err)}
 		switch {
 		case err != nil:
-			return nil, fmt.Errorf("filters[%d]: %w", i, err)
-		case filter.BranchMatch != nil || filter.PathsExist != nil || filter.PathsDoNotExist != nil:
-			g.branchFilters = append(g.branchFilters, compiled)
-		case filter.RepositoryMatch != nil || filter.LabelMatch != nil:
-			g.repoFilters = append(g.repoFilters, compiled)
+			return at.failed(fmt.Errorf("filters[%d]: %w", i, err))
+		case f.BranchMatch != nil || f.PathsExist != nil || f.PathsDoNotExist != nil:
+			g.branchFilters = append(g.branchFilters, filter)
+		case f.RepositoryMatch != nil || f.LabelMatch != nil:
+			g.repoFilters = append(g.repoFilters, filter)
 		}
 	}
-	var previous fact.RepoList
-	return newLeaf(at, func(l *leaf) (map[string]*row, error) {
+	l := newLeaf(at, func(l *leaf) (map[string]*row, error) {
 		repos, err := read(&l.cell, g.list)
-		if err != nil {
-			return nil, err
+		if err == nil {
+			g.setRepos(repos)
 		}
-		for _, repo := range previous {
-			if _, listed := repos.Find(repo.ID); !listed {
-				l.setInner(string(repo.ID), nil)
-			}
+		return nil, err
+	})
+	l.onClose = func() { g.setRepos(nil) }
+	return l
+}
+
+func (g *scmGenerator) setRepos(repos fact.RepoList) {
+	for id, old := range g.running {
+		if i, listed := repos.Find(id); !listed || !reflect.DeepEqual(repos[i], old.Repository) {
+			old.close()
+			delete(g.running, id)
 		}
-		for _, repo := range repos {
-			if i, had := previous.Find(repo.ID); !had || !reflect.DeepEqual(previous[i], repo) {
-				l.setInner(string(repo.ID), g.startRepo(repo))
-			}
+	}
+	for _, repo := range repos {
+		if _, runs := g.running[repo.ID]; !runs {
+			g.running[repo.ID] = runningRepo{repo, g.startRepo(repo)}
 		}
-		previous = repos
-		return nil, nil
-	}), nil
+	}
 }
 
 // compile returns nil for an absent expression, and adds a fault to *failure.
@@ -80,7 +92,8 @@ func compile(expression *string, failure *error) *regexp.Regexp {
 }
 
 func (g *scmGenerator) startRepo(repo fact.Repository) node {
-	origin := desired.Origin{Listed: []desired.Listed{{Host: fact.WebHost(g.list.Access.API), Org: g.list.Org, Name: repo.Name, RepoID: repo.ID}}}
+	listed := desired.Listed{Host: fact.WebHost(g.list.Access.API), Org: g.list.Org, Name: repo.Name, RepoID: repo.ID}
+	origin := desired.Origin{Listed: []desired.Listed{listed}}
 	at := g.at
 	at.key = subkey(at.key, "repository ", repo.ID)
 	at.out = func(key string, r *row) {
@@ -111,10 +124,9 @@ func (g *scmGenerator) startRepo(repo fact.Repository) node {
 			why, err := rejections(g.branchFilters, func(f scmFilter) (string, error) {
 				return f.rejectsBranch(&l.cell, repo, branch, fact.Path{Repo: key.Repo, Commit: commit})
 			})
-			switch {
-			case err == nil && why != "":
+			if why != "" {
 				rows[rowKey] = dropped(why)
-			case err == nil:
+			} else if err == nil {
 				rows[rowKey], err = g.row(repo, branch, commit, origin)
 			}
 			if err != nil {
@@ -166,10 +178,7 @@ func mismatch(field string, expression *regexp.Regexp, text string) string {
 }
 
 func (f scmFilter) rejectsBranch(c *cell, repo fact.Repository, branch string, key fact.Path) (string, error) {
-	if why := f.rejectsRepo(repo); why != "" {
-		return why, nil
-	}
-	if why := mismatch("branchMatch", f.branch, branch); why != "" {
+	if why := cmp.Or(f.rejectsRepo(repo), mismatch("branchMatch", f.branch, branch)); why != "" {
 		return why, nil
 	}
 	for i, path := range slices.Concat(f.PathsExist, f.PathsDoNotExist) {

@@ -18,7 +18,8 @@ import (
 func selecting(at position, selector *metav1.LabelSelector) (sink, error) {
 	var rules []metav1.LabelSelectorRequirement
 	for _, key := range slices.Sorted(maps.Keys(selector.MatchLabels)) {
-		rules = append(rules, metav1.LabelSelectorRequirement{Key: key, Operator: metav1.LabelSelectorOpIn, Values: []string{selector.MatchLabels[key]}})
+		values := []string{selector.MatchLabels[key]}
+		rules = append(rules, metav1.LabelSelectorRequirement{Key: key, Operator: metav1.LabelSelectorOpIn, Values: values})
 	}
 	rules = append(rules, selector.MatchExpressions...)
 	for _, rule := range rules {
@@ -57,7 +58,8 @@ func (at position) selected(r *row, rules []metav1.LabelSelectorRequirement) *ro
 	flat := tmpl.Flatten(r.params)
 	for _, rule := range rules {
 		if !at.goTemplate() && slices.Contains(r.hidden, rule.Key) {
-			return at.unknownRow(fmt.Errorf("two generators give different values for %q; move the selector to one of them", rule.Key))
+			err := fmt.Errorf("two generators give different values for %q; move the selector to one of them", rule.Key)
+			return at.unknownRow(err)
 		}
 		value, exists := flat[rule.Key].(string)
 		holds := exists && (len(rule.Values) == 0 || slices.Contains(rule.Values, value))

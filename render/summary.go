@@ -15,6 +15,8 @@ import (
 
 const maxMessageBytes = 1000
 
+func shorten(message string) string { return strings.ToValidUTF8(prefix(message, maxMessageBytes), "") }
+
 func (b *recordBuilder) summary() desired.Summary {
 	if b.e.refusal != nil {
 		return Refusal(b.e.set, b.e.refusal)
@@ -27,7 +29,8 @@ func (b *recordBuilder) summary() desired.Summary {
 		Waiting:  len(b.waiting),
 		Warnings: slices.Sorted(maps.Keys(b.e.warnings)),
 	}
-	if s.ProblemCount = s.Unknown + len(b.invalid); s.ProblemCount == 0 {
+	s.ProblemCount = s.Unknown + len(b.invalid)
+	if s.ProblemCount == 0 {
 		return s
 	}
 	for _, res := range b.unknown {
@@ -38,19 +41,20 @@ func (b *recordBuilder) summary() desired.Summary {
 	s.Problems = slices.AppendSeq(s.Problems, maps.Values(b.invalid))
 	worstFirst := []string{argo.GenerationError, argo.RenderError, argo.ValidationError}
 	slices.SortFunc(s.Problems, func(a, b desired.Problem) int {
-		return cmp.Or(slices.Index(worstFirst, a.Reason)-slices.Index(worstFirst, b.Reason), strings.Compare(a.Message, b.Message), a.Pull.Number-b.Pull.Number)
+		byReason := slices.Index(worstFirst, a.Reason) - slices.Index(worstFirst, b.Reason)
+		return cmp.Or(byReason, strings.Compare(a.Message, b.Message), a.Pull.Number-b.Pull.Number)
 	})
 	s.Problems = slices.Clone(s.Problems[:min(len(s.Problems), desired.MaxProblems)])
 	for i, problem := range s.Problems {
-		s.Problems[i].Message = strings.ToValidUTF8(prefix(problem.Message, maxMessageBytes), "")
+		s.Problems[i].Message = shorten(problem.Message)
 	}
 	return s
 }
 
 // Refusal is the summary of a set that cannot be evaluated at all.
 func Refusal(set *argo.Set, why error) desired.Summary {
-	problem := desired.Problem{Reason: argo.GenerationError, Message: strings.ToValidUTF8(prefix(why.Error(), maxMessageBytes), "")}
-	return desired.Summary{Revision: set.Revision, Refused: true, Unknown: 1, Problems: []desired.Problem{problem}, ProblemCount: 1}
+	problems := []desired.Problem{{Reason: argo.GenerationError, Message: shorten(why.Error())}}
+	return desired.Summary{Revision: set.Revision, Refused: true, Unknown: 1, Problems: problems, ProblemCount: 1}
 }
 
 var (
@@ -65,19 +69,17 @@ func (res *result) problem() desired.Problem {
 		problem.Message = res.row.err.Error()
 		return problem
 	}
-	problem.Reason, problem.Message = argo.RenderError, fmt.Sprintf("%v (row %s)", fault, res.describe())
+	which := res.key
+	if problem.Pull.Number != 0 {
+		which = fmt.Sprintf("of %s#%d", problem.Pull.Repo.FullName(), problem.Pull.Number)
+	}
+	problem.Reason, problem.Message = argo.RenderError, fmt.Sprintf("%v (row %s)", fault, which)
 	// Most messages can quote parameters, which may come from a Secret or another repository.
-	if problem.Public = fixedField.FindString(fault.Field) + " could not be rendered"; missingKey.MatchString(fault.Message) {
+	problem.Public = fixedField.FindString(fault.Field) + " could not be rendered"
+	if missingKey.MatchString(fault.Message) {
 		problem.Public += ": " + fault.Message
 	}
 	return problem
-}
-
-func (res *result) describe() string {
-	if pull := res.row.origin.Pull; pull.Number != 0 {
-		return fmt.Sprintf("of %s#%d", pull.Repo.FullName(), pull.Number)
-	}
-	return res.key
 }
 
 // A Row tells what became of one row.
@@ -102,7 +104,8 @@ func (e *Evaluator) Rows() []Row {
 		case b.unknown[key] != nil:
 			r.Frozen = res.problem().Message
 		case res.row.hasParams():
-			if r.Application, r.Frozen = res.name, b.invalid[res.name].Message; b.waiting[res.name] {
+			r.Application, r.Frozen = res.name, b.invalid[res.name].Message
+			if b.waiting[res.name] {
 				r.Frozen = byPolicy("waitForCheck", "%q has not succeeded yet", e.policy.WaitForCheck)
 			}
 		}

@@ -63,7 +63,8 @@ func (b *recordBuilder) markUnclaimed(name desired.Key) {
 	if record == nil || b.unclaimed[name] || b.unlisted[name] {
 		return
 	}
-	if b.due = true; record.State == desired.Unlisted {
+	b.due = true
+	if record.State == desired.Unlisted {
 		b.unlisted[name] = true
 		return
 	}
@@ -93,7 +94,8 @@ func (b *recordBuilder) clearUnclaimed(name desired.Key) {
 	delete(b.unclaimed, name)
 	repo := b.stored[name].Origin.Pull.Repo
 	if w := b.pullWatches[repo]; w != nil {
-		if delete(w.names, name); len(w.names) == 0 {
+		delete(w.names, name)
+		if len(w.names) == 0 {
 			w.stop()
 			delete(b.pullWatches, repo)
 		}
@@ -132,10 +134,9 @@ func (b *recordBuilder) removeUnclaimed(unsettled bool) {
 	}
 	lists := b.repoLists()
 	for name := range b.unlisted {
-		if b.isUnlisted(b.stored[name].Origin, lists) {
-			continue
+		if !b.isUnlisted(b.stored[name].Origin, lists) {
+			b.remove(name, desired.Removed)
 		}
-		b.remove(name, desired.Removed)
 	}
 	for name := range b.unclaimed {
 		why := desired.Removed
@@ -170,7 +171,7 @@ func (b *recordBuilder) pullEnded(record *desired.Record, list fact.PullList) bo
 	}
 }
 
-// isListOf reports whether a list of pull requests is that of a record's repository, and not of another that has taken its name.
+// isListOf reports whether pull requests are those of a record's repository, not of another that has taken its name.
 // An empty list names no repository, so the organisation's list must tell, once no event is changing it.
 func (b *recordBuilder) isListOf(origin desired.Origin, list fact.PullList, unsettled bool) bool {
 	pull := origin.Pull
