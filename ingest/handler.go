@@ -25,11 +25,12 @@ import (
 
 // Limits on requests. GitHub sends no payload over 25 MB, and gives up after ten seconds.
 const (
-	maxBodyBytes = 32 << 20
+	maxBodyMiB   = 32
+	maxBodyBytes = maxBodyMiB << 20
 	roomWait     = 4 * time.Second
 	bodyTimeout  = 15 * time.Second
 
-	// Most bodies fit in headBytes. The rest of larger ones has room of its own, so that the others never wait behind them.
+	// Most bodies fit in headBytes. The rest of larger ones has room of its own, so the others never wait behind them.
 	headBytes          = 64 << 10
 	headRoom, restRoom = 64 << 20, 96 << 20
 )
@@ -57,11 +58,12 @@ type receiver struct {
 
 // Handler serves POST /api/webhook.
 func Handler(config Config) http.Handler {
-	for _, outcome := range []string{"stored", "duplicate", "ignored", "unauthorized", "malformed", "too_large", "busy", "unavailable"} {
+	for _, outcome := range strings.Fields("stored duplicate ignored unauthorized malformed too_large busy unavailable") {
 		config.Metrics.Deliveries.WithLabelValues(outcome)
 	}
 	mux := http.NewServeMux()
-	mux.Handle("POST /api/webhook", &receiver{config, [2]*semaphore.Weighted{semaphore.NewWeighted(headRoom), semaphore.NewWeighted(restRoom)}})
+	rooms := [2]*semaphore.Weighted{semaphore.NewWeighted(headRoom), semaphore.NewWeighted(restRoom)}
+	mux.Handle("POST /api/webhook", &receiver{config, rooms})
 	return mux
 }
 
@@ -70,6 +72,11 @@ type answer struct {
 	status        int
 	outcome, text string
 }
+
+var (
+	tooLarge = &answer{http.StatusRequestEntityTooLarge, "too_large", fmt.Sprint("the body is over ", maxBodyMiB, " MiB")}
+	busy     = &answer{http.StatusServiceUnavailable, "busy", "too many large bodies at once; deliver it again"}
+)
 
 var deliveryID = regexp.MustCompile(`^[\w.:-]{1,128}$`)
 
@@ -107,7 +114,8 @@ func (r *receiver) receive(w http.ResponseWriter, req *http.Request) answer {
 		mac.Write(body)
 		return secret != "" && hmac.Equal(mac.Sum(nil), signature)
 	}) {
-		return answer{http.StatusUnauthorized, "unauthorized", "the signature is wrong; give GitHub and deltaset the same webhook secret"}
+		return answer{http.StatusUnauthorized, "unauthorized",
+			"the signature is wrong; give GitHub and deltaset the same webhook secret"}
 	}
 	event, err := github.Reduce(req.Header, body)
 	switch {
@@ -116,8 +124,10 @@ func (r *receiver) receive(w http.ResponseWriter, req *http.Request) answer {
 	case err != nil:
 		return answer{http.StatusBadRequest, "malformed", err.Error()}
 	}
-	if event.Delivery, event.Received = req.Header.Get("X-GitHub-Delivery"), received; !deliveryID.MatchString(event.Delivery) {
-		return answer{http.StatusBadRequest, "malformed", "X-GitHub-Delivery must be an id of up to 128 letters, digits and dashes"}
+	event.Delivery, event.Received = req.Header.Get("X-GitHub-Delivery"), received
+	if !deliveryID.MatchString(event.Delivery) {
+		return answer{http.StatusBadRequest, "malformed",
+			"X-GitHub-Delivery must be an id of up to 128 letters, digits and dashes"}
 	}
 	if event.Kind == "push" && r.Forward != nil {
 		r.Forward(req.Header, body)
@@ -136,7 +146,6 @@ func (r *receiver) receive(w http.ResponseWriter, req *http.Request) answer {
 func (r *receiver) readBody(w http.ResponseWriter, req *http.Request) (body []byte, release func(), refusal *answer) {
 	var held [2]int64
 	release = func() { r.rooms[0].Release(held[0]); r.rooms[1].Release(held[1]) }
-	tooLarge := &answer{http.StatusRequestEntityTooLarge, "too_large", fmt.Sprintf("the body is over %d MiB", maxBodyBytes>>20)}
 	if req.ContentLength > maxBodyBytes {
 		return nil, release, tooLarge
 	}
@@ -151,7 +160,7 @@ func (r *receiver) readBody(w http.ResponseWriter, req *http.Request) (body []by
 	for i, step := range []int64{min(size+1, headBytes), size + 1} {
 		more := step - int64(len(body))
 		if !r.rooms[i].TryAcquire(more) && r.rooms[i].Acquire(ctx, more) != nil {
-			return nil, release, &answer{http.StatusServiceUnavailable, "busy", "too many large bodies at once; deliver it again"}
+			return nil, release, busy
 		}
 		held[i], body = more, slices.Grow(body, int(more))
 		n, err := io.ReadFull(req.Body, body[len(body):step])

@@ -201,15 +201,15 @@ func inform[T runtime.Object](
 }
 
 // List returns the objects of a resource in Argo CD's namespace.
-func (c *Cluster) List(ctx context.Context, resource schema.GroupVersionResource) ([]*unstructured.Unstructured, error) {
+func (c *Cluster) List(ctx context.Context, of schema.GroupVersionResource) ([]*unstructured.Unstructured, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	list, err := c.client.Resource(resource).Namespace(c.namespaces.Own).List(ctx, metav1.ListOptions{})
+	list, err := c.client.Resource(of).Namespace(c.namespaces.Own).List(ctx, metav1.ListOptions{})
 	if err != nil {
 		return nil, err
 	}
 	if c.follow != nil {
-		c.follow(resource)
+		c.follow(of)
 	}
 	objects := make([]*unstructured.Unstructured, len(list.Items))
 	for i := range list.Items {

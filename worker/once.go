@@ -61,8 +61,9 @@ func evaluateOnce(ctx context.Context, view *facts.View, options render.Options,
 		}
 		if changes.Settled {
 			maps.DeleteFunc(records, func(_ desired.Key, record desired.Record) bool { return !record.State.Wanted() })
-			result := Result{Set: set, Summary: changes.Summary, Records: slices.Collect(maps.Values(records)), Read: view.Keys()}
-			slices.SortFunc(result.Records, func(a, b desired.Record) int { return strings.Compare(a.String(), b.String()) })
+			byName := func(a, b desired.Record) int { return strings.Compare(a.String(), b.String()) }
+			result := Result{Set: set, Summary: changes.Summary, Read: view.Keys()}
+			result.Records = slices.SortedFunc(maps.Values(records), byName)
 			if options.Explain {
 				result.Rows = evaluator.Rows()
 			}

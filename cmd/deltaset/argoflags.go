@@ -23,10 +23,14 @@ func asInArgo(flags *pflag.FlagSet, name, variable, parameter string) {
 
 // addRenderFlags adds the flags that decide which rows a set has.
 func addRenderFlags(flags *pflag.FlagSet, o *render.Options) {
-	flags.BoolVar(&o.NewGlobbing, "enable-new-git-file-globbing", false, "Match the files of git generators by globs in which * stops at a slash")
-	flags.BoolVar(&o.ProgressiveSyncs, "enable-progressive-syncs", false, "Refuse sets with the strategy RollingSync, which is otherwise ignored as in Argo CD")
-	flags.DurationVar(&o.GitInterval, "requeue-after", 3*time.Minute, "How often git and decision generators look again, unless they set requeueAfterSeconds")
-	flags.IntVar(&o.MaxRows, "max-rows", render.DefaultMaxRows, "Refuse a set whose generators hold more rows than this together")
+	flags.BoolVar(&o.NewGlobbing, "enable-new-git-file-globbing", false,
+		"Match the files of git generators by globs in which * stops at a slash")
+	flags.BoolVar(&o.ProgressiveSyncs, "enable-progressive-syncs", false,
+		"Refuse sets with the strategy RollingSync, which is otherwise ignored as in Argo CD")
+	flags.DurationVar(&o.GitInterval, "requeue-after", 3*time.Minute,
+		"How often git and decision generators look again, unless they set requeueAfterSeconds")
+	flags.IntVar(&o.MaxRows, "max-rows", render.DefaultMaxRows,
+		"Refuse a set whose generators hold more rows than this together")
 	asInArgo(flags, "enable-new-git-file-globbing", "ENABLE_NEW_GIT_FILE_GLOBBING", "enable.new.git.file.globbing")
 	asInArgo(flags, "enable-progressive-syncs", "ENABLE_PROGRESSIVE_SYNCS", "enable.progressive.syncs")
 	asInArgo(flags, "requeue-after", "REQUEUE_AFTER", "requeue.after")
@@ -35,11 +39,17 @@ func addRenderFlags(flags *pflag.FlagSet, o *render.Options) {
 // addPolicyFlags adds the flags that decide what is written. What it returns checks them, once they have their values.
 func addPolicyFlags(flags *pflag.FlagSet) func() (plan.Settings, error) {
 	var o plan.Settings
-	flags.StringVar(&o.Policy, "policy", "", "What may be done to Applications: sync (the default), create-only, create-update or create-delete")
-	flags.BoolVar(&o.PolicyOverride, "enable-policy-override", true, "Let a set's applicationsSync win over --policy. As in Argo CD, a policy from the environment turns the default to false")
-	flags.StringSliceVar(&o.PreservedAnnotations, "preserved-annotations", nil, "Annotations that keep their live values in every Application")
-	flags.StringSliceVar(&o.PreservedLabels, "preserved-labels", nil, "Labels that keep their live values in every Application")
-	flags.IntVar(&o.BrakeCount, "brake-count", 20, "Hold a set's deletions once more than this many fall within ten minutes, and --brake-percent is passed too")
+	flags.StringVar(&o.Policy, "policy", "",
+		"What may be done to Applications: sync (the default), create-only, create-update or create-delete")
+	flags.BoolVar(&o.PolicyOverride, "enable-policy-override", true,
+		"Let a set's applicationsSync win over --policy. "+
+			"As in Argo CD, a policy from the environment turns the default to false")
+	flags.StringSliceVar(&o.PreservedAnnotations, "preserved-annotations", nil,
+		"Annotations that keep their live values in every Application")
+	flags.StringSliceVar(&o.PreservedLabels, "preserved-labels", nil,
+		"Labels that keep their live values in every Application")
+	flags.IntVar(&o.BrakeCount, "brake-count", 20,
+		"Hold a set's deletions once more than this many fall within ten minutes, and --brake-percent is passed too")
 	flags.IntVar(&o.BrakePercent, "brake-percent", 50, "The share of a set that deletions must also pass to be held")
 	asInArgo(flags, "policy", "POLICY", "policy")
 	asInArgo(flags, "enable-policy-override", "ENABLE_POLICY_OVERRIDE", "enable.policy.override")

@@ -5,7 +5,6 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/deltaset/deltaset/internal/server/connect"
-	"github.com/deltaset/deltaset/k8s"
 	"github.com/deltaset/deltaset/queue"
 )
 
@@ -28,15 +27,18 @@ func addKubeFlags(flags *pflag.FlagSet, o *connect.Kube) {
 	})
 }
 
-func addNamespaceFlags(flags *pflag.FlagSet, o *k8s.Namespaces) {
-	flags.StringSliceVar(&o.Also, "applicationset-namespaces", nil, "Also serve the sets of these namespaces: names, globs or /regular expressions/")
-	flags.StringSliceVar(&o.Only, "only-namespaces", nil, "Serve the sets of just these namespaces, and leave the rest to Argo CD")
+func addNamespaceFlags(flags *pflag.FlagSet, o *connect.Kube) {
+	flags.StringSliceVar(&o.Namespaces.Also, "applicationset-namespaces", nil,
+		"Also serve the sets of these namespaces: names, globs or /regular expressions/")
+	flags.StringSliceVar(&o.Namespaces.Only, "only-namespaces", nil,
+		"Serve the sets of just these namespaces, and leave the rest to Argo CD")
 	asInArgo(flags, "applicationset-namespaces", "NAMESPACES", "namespaces")
 }
 
 func addAppFlags(flags *pflag.FlagSet, o *connect.GitHub) {
 	o.Network, o.ProvidersEnabled = connect.NewTransport(), true
-	flags.Int64Var(&o.AppID, "github-app-id", 0, "The GitHub App for generators that name no credentials. Without one, GITHUB_TOKEN serves them")
+	flags.Int64Var(&o.AppID, "github-app-id", 0,
+		"The GitHub App for generators that name no credentials. Without one, GITHUB_TOKEN serves them")
 	flags.StringVar(&o.AppKeyFile, "github-app-key-file", "", "The App's private key. It is read again when it changes")
 	flags.StringVar(&o.API, "github-api-url", "", "The GitHub Enterprise API that the App or GITHUB_TOKEN belongs to")
 }
@@ -44,8 +46,10 @@ func addAppFlags(flags *pflag.FlagSet, o *connect.GitHub) {
 func addGitHubFlags(flags *pflag.FlagSet, o *connect.GitHub) {
 	addAppFlags(flags, o)
 	flags.BoolVar(&o.ProvidersEnabled, "enable-scm-providers", true, "Allow scmProvider and pullRequest generators")
-	flags.StringSliceVar(&o.AllowedProviders, "allowed-scm-providers", nil, "The only api addresses that generators may name")
-	flags.BoolVar(&o.StrictTokenRefs, "token-ref-strict-mode", false, "Require the label argocd.argoproj.io/secret-type=scm-creds on the Secret of a tokenRef")
+	flags.StringSliceVar(&o.AllowedProviders, "allowed-scm-providers", nil,
+		"The only api addresses that generators may name")
+	flags.BoolVar(&o.StrictTokenRefs, "token-ref-strict-mode", false,
+		"Require the label argocd.argoproj.io/secret-type=scm-creds on the Secret of a tokenRef")
 	flags.StringVar(&o.CAFile, "scm-root-ca-path", "", "Further certificate authorities for GitHub's API, as PEM")
 	flags.StringVar(&o.Proxy, "scm-proxy-url", "", "A proxy for GitHub's API, in place of HTTPS_PROXY")
 	flags.StringVar(&o.NoProxy, "scm-no-proxy", "", "Hosts that bypass --scm-proxy-url")
@@ -59,7 +63,8 @@ func addGitHubFlags(flags *pflag.FlagSet, o *connect.GitHub) {
 
 func addQueueFlags(flags *pflag.FlagSet, o *queue.Options) {
 	flags.StringVar(&o.DataDir, "data-dir", "data", "Where the embedded queue keeps its files")
-	flags.StringVar(&o.URL, "nats-url", "", "An external NATS with JetStream, in place of the embedded queue. Separate servers with commas")
+	flags.StringVar(&o.URL, "nats-url", "",
+		"An external NATS with JetStream, in place of the embedded queue. Separate servers with commas")
 	flags.StringVar(&o.CredentialsFile, "nats-credentials-file", "", "A NATS credentials file")
 	flags.StringVar(&o.CAFile, "nats-ca-file", "", "The certificate authority of the NATS servers")
 	flags.StringVar(&o.CertFile, "nats-cert-file", "", "A client certificate for NATS")

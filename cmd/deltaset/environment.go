@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -35,8 +34,9 @@ func ownVariable(flag *pflag.Flag) string {
 
 func readEnvironment(flags *pflag.FlagSet) error {
 	return inherit(flags, func(flag *pflag.Flag) (source, value string) {
+		hasVariable := annotation(flag, kubectlFlag) == "" && flag.Name != "help" && flag.Name != "version"
 		for _, name := range []string{ownVariable(flag), annotation(flag, argoVariable)} {
-			if value := os.Getenv(name); value != "" && annotation(flag, kubectlFlag) == "" && !slices.Contains([]string{"help", "version"}, flag.Name) {
+			if value := os.Getenv(name); value != "" && hasVariable {
 				return name, value
 			}
 		}
@@ -48,10 +48,12 @@ func readEnvironment(flags *pflag.FlagSet) error {
 func inherit(flags *pflag.FlagSet, lookup func(*pflag.Flag) (source, value string)) (err error) {
 	flags.VisitAll(func(flag *pflag.Flag) {
 		source, value := lookup(flag)
-		if value = strings.TrimSpace(value); value == "" || err != nil {
+		value = strings.TrimSpace(value)
+		if value == "" || err != nil {
 			return
 		}
-		if annotate(flag, inherited, source); flag.Changed {
+		annotate(flag, inherited, source)
+		if flag.Changed {
 			return
 		}
 		if flag.Value.Type() == "stringSlice" {

@@ -17,10 +17,11 @@ import (
 func addWorkspaceFlags(cmd *cobra.Command, o *workspace.Options) {
 	flags := cmd.Flags()
 	addKubeFlags(flags, &o.Kube)
-	addNamespaceFlags(flags, &o.Kube.Namespaces)
+	addNamespaceFlags(flags, &o.Kube)
 	addGitHubFlags(flags, &o.GitHub)
 	addRenderFlags(flags, &o.Render)
-	flags.StringArrayVar(&o.Repos, "repo", nil, "URL=DIR: read that repository, at any revision, from a local checkout as it is on disk")
+	flags.StringArrayVar(&o.Repos, "repo", nil,
+		"URL=DIR: read that repository, at any revision, from a local checkout as it is on disk")
 	o.Console, o.Inherit = cmd, func(parameters *inputs.Data) error {
 		return inherit(flags, func(flag *pflag.Flag) (source, value string) {
 			key := annotation(flag, argoParameter)
@@ -77,7 +78,8 @@ The exit status is 0 for no difference, 1 for differences, and 2 for an error.`,
 	addWorkspaceFlags(cmd, &o.Options)
 	o.Settings = addPolicyFlags(flags)
 	output := addOutputFlag(flags, "text", "json", "markdown")
-	flags.StringArrayVar(&o.Against, "against", nil, "Compare with the sets and Applications in this file or folder, or with URL=DIR, another checkout of a repository")
+	flags.StringArrayVar(&o.Against, "against", nil,
+		"Compare with the sets and Applications in this file or folder, or with URL=DIR, another checkout of a repository")
 	flags.BoolVar(&o.FailOnDelete, "fail-on-delete", false, "Exit with 1 only if something would be deleted")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error { return diff.Run(cmd.Context(), o, paths, output.value) }
 	return cmd
@@ -87,8 +89,8 @@ func explainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain SUBJECT [FILE...]",
 		Short: "Say why an Application exists, or why a pull request, repository or file has none",
-		Long: `SUBJECT is an Application's name, owner/repo#12, owner/repo, or the path of a file or directory in a repository.
-The sets are those in the files or, with none, those in the cluster; they are evaluated afresh.
+		Long: `SUBJECT is an Application's name, owner/repo#12, owner/repo, or the path of a file or directory
+in a repository. The sets are those in the files or, with none, those in the cluster; they are evaluated afresh.
 With --data-dir or --nats-url, the delivery that last changed each Application is shown too.`,
 		Example: "  deltaset explain shop-pr-12\n  deltaset explain acme/shop#12 sets/",
 		Args:    needsArgument("name an Application, owner/repo#12, owner/repo or a path"),

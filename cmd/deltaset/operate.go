@@ -35,8 +35,8 @@ func appCommand() *cobra.Command {
 	create := &cobra.Command{
 		Use:   "create",
 		Short: "Register deltaset's GitHub App, and store its credentials",
-		Long: `Register a GitHub App with the least permissions that deltaset needs, through a page that you open in a browser.
-Its id, key and webhook secret are stored in a new Kubernetes Secret or, with --dir, as files.`,
+		Long: `Register a GitHub App with the least permissions that deltaset needs, through a page that you open
+in a browser. Its id, key and webhook secret are stored in a new Kubernetes Secret or, with --dir, as files.`,
 		Example: "  deltaset app create --org acme --webhook-url https://deltaset.example.com",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -76,9 +76,9 @@ func doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check an installation, and name the cure for each fault",
-		Long: `Check the CRDs, the permissions, the webhook secret, the GitHub App, the queue, the sets, and whether Argo CD's own
-ApplicationSet controller still runs. Run in deltaset's pod, it takes deltaset's own settings from the environment.
-The exit status is 1 if a check fails.`,
+		Long: `Check the CRDs, the permissions, the webhook secret, the GitHub App, the queue, the sets, and whether
+Argo CD's own ApplicationSet controller still runs. Run in deltaset's pod, it takes deltaset's own settings from the
+environment. The exit status is 1 if a check fails.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			o.WebhookSecretFiles = len(secretFiles) > 0
@@ -87,11 +87,12 @@ The exit status is 1 if a check fails.`,
 	}
 	flags := cmd.Flags()
 	addKubeFlags(flags, &kube)
-	addNamespaceFlags(flags, &kube.Namespaces)
+	addNamespaceFlags(flags, &kube)
 	addAppFlags(flags, &app)
 	addQueueFlags(flags, &history)
 	flags.StringVar(&o.ServiceAccount, "service-account", "", "Check the permissions of this ServiceAccount, not your own")
 	flags.BoolVar(&o.DryRun, "dry-run", false, "Check only the permissions that serve --dry-run needs")
-	flags.StringSliceVar(&secretFiles, "webhook-secret-file", nil, "As for serve: the webhook secret is not in argocd-secret")
+	flags.StringSliceVar(&secretFiles, "webhook-secret-file", nil,
+		"As for serve: the webhook secret is not in argocd-secret")
 	return cmd
 }

@@ -76,7 +76,7 @@ func demoCommand() *cobra.Command {
 // addFlags gives all stages the same flags, so that one list of arguments serves them all.
 func (o *serveOptions) addFlags(flags *pflag.FlagSet) {
 	addKubeFlags(flags, &o.Kube)
-	addNamespaceFlags(flags, &o.Kube.Namespaces)
+	addNamespaceFlags(flags, &o.Kube)
 	addGitHubFlags(flags, &o.GitHub)
 	o.policy = addPolicyFlags(flags)
 	addRenderFlags(flags, &o.Render)
@@ -84,28 +84,37 @@ func (o *serveOptions) addFlags(flags *pflag.FlagSet) {
 	addIdleFlags(flags)
 
 	flags.StringVar(&o.Listen, "listen", ":7000", "Where POST /api/webhook is served")
-	flags.Func("webhook-addr", "Argo CD's name for --listen", func(address string) error { return flags.Set("listen", address) })
+	flags.Func("webhook-addr", "Argo CD's name for --listen", func(at string) error { return flags.Set("listen", at) })
 	flags.StringVar(&o.AdminListen, "admin-listen", ":8080", "Where /healthz, /readyz and /metrics are served")
 	flags.StringVar(&o.MetricsAddr, "metrics-addr", "", "Argo CD's flag: a further address like --admin-listen")
 	flags.StringVar(&o.ProbeAddr, "probe-addr", "", "Argo CD's flag: a further address like --admin-listen")
-	flags.StringSliceVar(&o.SecretFiles, "webhook-secret-file", nil, "A file with the webhook secret, in place of argocd-secret. Give two while it is rotated")
-	flags.StringVar(&o.ForwardURL, "forward-url", "", "Relay each verified push to this address, such as argocd-server's /api/webhook")
+	flags.StringSliceVar(&o.SecretFiles, "webhook-secret-file", nil,
+		"A file with the webhook secret, in place of argocd-secret. Give two while it is rotated")
+	flags.StringVar(&o.ForwardURL, "forward-url", "",
+		"Relay each verified push to this address, such as argocd-server's /api/webhook")
 	flags.StringVar(&o.ForwardCA, "forward-ca-file", "", "A further certificate authority for --forward-url, as PEM")
-	flags.DurationVar(&o.RedeliveryInterval, "redelivery-interval", 5*time.Minute, "How often the GitHub App looks for failed deliveries; 0 never does")
+	flags.DurationVar(&o.RedeliveryInterval, "redelivery-interval", 5*time.Minute,
+		"How often the GitHub App looks for failed deliveries; 0 never does")
 
 	flags.IntVar(&o.Queue.Replicas, "nats-replicas", 1, "Copies of each stream in an external NATS cluster")
-	flags.DurationVar(&o.Queue.HistoryAge, "history-age", queue.DefaultHistoryAge, "How long events and their outcomes are kept")
+	flags.DurationVar(&o.Queue.HistoryAge, "history-age", queue.DefaultHistoryAge,
+		"How long events and their outcomes are kept")
 	flags.StringVar(&o.HistorySize, "history-size", "1Gi", "How much disk events and their outcomes may take together")
 	flags.IntVar(&o.Shards, "shards", 1, "How many shares the sets are divided into among the workers")
-	flags.DurationVar(&o.LeaseDuration, "lease-duration", 15*time.Second, "How long after a worker or writer has died another takes over")
-	flags.BoolVar(&o.LeaderElection, "enable-leader-election", false, "Write only under a Lease, even with the embedded queue")
+	flags.DurationVar(&o.LeaseDuration, "lease-duration", 15*time.Second,
+		"How long after a worker or writer has died another takes over")
+	flags.BoolVar(&o.LeaderElection, "enable-leader-election", false,
+		"Write only under a Lease, even with the embedded queue")
 
 	flags.StringVar(&o.SetsDir, "sets", "", "Read sets, Secrets and the rest from this folder, with no cluster")
 	flags.StringVar(&o.OutDir, "out", "", "With --sets, keep one YAML file for each Application in this folder")
-	flags.BoolVar(&o.DryRun, "dry-run", false, "Write nothing to a cluster or to GitHub; log and count the differences that last")
-	flags.IntVar(&o.Parallel, "concurrent-application-updates", 4, "Writes to one cluster at a time, beside those for live events")
+	flags.BoolVar(&o.DryRun, "dry-run", false,
+		"Write nothing to a cluster or to GitHub; log and count the differences that last")
+	flags.IntVar(&o.Parallel, "concurrent-application-updates", 4,
+		"Writes to one cluster at a time, beside those for live events")
 	flags.IntVar(&o.MaxResources, "max-resources-status-count", 5000, "Applications listed in a set's status; 0 lists all")
-	flags.StringSliceVar(&o.SetLabels, "metrics-applicationset-labels", nil, "Labels of sets to show in argocd_appset_labels")
+	flags.StringSliceVar(&o.SetLabels, "metrics-applicationset-labels", nil,
+		"Labels of sets to show in argocd_appset_labels")
 	flags.StringVar(&o.logFormat, "logformat", "json", "json or text")
 	flags.StringVar(&o.logLevel, "loglevel", "info", "debug, info, warn or error")
 	flags.BoolVar(&o.debug, "debug", false, "The same as --loglevel debug")

@@ -164,7 +164,7 @@ func (Deleted) String() string     { return "the deleted repositories" }
 
 func (k Git) String() string { return fmt.Sprintf("revision %q of %s", k.Revision, k.PublicURL()) }
 
-var userinfo = regexp.MustCompile(`^(?i:(https?://))[^/]*@`)
+var userinfo = regexp.MustCompile(`^(?i:(\s*https?://))[^/]*@`)
 
 // PublicURL is the URL without the credentials that people sometimes put in it.
 func (k Git) PublicURL() string { return userinfo.ReplaceAllString(k.URL, "$1") }

@@ -30,6 +30,7 @@ func TestPublicURL(t *testing.T) {
 		"https://token@git.test/shop":      "https://git.test/shop",
 		"HTTP://me:p@ss@git.test:81/shop":  "HTTP://git.test:81/shop",
 		"https://me:p%2Fw@git.test/shop@2": "https://git.test/shop@2",
+		" https://token@git.test/shop":     " https://git.test/shop",
 		"https://git.test/shop@2":          "https://git.test/shop@2",
 		"ssh://git@git.test/shop":          "ssh://git@git.test/shop",
 		"git@git.test:acme/shop.git":       "git@git.test:acme/shop.git",

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"reflect"
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/plan"
@@ -23,7 +22,7 @@ func (f *Folder) Collect(settings plan.Settings) {
 		switch set := f.store.Set(file.set.Namespace, file.set.Name); {
 		case set == nil && file.decide(settings, false) == plan.Delete:
 			ofRemoved[file.set.Key()] = append(ofRemoved[file.set.Key()], name)
-		case set != nil && !reflect.DeepEqual(set.Spec.SyncPolicy.ApplicationsSync, file.set.Spec.SyncPolicy.ApplicationsSync):
+		case set != nil && !bytes.Equal(header(set), header(file.set)):
 			f.updateHeader(name, set)
 		}
 	}

@@ -36,7 +36,8 @@ var headerLines = regexp.MustCompile(
 	`^\x{FEFF}?# Written by deltaset from the ApplicationSet (\S+) \((\w+)\).*\n?(?:# applicationsSync: (\S*).*\n?)?`)
 
 func header(set *argo.Set) []byte {
-	text := fmt.Appendf(nil, "# Written by deltaset from the ApplicationSet %s (%s). Edits are undone.\n", set.Name, set.UID)
+	const first = "# Written by deltaset from the ApplicationSet %s (%s). Edits are undone.\n"
+	text := fmt.Appendf(nil, first, set.Name, set.UID)
 	if policy := set.Spec.SyncPolicy.ApplicationsSync; policy != nil {
 		text = fmt.Appendf(text, "# applicationsSync: %s\n", url.PathEscape(*policy))
 	}

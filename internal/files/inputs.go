@@ -38,12 +38,13 @@ type Inputs struct {
 	objects map[inputs.Ref]manifest.Object
 }
 
-// GuessNamespace returns Argo CD's namespace: the one that all sets, projects and Secrets name if there is one, or else argocd.
+// GuessNamespace returns Argo CD's namespace: the one that all its objects name, or else argocd.
 func GuessNamespace(objects []manifest.Object) string {
 	var named []string
 	for _, object := range objects {
-		isArgos := object.GetKind() == argo.KindSet || object.GetKind() == argo.KindProject || object.GetLabels()[argo.SecretTypeLabel] != ""
-		if namespace := object.GetNamespace(); isArgos && namespace != "" && !slices.Contains(named, namespace) {
+		kind, namespace := object.GetKind(), object.GetNamespace()
+		isArgos := kind == argo.KindSet || kind == argo.KindProject || object.GetLabels()[argo.SecretTypeLabel] != ""
+		if isArgos && namespace != "" && !slices.Contains(named, namespace) {
 			named = append(named, namespace)
 		}
 	}
@@ -68,7 +69,8 @@ func (in *Inputs) Replace(objects []manifest.Object) error {
 	// The sets come last, so that they find what they refer to.
 	for _, sets := range []bool{false, true} {
 		for ref, object := range current {
-			if old, had := previous[ref]; (ref.Kind == argo.KindSet) != sets || had && reflect.DeepEqual(old.Object, object.Object) {
+			old, had := previous[ref]
+			if (ref.Kind == argo.KindSet) != sets || had && reflect.DeepEqual(old.Object, object.Object) {
 				continue
 			}
 			if putErr := in.Store.Put(object.Unstructured); putErr != nil {
@@ -100,9 +102,11 @@ func (in *Inputs) index(objects []manifest.Object) (map[inputs.Ref]manifest.Obje
 		isRead := slices.Contains([]string{argo.KindSet, argo.KindProject, inputs.KindSecret, inputs.KindConfigMap}, ref.Kind)
 		switch {
 		case ref.Kind == argo.KindSet && ref.Name == "":
-			return nil, fmt.Errorf("%s:%d: the ApplicationSet has no metadata.name; add one", object.File, object.Line("metadata"))
+			return nil, fmt.Errorf("%s:%d: the ApplicationSet has no metadata.name; add one",
+				object.File, object.Line("metadata"))
 		case twice && isRead && !reflect.DeepEqual(other.Object, object.Object):
-			return nil, fmt.Errorf("%s:%d: %s %s is also defined, differently, at %s:%d; keep one", object.File, object.Line("metadata.name"), ref.Kind, ref.Name, other.File, other.Line("metadata.name"))
+			return nil, fmt.Errorf("%s:%d: %s %s is also defined, differently, at %s:%d; keep one",
+				object.File, object.Line("metadata.name"), ref.Kind, ref.Name, other.File, other.Line("metadata.name"))
 		}
 		byRef[ref] = object
 	}
@@ -110,7 +114,7 @@ func (in *Inputs) index(objects []manifest.Object) (map[inputs.Ref]manifest.Obje
 }
 
 // Follow reads a folder again every second until ctx ends. While any file is broken, the last good state stays.
-// after is called once the same sets have been read twice running, since a save or a checkout can hide one for a moment.
+// after is called once the same sets have been read twice running, since a save can hide one for a moment.
 func (in *Inputs) Follow(ctx context.Context, dir string, log zerolog.Logger, after func()) {
 	var lastErr, lastNames string
 	for clock.Sleep(ctx, nil, pollInterval) {
@@ -134,11 +138,13 @@ func (in *Inputs) Follow(ctx context.Context, dir string, log zerolog.Logger, af
 }
 
 // List returns the objects of a resource in Argo CD's namespace.
-func (in *Inputs) List(_ context.Context, resource schema.GroupVersionResource) (found []*unstructured.Unstructured, _ error) {
+func (in *Inputs) List(_ context.Context, of schema.GroupVersionResource) ([]*unstructured.Unstructured, error) {
+	var found []*unstructured.Unstructured
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	for ref, object := range in.objects {
-		if plural, _ := meta.UnsafeGuessKindToResource(object.GroupVersionKind()); plural == resource && ref.Namespace == in.Store.Namespace {
+		plural, _ := meta.UnsafeGuessKindToResource(object.GroupVersionKind())
+		if plural == of && ref.Namespace == in.Store.Namespace {
 			found = append(found, object.Unstructured)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/rs/zerolog"
 )
 
-// Run returns what do returns or, if it panics, an error. The stack goes to the log, since the error may go to a status.
+// Run returns what do returns or, if it panics, an error. The stack goes to the log: the error may go to a status.
 func Run(log zerolog.Logger, do func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {

@@ -81,8 +81,8 @@ func (h Hold) Names() (names []string) {
 // Messages returns those of the conditions DeletionsHeld, for people, and HeldApplications, for programs.
 // The schema of a set's status has no other place for data.
 func (h Hold) Messages(set *argo.Set) (words, data string) {
-	words = fmt.Sprintf("%s To release them, run `deltaset approve %s`, which sets the annotation %s: %s. Applications: %s",
-		h.Why, set.Name, argo.ApprovedAnnotation, h.ID, strings.Join(h.Names(), ", "))
+	const format = "%s To release them, run `deltaset approve %s`, which sets the annotation %s: %s. Applications: %s"
+	words = fmt.Sprintf(format, h.Why, set.Name, argo.ApprovedAnnotation, h.ID, strings.Join(h.Names(), ", "))
 	h.Applications = h.Applications[:min(len(h.Applications), maxHeldListed)]
 	encoded, _ := json.Marshal(h) // it has only text and numbers
 	return words, string(encoded)

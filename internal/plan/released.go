@@ -5,14 +5,14 @@ import "github.com/deltaset/deltaset/internal/argo"
 // Hub is Ownership, under the name and with the methods that k8s.Cluster.LiveApplications was released with.
 type Hub string
 
-// Deprecated: use Ownership.
+// Owner is Ownership.Owner.
 func (h Hub) Owner(live *Live) (string, bool) { return Ownership(h).Owner(live) }
 
-// Deprecated: use Ownership.SetName.
+// Mark is Ownership.SetName.
 func (h Hub) Mark(set *argo.Set) string { return Ownership(h).SetName(set) }
 
-// Deprecated: use Ownership.
+// Owns is Ownership.Owns.
 func (h Hub) Owns(set *argo.Set, live *Live) bool { return Ownership(h).Owns(set, live) }
 
-// Deprecated: use Ownership.
+// Disown is Ownership.Disown.
 func (h Hub) Disown(set *argo.Set, live *Live) []byte { return Ownership(h).Disown(set, live) }

@@ -197,9 +197,9 @@ func (r *Rules) preserve(want *argo.Metadata, live *Live) {
 			want.Labels = with(want.Labels, key, value)
 		}
 	}
-	for _, hook := range []string{"pre-delete", "post-delete"} {
+	for _, hook := range []string{"pre-delete-finalizer.argocd.argoproj.io", "post-delete-finalizer.argocd.argoproj.io"} {
 		for _, finalizer := range live.Finalizers {
-			if strings.HasPrefix(finalizer, hook+"-finalizer.argocd.argoproj.io") && !slices.Contains(want.Finalizers, finalizer) {
+			if strings.HasPrefix(finalizer, hook) && !slices.Contains(want.Finalizers, finalizer) {
 				want.Finalizers = append(want.Finalizers, finalizer)
 			}
 		}

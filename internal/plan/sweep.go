@@ -25,7 +25,8 @@ func (l *Ledger) Sweep(rules *Rules, owned []Owned, now time.Time) {
 			released[app.Key] = uid
 			continue
 		}
-		if !app.Live.Terminating() && !(l.brake.created[app.Key] && l.Wants(app.Key)) {
+		isNew := l.brake.created[app.Key] && l.Wants(app.Key)
+		if !app.Live.Terminating() && !isNew {
 			size++
 		}
 		if l.Wants(app.Key) {

@@ -67,20 +67,23 @@ func body(state State) string {
 		if p.Commit != "" {
 			commit = code(fmt.Sprintf("%.7s", p.Commit))
 		}
-		rows = append(rows, fmt.Sprintf("| %s | %s | %s | %s | %s |", code(p.Name), commit, code(p.Sync), code(p.Health), link(p.URL)))
+		cells := []string{code(p.Name), commit, code(p.Sync), code(p.Health), link(p.URL)}
+		rows = append(rows, "| "+strings.Join(cells, " | ")+" |")
 	}
 	slices.Sort(problems)
 	slices.Sort(rows)
 	var lines []string
 	if len(problems) > 0 {
-		lines = slices.Concat([]string{"These errors keep previews from being created or updated:", ""}, slices.Compact(problems), []string{""})
+		const title = "These errors keep previews from being created or updated:"
+		lines = slices.Concat([]string{title, ""}, slices.Compact(problems), []string{""})
 	}
 	if len(rows) > 0 {
-		lines = slices.Concat(lines, []string{"| Application | Commit | Sync | Health | Link |", "|---|---|---|---|---|"}, rows)
+		lines = append(append(lines, "| Application | Commit | Sync | Health | Link |", "|---|---|---|---|---|"), rows...)
 	}
 	size := 0
 	for i, line := range lines {
-		if size += len(line) + 1; size > maxBody {
+		size += len(line) + 1
+		if size > maxBody {
 			lines = append(lines[:i], "", "This comment is truncated. The ApplicationSet's status has more.")
 			break
 		}
@@ -101,7 +104,8 @@ var lookalikes = strings.NewReplacer("`", "'", "|", "¦")
 
 // code shows text in a code span, where no markup, mention or reference takes effect.
 func code(text string) string {
-	if text = oneLine(text, maxCell); text == "" {
+	text = oneLine(text, maxCell)
+	if text == "" {
 		return "–"
 	}
 	return "`" + lookalikes.Replace(text) + "`"

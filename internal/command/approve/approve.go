@@ -38,7 +38,8 @@ func Run(ctx context.Context, console command.Console, kube *connect.Kube, named
 	}
 	fmt.Fprintf(out, "%s\n  %s\n", hold.Why, strings.Join(hold.Names(), "\n  "))
 	if !yes {
-		fmt.Fprintf(out, "Delete these %d Applications, and their workloads unless those are preserved? Type yes: ", hold.Count)
+		fmt.Fprintf(out, "Delete these %d Applications, and their workloads unless those are preserved? Type yes: ",
+			hold.Count)
 		answer, _ := bufio.NewReader(console.InOrStdin()).ReadString('\n')
 		if !strings.EqualFold(strings.TrimSpace(answer), "yes") {
 			return errors.New("nothing was approved")

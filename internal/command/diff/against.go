@@ -45,8 +45,8 @@ func againstFiles(ctx context.Context, w *workspace.Workspace, against []string)
 			app.OwnerReferences = []metav1.OwnerReference{plan.OwnerReference(giver)}
 		} else if !stays && allKnown && (owner.Name != "" || !hasOwners) {
 			rules := w.Rules(cmp.Or(before.Store.Set(owner.Namespace, owner.Name), owner))
-			decision := rules.Decide(plan.Situation{Owned: plan.Owned{Live: app}, SetDeleted: true, Collectable: key.Target == ""})
-			ofRemovedSets = append(ofRemovedSets, deletions(owner, map[desired.Key]plan.Decision{key: decision})...)
+			situation := plan.Situation{Owned: plan.Owned{Live: app}, SetDeleted: true, Collectable: key.Target == ""}
+			ofRemovedSets = appendDeletion(ofRemovedSets, rules, key, rules.Decide(situation))
 		}
 	}
 	slices.SortFunc(ofRemovedSets, byName)
@@ -55,7 +55,9 @@ func againstFiles(ctx context.Context, w *workspace.Workspace, against []string)
 }
 
 // otherSide returns the Applications that --against holds or gives.
-func otherSide(ctx context.Context, w *workspace.Workspace, against []string) (*workspace.Workspace, []*plan.Live, error) {
+func otherSide(
+	ctx context.Context, w *workspace.Workspace, against []string,
+) (before *workspace.Workspace, apps []*plan.Live, err error) {
 	var paths, repos []string
 	for _, given := range against {
 		if _, err := os.Stat(given); err != nil && strings.Contains(given, "=") {
@@ -64,7 +66,7 @@ func otherSide(ctx context.Context, w *workspace.Workspace, against []string) (*
 			paths = append(paths, given)
 		}
 	}
-	before, err := new(*w), error(nil)
+	before = new(*w)
 	if len(paths) > 0 {
 		w.Kube.Overrides.Context.Namespace = w.Store.Namespace
 		before, err = workspace.Open(ctx, w.Options, paths, false)
@@ -75,7 +77,6 @@ func otherSide(ctx context.Context, w *workspace.Workspace, against []string) (*
 	if err != nil {
 		return nil, nil, err
 	}
-	var apps []*plan.Live
 	add := func(encoded []byte, owners ...metav1.OwnerReference) {
 		app := &plan.Live{TypeMeta: metav1.TypeMeta{APIVersion: argo.APIVersion, Kind: argo.KindApplication}}
 		err = errors.Join(err, json.Unmarshal(encoded, app))

@@ -29,7 +29,7 @@ func lines(changes []Change) (all []string) {
 			title += " (set " + c.Set + ")"
 		}
 		if c.Held != "" {
-			title += ", held for approval: " + string(c.Held)
+			title += ", held: " + string(c.Held)
 		}
 		all = append(all, title)
 		for _, field := range c.Fields {

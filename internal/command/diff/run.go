@@ -34,7 +34,7 @@ type Change struct {
 	Namespace string `json:"namespace"`
 	Name      string `json:"name"`
 	Target    string `json:"target,omitempty"`
-	// Held is why a deletion would wait for approval.
+	// Held is why a deletion would wait for a person.
 	Held   plan.Reason `json:"held,omitempty"`
 	Fields []Field     `json:"fields,omitempty"`
 }
@@ -98,13 +98,17 @@ func compareSets(ctx context.Context, w *workspace.Workspace) (changes []Change,
 		if listErr != nil {
 			return nil, listErr
 		}
-		changes = append(changes, deletions(set, decisions)...)
+		written := len(changes)
+		for key, decision := range decisions {
+			changes = appendDeletion(changes, rules, key, decision)
+		}
+		slices.SortFunc(changes[written:], byName)
 	}
 	return changes, err
 }
 
-func newChange(action string, set *argo.Set, key desired.Key, fields []Field) Change {
-	return Change{Action: action, Set: set.Name, Namespace: set.Namespace, Name: key.Name, Target: key.Target, Fields: fields}
+func newChange(action string, set *argo.Set, key desired.Key, f []Field) Change {
+	return Change{Action: action, Set: set.Name, Namespace: set.Namespace, Name: key.Name, Target: key.Target, Fields: f}
 }
 
 // write returns no change or one.
@@ -126,17 +130,15 @@ func write(rules *plan.Rules, record desired.Record, seen plan.Seen) ([]Change, 
 	return []Change{newChange(Update, rules.Set, record.Key, fields(before, after))}, err
 }
 
-func deletions(set *argo.Set, decisions map[desired.Key]plan.Decision) (changes []Change) {
-	for key, decision := range decisions {
-		switch change := newChange(Delete, set, key, nil); decision.Action {
-		case plan.Held:
-			change.Held = decision.Reason
-			changes = append(changes, change)
-		case plan.Delete, plan.Collect:
-			changes = append(changes, change)
-		}
+func appendDeletion(changes []Change, rules *plan.Rules, key desired.Key, decision plan.Decision) []Change {
+	switch change := newChange(Delete, rules.Set, key, nil); {
+	// What a pause keeps back is shown, since taking the pause off will look like no change of rows.
+	case decision.Action == plan.Held, decision.Reason == plan.SetPaused && rules.MayDelete:
+		change.Held = decision.Reason
+		return append(changes, change)
+	case decision.Action == plan.Delete, decision.Action == plan.Collect:
+		return append(changes, change)
 	}
-	slices.SortFunc(changes, byName)
 	return changes
 }
 

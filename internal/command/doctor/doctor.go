@@ -126,7 +126,8 @@ func (c *checker) checkQueue(ctx context.Context) {
 
 // Command completes the options from the flags that doctor shares with serve, and prints the findings.
 func Command(
-	ctx context.Context, console command.Console, o Options, kube *connect.Kube, app *connect.GitHub, history *queue.Options,
+	ctx context.Context, console command.Console, o Options,
+	kube *connect.Kube, app *connect.GitHub, history *queue.Options,
 ) (err error) {
 	if o.Config, err = kube.Config(); err != nil {
 		fmt.Fprintln(console.ErrOrStderr(), "not checking a cluster:", err)
@@ -152,7 +153,8 @@ func Command(
 		}
 	}
 	findings := Run(ctx, o)
-	if err = Print(console.OutOrStdout(), findings); err == nil && Failed(findings) {
+	err = Print(console.OutOrStdout(), findings)
+	if err == nil && Failed(findings) {
 		return command.ErrFindings
 	}
 	return err

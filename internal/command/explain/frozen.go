@@ -48,7 +48,7 @@ func (e explainer) whyUnwritten(ctx context.Context, result worker.Result, name 
 }
 
 func isHeld(set *argo.Set, name desired.Key) bool {
-	return slices.ContainsFunc(plan.HoldOf(set).Applications, func(held plan.HeldApplication) bool { return held.Key == name })
+	return slices.ContainsFunc(plan.HoldOf(set).Applications, func(h plan.HeldApplication) bool { return h.Key == name })
 }
 
 func (e explainer) ownsOrHolds(ctx context.Context, set *argo.Set, name desired.Key) bool {

@@ -36,7 +36,8 @@ func Render(ctx context.Context, o *Options, paths []string, format string) erro
 			fmt.Fprintf(stderr, "%s: Applications left out until waitForCheck passes: %d\n", name, waiting)
 		}
 		if len(result.Records) == 0 && result.Summary.Known {
-			fmt.Fprintln(stderr, name+": no Applications; `deltaset explain` says why a repository, pull request or file has none")
+			fmt.Fprintln(stderr, name+": no Applications; "+
+				"`deltaset explain` says why a repository, pull request or file has none")
 		}
 	}
 	return w.PrintProblems()

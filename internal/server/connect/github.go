@@ -70,8 +70,8 @@ func Trusting(base *http.Transport, flag, file string) (*http.Transport, error) 
 	}
 	roots, err := x509.SystemCertPool()
 	pem, readErr := os.ReadFile(file)
-	if err = errors.Join(err, readErr); err != nil || !roots.AppendCertsFromPEM(pem) {
-		return nil, errors.Join(fmt.Errorf("%s must be a file of PEM certificates", flag), err)
+	if err != nil || readErr != nil || !roots.AppendCertsFromPEM(pem) {
+		return nil, errors.Join(fmt.Errorf("%s must be a file of PEM certificates", flag), err, readErr)
 	}
 	transport.TLSClientConfig = &tls.Config{RootCAs: roots}
 	return transport, nil

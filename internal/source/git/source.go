@@ -85,7 +85,8 @@ func (c commits) read(ctx context.Context, key fact.Git, previous *fact.Snapshot
 			"use a password, an SSH key or a GitHub App")
 	case !inputs.HasCredentials(secret) && url == key.PublicURL():
 		// The token goes to its own origin alone, whatever scheme and port the set names.
-		if token, origin, err = c.tokens.OwnGitToken(ctx, key.Namespace, host, path.Dir(repo)); token != "" {
+		token, origin, err = c.tokens.OwnGitToken(ctx, key.Namespace, host, path.Dir(repo))
+		if token != "" {
 			url = origin + "/" + repo + ".git"
 		}
 	}

@@ -80,7 +80,8 @@ func (a *authenticator) currentToken(ctx context.Context) (token string, err err
 	}
 	if refusal, refused := errors.AsType[*ghinstallation.HTTPError](err); refused && refusal.Response != nil {
 		_ = refusal.Response.Body.Close()
-		err = fmt.Errorf("GitHub refused the App a token (%s); check its key, this machine's clock, and that the installation is not suspended", refusal.Response.Status)
+		err = fmt.Errorf("GitHub refused the App a token (%s); check its key, this machine's clock, "+
+			"and that the installation is not suspended", refusal.Response.Status)
 	}
 	if err != nil && !errors.Is(ctx.Err(), context.Canceled) { // one reader's cancellation must not fail the others
 		a.installation, a.failure, a.failedAt = nil, err, a.clock.Now()

@@ -89,7 +89,7 @@ func TestAMissingInstallationIsNotAMissingRepository(t *testing.T) {
 	f.useApp()
 	for path, want := range map[string]string{"/installation$": "not installed", "/access_tokens$": "refused the App a token"} {
 		f.Fail(map[string]int{path: http.StatusNotFound})
-		_, err := f.client().Pulls(t.Context(), &Memory{}, shop, fact.PullList{}, nil)
+		_, err := reading(f.client(), nil).pulls(t.Context(), fact.Pulls{Repo: shop})
 		require.ErrorContains(t, err, want)
 	}
 	f.Fail(map[string]int{"/orgs/acme/installation$": http.StatusNotFound})

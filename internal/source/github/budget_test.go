@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/metrics"
 	"github.com/deltaset/deltaset/internal/source"
 	"github.com/deltaset/deltaset/internal/testing/clocktest"
@@ -85,7 +86,7 @@ func TestTheLastOfTheQuotaIsForLiveEvents(t *testing.T) {
 	require.ErrorAs(t, f.read(c, source.Initial), new(*source.LimitError))
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
-	_, err := c.Repos(ctx, &Memory{}, "acme", nil, nil)
+	_, err := reading(c, nil).repos(ctx, fact.Repos{Org: "acme"})
 	require.ErrorContains(t, err, context.DeadlineExceeded.Error())
 	require.Len(t, f.Requests(), 1)
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	gogithub "github.com/google/go-github/v53/github"
 	"golang.org/x/time/rate"
 
+	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/source"
 )
 
@@ -34,9 +36,22 @@ func newClient(cred credential, base *url.URL, options Options) *Client {
 	return &Client{rest: rest, auth: auth, commentReads: rate.NewLimiter(commentReadRate, commentReadBurst)}
 }
 
-// Memory holds the answers that one fact was made from, so that the next read can be conditional.
-// The zero value is ready for use, by one read at a time.
-type Memory struct{ answers map[string]answer }
+// A read is one reading of a fact. With items, it need read only those.
+type read struct {
+	*Client
+	// answers are those that the fact was made from, by path, so that this read can be conditional.
+	answers map[string]answer
+	last    fact.Value
+	items   []string
+}
+
+// forget drops the answers about single items, which would pile up.
+func (r read) forget(pathPart string) {
+	maps.DeleteFunc(r.answers, func(path string, _ answer) bool { return strings.Contains(path, pathPart) })
+}
+
+// once returns a read that remembers nothing.
+func (r read) once() read { return read{Client: r.Client, answers: map[string]answer{}} }
 
 type answer struct {
 	etag    string
@@ -48,19 +63,19 @@ type answer struct {
 
 var errNotFound = errors.New("GitHub answered 404 Not Found; check the name, and that the credential has access")
 
-// get makes one conditional request. The result is shared with memory and must not be changed.
-func get[T any](ctx context.Context, c *Client, memory *Memory, path string) (T, answer, error) {
+// get makes one conditional request. The result is shared with r.answers and must not be changed.
+func get[T any](ctx context.Context, r read, path string) (T, answer, error) {
 	var decoded *T
 	var none T
-	req, err := c.rest.NewRequest(http.MethodGet, path, nil)
+	req, err := r.rest.NewRequest(http.MethodGet, path, nil)
 	if err != nil {
 		return none, answer{}, err
 	}
-	known := memory.answers[path]
+	known := r.answers[path]
 	if known.etag != "" {
 		req.Header.Set("If-None-Match", known.etag)
 	}
-	resp, err := c.rest.Do(ctx, req, &decoded)
+	resp, err := r.rest.Do(ctx, req, &decoded)
 	switch status := statusOf(resp); {
 	case status == http.StatusNotModified && known.etag != "":
 		known.unchanged = true
@@ -76,10 +91,7 @@ func get[T any](ctx context.Context, c *Client, memory *Memory, path string) (T,
 		return none, answer{}, errors.New("GitHub's answer was empty")
 	}
 	known = answer{etag: resp.Header.Get("ETag"), decoded: *decoded, hasNext: resp.NextPage != 0}
-	if memory.answers == nil {
-		memory.answers = map[string]answer{}
-	}
-	memory.answers[path] = known
+	r.answers[path] = known
 	return *decoded, known, nil
 }
 
@@ -93,7 +105,8 @@ func statusOf(resp *gogithub.Response) int {
 func describe(err error) string {
 	if refusal, refused := errors.AsType[*gogithub.ErrorResponse](err); refused {
 		text := fmt.Sprintf("GitHub answered %d %.200s", refusal.Response.StatusCode, refusal.Message)
-		if needed := refusal.Response.Header.Get("X-Accepted-GitHub-Permissions"); needed != "" && refusal.Response.StatusCode == http.StatusForbidden {
+		needed := refusal.Response.Header.Get("X-Accepted-GitHub-Permissions")
+		if needed != "" && refusal.Response.StatusCode == http.StatusForbidden {
 			text += "; grant the permission " + needed
 		}
 		if refusal.Response.StatusCode == http.StatusUnauthorized {
@@ -115,16 +128,17 @@ const (
 
 // list reads all pages of a list. Pages shift when an item goes during the walk, which would hide another,
 // so a list of several pages counts only when a second pass finds the same items.
-func list[T any, ID comparable](ctx context.Context, c *Client, memory *Memory, path string, idOf func(T) ID) ([]T, error) {
+func list[T any, ID comparable](ctx context.Context, r read, path string, idOf func(T) ID) ([]T, error) {
 	var before []T
 	for range maxPasses {
 		var items []T
 		pages, unchanged := 0, true
 		for more := true; more; {
-			if pages++; pages > maxPages {
+			pages++
+			if pages > maxPages {
 				return nil, fmt.Errorf("the list has over %d items", maxPages*pageSize)
 			}
-			page, about, err := get[[]T](ctx, c, memory, fmt.Sprintf("%sper_page=%d&page=%d", path, pageSize, pages))
+			page, about, err := get[[]T](ctx, r, fmt.Sprintf("%sper_page=%d&page=%d", path, pageSize, pages))
 			if err != nil {
 				return nil, err
 			}
@@ -135,7 +149,8 @@ func list[T any, ID comparable](ctx context.Context, c *Client, memory *Memory, 
 			// A full last page keeps its ETag when a new page begins after it.
 			more = about.hasNext || len(page) == pageSize
 		}
-		if pages == 1 || unchanged || before != nil && slices.EqualFunc(before, items, func(a, b T) bool { return idOf(a) == idOf(b) }) {
+		sameIDs := before != nil && slices.EqualFunc(before, items, func(a, b T) bool { return idOf(a) == idOf(b) })
+		if pages == 1 || unchanged || sameIDs {
 			return items, nil
 		}
 		before = items
@@ -147,7 +162,8 @@ func list[T any, ID comparable](ctx context.Context, c *Client, memory *Memory, 
 func escape(names ...string) string {
 	segments := make([]string, len(names))
 	for i, name := range names {
-		if segments[i] = url.PathEscape(name); name == "." || name == ".." {
+		segments[i] = url.PathEscape(name)
+		if name == "." || name == ".." {
 			segments[i] = strings.Repeat("%2E", len(name))
 		}
 	}

@@ -110,7 +110,8 @@ func getPaced[T any](ctx context.Context, c *Client, path string) (answer T, res
 func withCure(err error, resp *gogithub.Response) error {
 	return fmt.Errorf("%w%s", err, map[int]string{
 		http.StatusUnauthorized: "; give the generator a valid tokenRef or appSecretName",
-		http.StatusForbidden:    "; the credential needs the permission pull_requests: write, and the conversation must not be locked",
-		http.StatusNotFound:     "; check that the credential has access to the repository",
+		http.StatusForbidden: "; the credential needs the permission pull_requests: write, " +
+			"and the conversation must not be locked",
+		http.StatusNotFound: "; check that the credential has access to the repository",
 	}[statusOf(resp)])
 }

@@ -77,7 +77,8 @@ func (p *Pool) Client(access fact.Access, account string) (*Client, error) {
 	case o.ProvidersDisabled:
 		return nil, errors.New("scm providers are disabled; start deltaset with --enable-scm-providers")
 	case access.API != "" && len(o.AllowedProviders) > 0 && !slices.Contains(o.AllowedProviders, access.API):
-		return nil, fmt.Errorf("the api %q is not allowed; use one of %q, or add it to --allowed-scm-providers", access.API, o.AllowedProviders)
+		return nil, fmt.Errorf("the api %q is not allowed; use one of %q, or add it to --allowed-scm-providers",
+			access.API, o.AllowedProviders)
 	}
 	cred, err := p.named(access, account)
 	if errors.Is(err, errNoSecret) && o.Personal && o.Token != "" && p.isOwnAPI(access.API) {
@@ -108,25 +109,32 @@ func (p *Pool) named(access fact.Access, account string) (credential, error) {
 	case access.AppSecret != "":
 		return appCredential(secret.Values, access.API, account)
 	case p.options.StrictTokenRefs && secret.Labels[argo.SecretTypeLabel] != "scm-creds":
-		return credential{}, fmt.Errorf("under --token-ref-strict-mode the Secret %s/%s needs the label %s=scm-creds", namespace, name, argo.SecretTypeLabel)
+		return credential{}, fmt.Errorf("under --token-ref-strict-mode the Secret %s/%s needs the label %s=scm-creds",
+			namespace, name, argo.SecretTypeLabel)
 	}
-	token, found := secret.Values[access.TokenKey]
-	if token = strings.TrimSpace(token); !found || token == "" {
+	token := strings.TrimSpace(secret.Values[access.TokenKey])
+	if token == "" {
 		// Reading without it would hide the private repositories, which looks like their deletion.
-		return credential{}, fmt.Errorf("the Secret %s/%s has no token under the key %q; add it", namespace, name, access.TokenKey)
+		return credential{}, fmt.Errorf("the Secret %s/%s has no token under the key %q; add it",
+			namespace, name, access.TokenKey)
 	}
 	return credential{api: access.API, token: token, label: namespace + "/" + name}, nil
 }
 
 func appCredential(values map[string]string, api, account string) (credential, error) {
 	cred := credential{api: cmp.Or(api, values["githubAppEnterpriseBaseUrl"]), appKey: values["githubAppPrivateKey"]}
-	var appErr, installationErr error
-	cred.appID, appErr = strconv.ParseInt(strings.TrimSpace(values["githubAppID"]), 10, 64)
-	cred.installationID, installationErr = strconv.ParseInt(cmp.Or(strings.TrimSpace(values["githubAppInstallationID"]), "0"), 10, 64)
-	if appErr != nil || installationErr != nil || cred.appID <= 0 || cred.appKey == "" {
-		return cred, errors.New("the App's Secret needs githubAppPrivateKey, a numeric githubAppID and, if it has one, a numeric githubAppInstallationID")
+	id := func(key string) (int64, error) {
+		return strconv.ParseInt(cmp.Or(strings.TrimSpace(values[key]), "0"), 10, 64)
 	}
-	if cred.label = fmt.Sprintf("app %d, installation %d", cred.appID, cred.installationID); cred.installationID == 0 {
+	var appErr, installationErr error
+	cred.appID, appErr = id("githubAppID")
+	cred.installationID, installationErr = id("githubAppInstallationID")
+	if appErr != nil || installationErr != nil || cred.appID <= 0 || cred.appKey == "" {
+		return cred, errors.New("the App's Secret needs githubAppPrivateKey, a numeric githubAppID and, " +
+			"if it has one, a numeric githubAppInstallationID")
+	}
+	cred.label = fmt.Sprintf("app %d, installation %d", cred.appID, cred.installationID)
+	if cred.installationID == 0 {
 		cred.account, cred.label = account, fmt.Sprintf("app %d, %s", cred.appID, account)
 	}
 	return cred, nil
@@ -145,7 +153,8 @@ func (p *Pool) unnamed(access fact.Access, account string) (credential, error) {
 	}
 	if p.options.Token != "" && !p.options.Personal {
 		// Argo CD would use the token here. Reading without it would make the private repositories vanish.
-		return credential{}, fmt.Errorf("GITHUB_TOKEN serves only the namespace %s and the host of --github-api-url; add a tokenRef or an appSecretName", p.inputs.Namespace)
+		return credential{}, fmt.Errorf("GITHUB_TOKEN serves only the namespace %s and the host of --github-api-url; "+
+			"add a tokenRef or an appSecretName", p.inputs.Namespace)
 	}
 	return credential{api: access.API, label: "anonymous"}, nil
 }
@@ -164,7 +173,8 @@ func (p *Pool) own(account string) (credential, error) {
 	if err != nil {
 		return credential{}, fmt.Errorf("--github-app-key-file: %w", err)
 	}
-	return credential{api: o.API, appID: o.AppID, appKey: string(key), account: account, label: fmt.Sprintf("app %d, %s", o.AppID, account)}, nil
+	label := fmt.Sprintf("app %d, %s", o.AppID, account)
+	return credential{api: o.API, appID: o.AppID, appKey: string(key), account: account, label: label}, nil
 }
 
 // BaseURL returns the root of the REST API for an address as people give it. The empty address is github.com.
@@ -174,7 +184,7 @@ func BaseURL(api string) (*url.URL, error) {
 		return nil, errors.New("the api must be an address such as https://github.example.com/api/v3, with no password in it")
 	}
 	base.Path = strings.TrimSuffix(base.Path, "/") + "/"
-	if !strings.HasSuffix(base.Path, "/api/v3/") && !strings.HasPrefix(base.Host, "api.") && !strings.Contains(base.Host, ".api.") {
+	if !strings.HasSuffix(base.Path, "/api/v3/") && !strings.Contains("."+base.Host, ".api.") {
 		base.Path += "api/v3/"
 	}
 	return base, nil

@@ -74,7 +74,7 @@ func (f *fixture) answerWith(status int, body string, header ...string) {
 }
 
 func (f *fixture) read(c *Client, priority source.Priority) error {
-	_, err := c.Repos(source.WithPriority(f.t.Context(), priority), &Memory{}, "acme", nil, nil)
+	_, err := reading(c, nil).repos(source.WithPriority(f.t.Context(), priority), fact.Repos{Org: "acme"})
 	return err
 }
 
@@ -165,4 +165,9 @@ func TestOneCredentialHasOneClient(t *testing.T) {
 	require.NotSame(t, client("acme", "", ""), client("other", "", ""))
 	require.Same(t, client("acme", "a", "one"), client("other", "b", "one"))
 	require.NotSame(t, client("acme", "a", "one"), client("acme", "a", "two"))
+}
+
+// reading starts a read that remembers nothing.
+func reading(c *Client, last fact.Value, items ...string) read {
+	return read{c, map[string]answer{}, last, items}
 }

@@ -57,21 +57,26 @@ func (p *wirePull) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// Pulls reads the open pull requests. Given the previous list and the numbers that changed, it reads only those,
-// unless the whole list takes fewer requests.
-func (c *Client) Pulls(ctx context.Context, memory *Memory, repo fact.Repo, previous fact.PullList, changed []string) (fact.PullList, error) {
-	if len(changed) > 0 && len(changed) <= 2+2*(len(previous.Open)/pageSize) && !previous.Missing {
+var errNoPullAccess = errors.New("the repository can be read, but not its pull requests; " +
+	"grant the credential that permission")
+
+// pulls reads only the numbers that changed, unless the whole list takes fewer requests.
+func (r read) pulls(ctx context.Context, key fact.Pulls) (fact.PullList, error) {
+	previous, _ := r.last.(fact.PullList)
+	if len(r.items) > 0 && len(r.items) <= 2+2*(len(previous.Open)/pageSize) && !previous.Missing {
 		// A pull request cannot be deleted, so a 404 is about access or lag, and only the list can tell.
-		if updated, err := c.updatePulls(ctx, memory, repo, previous, changed); !errors.Is(err, errNotFound) {
+		if updated, err := r.updatePulls(ctx, key.Repo, previous); !errors.Is(err, errNotFound) {
 			return updated, err
 		}
 	}
-	found, err := list(ctx, c, memory, repoPath(repo)+"/pulls?state=open&sort=created&direction=asc&", func(p wirePull) int { return p.Number })
+	path := repoPath(key.Repo) + "/pulls?state=open&sort=created&direction=asc&"
+	found, err := list(ctx, r, path, func(p wirePull) int { return p.Number })
 	if errors.Is(err, errNotFound) {
-		if _, err = c.confirmAbsence(ctx, memory, repo); errors.Is(err, source.ErrListOutdated) {
+		_, err = r.confirmAbsence(ctx, key.Repo)
+		if errors.Is(err, source.ErrListOutdated) {
 			return fact.PullList{Missing: true}, nil
 		}
-		err = cmp.Or(err, errors.New("the repository can be read, but not its pull requests; grant the credential that permission"))
+		err = cmp.Or(err, errNoPullAccess)
 	}
 	var pulls fact.PullList
 	for _, pull := range found {
@@ -79,8 +84,8 @@ func (c *Client) Pulls(ctx context.Context, memory *Memory, repo fact.Repo, prev
 	}
 	slices.SortFunc(pulls.Open, func(a, b *fact.Pull) int { return a.Number - b.Number })
 	pulls.Open = slices.CompactFunc(pulls.Open, func(a, b *fact.Pull) bool { return a.Number == b.Number })
-	if len(memory.answers) > 2*len(pulls.Open)+pageSize {
-		memory.forget("/pulls/")
+	if len(r.answers) > 2*len(pulls.Open)+pageSize {
+		r.forget("/pulls/")
 	}
 	return pulls, err
 }
@@ -93,10 +98,10 @@ func reuse(previous fact.PullList, pull *fact.Pull) *fact.Pull {
 	return pull
 }
 
-func (c *Client) updatePulls(ctx context.Context, memory *Memory, repo fact.Repo, previous fact.PullList, numbers []string) (fact.PullList, error) {
+func (r read) updatePulls(ctx context.Context, repo fact.Repo, previous fact.PullList) (fact.PullList, error) {
 	pulls := fact.PullList{Open: slices.Clone(previous.Open)}
-	for _, number := range numbers {
-		found, _, err := get[wirePull](ctx, c, memory, repoPath(repo)+"/pulls/"+number)
+	for _, number := range r.items {
+		found, _, err := get[wirePull](ctx, r, repoPath(repo)+"/pulls/"+number)
 		if err != nil {
 			return pulls, err
 		}
@@ -118,37 +123,42 @@ func (c *Client) updatePulls(ctx context.Context, memory *Memory, repo fact.Repo
 // GitHub lists at most this many files of a pull request.
 const maxPullFiles = 3000
 
-// PullFiles reads the files that a pull request changes.
-func (c *Client) PullFiles(ctx context.Context, key fact.PullFiles) (fact.FileList, error) {
+func (r read) pullFiles(ctx context.Context, key fact.PullFiles) (fact.FileList, error) {
 	type file struct {
 		Filename string
 		Previous string `json:"previous_filename"`
 	}
-	found, err := list(ctx, c, &Memory{}, fmt.Sprintf("%s/pulls/%d/files?", repoPath(key.Repo), key.Number), func(f file) string { return f.Filename })
+	path := fmt.Sprintf("%s/pulls/%d/files?", repoPath(key.Repo), key.Number)
+	found, err := list(ctx, r.once(), path, func(f file) string { return f.Filename })
 	files := fact.FileList{CutOff: len(found) >= maxPullFiles}
 	for _, f := range found {
-		if files.Paths = append(files.Paths, f.Filename); f.Previous != "" {
+		files.Paths = append(files.Paths, f.Filename)
+		if f.Previous != "" {
 			files.Paths = append(files.Paths, f.Previous)
 		}
 	}
 	return files, err
 }
 
-// Check reads whether the latest check run or status of a name has succeeded.
-func (c *Client) Check(ctx context.Context, memory *Memory, key fact.Check) (fact.Answer, error) {
+// check reads whether the latest check run or status of a name has succeeded.
+func (r read) check(ctx context.Context, key fact.Check) (fact.Answer, error) {
 	type result struct{ Name, Conclusion, Context, State string }
 	type results struct {
 		Runs     []result `json:"check_runs"`
 		Statuses []result
 	}
 	commit := repoPath(key.Repo) + "/commits/" + escape(key.Commit)
-	found, _, err := get[results](ctx, c, memory, fmt.Sprintf("%s/check-runs?per_page=%d&check_name=%s", commit, pageSize, url.QueryEscape(key.Name)))
+	succeeded := func(found result) bool {
+		return cmp.Or(found.Name, found.Context) == key.Name && cmp.Or(found.Conclusion, found.State) == "success"
+	}
+	runs := fmt.Sprintf("%s/check-runs?per_page=%d&check_name=%s", commit, pageSize, url.QueryEscape(key.Name))
+	found, _, err := get[results](ctx, r, runs)
 	if err != nil || len(found.Runs) > 0 {
-		return fact.Answer(slices.ContainsFunc(found.Runs, func(r result) bool { return r.Name == key.Name && r.Conclusion == "success" })), err
+		return fact.Answer(slices.ContainsFunc(found.Runs, succeeded)), err
 	}
 	for page := 1; page <= maxPages; page++ {
-		found, about, err := get[results](ctx, c, memory, fmt.Sprintf("%s/status?per_page=%d&page=%d", commit, pageSize, page))
-		passed := slices.ContainsFunc(found.Statuses, func(r result) bool { return r.Context == key.Name && r.State == "success" })
+		found, about, err := get[results](ctx, r, fmt.Sprintf("%s/status?per_page=%d&page=%d", commit, pageSize, page))
+		passed := slices.ContainsFunc(found.Statuses, succeeded)
 		if passed || err != nil || !about.hasNext {
 			return fact.Answer(passed), err
 		}

@@ -28,14 +28,14 @@ func (f *fixture) closePull(number int) {
 
 // pullReader reads acme/shop's pull requests as a worker does, with what it read before.
 func (f *fixture) pullReader() func(changed ...int) (fact.PullList, error) {
-	c, memory, previous := f.client(), &Memory{}, fact.PullList{}
+	c, memory, previous := f.client(), map[string]answer{}, fact.PullList{}
 	return func(changed ...int) (fact.PullList, error) {
 		f.ResetRequests()
 		var numbers []string
 		for _, number := range changed {
 			numbers = append(numbers, strconv.Itoa(number))
 		}
-		pulls, err := c.Pulls(f.t.Context(), memory, shop, previous, numbers)
+		pulls, err := read{c, memory, previous, numbers}.pulls(f.t.Context(), fact.Pulls{Repo: shop})
 		if err == nil {
 			previous = pulls
 		}
@@ -141,7 +141,7 @@ func TestAnOddAnswerIsNoEmptyList(t *testing.T) {
 			_, err := f.pullReader()(1)
 			require.Error(t, err, "pull requests: %d %s", status, body)
 			require.Error(t, f.read(c, source.Live), "repositories: %d %s", status, body)
-			_, err = c.Branches(t.Context(), &Memory{}, fact.Branches{Repo: shop}, nil, nil)
+			_, err = reading(c, nil).branches(t.Context(), fact.Branches{Repo: shop})
 			require.Error(t, err, "branches: %d %s", status, body)
 		}
 	}
@@ -152,7 +152,7 @@ func TestAPullRequestsFilesIncludeFormerNames(t *testing.T) {
 	f.Edit("acme/shop", func(r *fakegithub.Repo) {
 		r.Pulls[1] = fakegithub.Pull{Files: fakegithub.Files{"b.yaml": "a"}, Renamed: map[string]string{"b.yaml": "deploy/a #1.yaml"}}
 	})
-	require.Equal(t, fact.FileList{Paths: []string{"b.yaml", "deploy/a #1.yaml"}}, must(f.client().PullFiles(t.Context(), fact.PullFiles{Repo: shop, Number: 1})))
+	require.Equal(t, fact.FileList{Paths: []string{"b.yaml", "deploy/a #1.yaml"}}, must(reading(f.client(), nil).pullFiles(t.Context(), fact.PullFiles{Repo: shop, Number: 1})))
 }
 
 func TestACheckIsARunOrAStatus(t *testing.T) {
@@ -163,6 +163,6 @@ func TestACheckIsARunOrAStatus(t *testing.T) {
 	f.SetStatus("acme/shop", head, "ci/image", "success")
 	f.SetStatus("acme/shop", head, "ci/lint", "failure")
 	for name, want := range map[string]fact.Answer{"build & test": true, "running": false, "ci/image": true, "ci/lint": false, "absent": false} {
-		require.Equal(t, want, must(f.client().Check(t.Context(), &Memory{}, fact.Check{Repo: shop, Commit: head, Name: name})), name)
+		require.Equal(t, want, must(reading(f.client(), nil).check(t.Context(), fact.Check{Repo: shop, Commit: head, Name: name})), name)
 	}
 }

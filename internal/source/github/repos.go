@@ -34,14 +34,14 @@ func (r wireRepo) fact() fact.Repository {
 
 func repoPath(repo fact.Repo) string { return "repos/" + escape(repo.Owner, repo.Name) }
 
-// Repos reads an organisation's list. Given the previous list and the names of the repositories that changed, it reads only those.
-func (c *Client) Repos(ctx context.Context, memory *Memory, org string, previous fact.RepoList, changed []string) (fact.RepoList, error) {
-	if len(changed) > 0 {
-		if updated, complete := c.updateRepos(ctx, org, previous, changed); complete {
+func (r read) repos(ctx context.Context, key fact.Repos) (fact.RepoList, error) {
+	if previous, _ := r.last.(fact.RepoList); len(r.items) > 0 {
+		if updated, complete := r.updateRepos(ctx, key.Org, slices.Clone(previous)); complete {
 			return updated, nil
 		}
 	}
-	found, err := list(ctx, c, memory, "orgs/"+escape(org)+"/repos?sort=created&direction=asc&", func(r wireRepo) fact.RepoID { return r.ID })
+	path := "orgs/" + escape(key.Org) + "/repos?sort=created&direction=asc&"
+	found, err := list(ctx, r, path, func(repo wireRepo) fact.RepoID { return repo.ID })
 	repos := make(fact.RepoList, len(found))
 	for i, repo := range found {
 		repos[i] = repo.fact()
@@ -51,11 +51,12 @@ func (c *Client) Repos(ctx context.Context, memory *Memory, org string, previous
 }
 
 // updateRepos adds and replaces. That a repository has left, only a complete list can say.
-func (c *Client) updateRepos(ctx context.Context, org string, repos fact.RepoList, names []string) (fact.RepoList, bool) {
-	repos = slices.Clone(repos)
-	for _, name := range names {
-		found, _, err := get[wireRepo](ctx, c, &Memory{}, repoPath(fact.Repo{Owner: org, Name: name}))
-		tookName := slices.ContainsFunc(repos, func(r fact.Repository) bool { return r.ID != found.ID && strings.EqualFold(r.Name, found.Name) })
+func (r read) updateRepos(ctx context.Context, org string, repos fact.RepoList) (fact.RepoList, bool) {
+	for _, name := range r.items {
+		found, _, err := get[wireRepo](ctx, r.once(), repoPath(fact.Repo{Owner: org, Name: name}))
+		tookName := slices.ContainsFunc(repos, func(other fact.Repository) bool {
+			return other.ID != found.ID && strings.EqualFold(other.Name, found.Name)
+		})
 		if err != nil || tookName || !strings.EqualFold(found.Owner.Login, org) {
 			return nil, false
 		}
@@ -69,8 +70,8 @@ func (c *Client) updateRepos(ctx context.Context, org string, repos fact.RepoLis
 }
 
 // confirmAbsence is called after a 404, which means "absent" only while the repository itself can be read.
-func (c *Client) confirmAbsence(ctx context.Context, memory *Memory, repo fact.Repo) (wireRepo, error) {
-	found, _, err := get[wireRepo](ctx, c, memory, repoPath(repo))
+func (r read) confirmAbsence(ctx context.Context, repo fact.Repo) (wireRepo, error) {
+	found, _, err := get[wireRepo](ctx, r, repoPath(repo))
 	if errors.Is(err, errNotFound) {
 		err = fmt.Errorf("%w: it is deleted, or the credential has lost access", source.ErrListOutdated)
 	}
@@ -82,25 +83,25 @@ type wireBranch struct {
 	Commit struct{ SHA string }
 }
 
-// Branches reads a list of branches. Given the previous list and the names of the branches that changed, it reads only those.
-func (c *Client) Branches(ctx context.Context, memory *Memory, key fact.Branches, previous fact.BranchList, changed []string) (fact.BranchList, error) {
-	branches := fact.BranchList{}
+func (r read) branches(ctx context.Context, key fact.Branches) (fact.BranchList, error) {
+	previous, _ := r.last.(fact.BranchList)
+	branches, changed := fact.BranchList{}, r.items
 	if key.Default != "" {
 		changed = []string{key.Default}
 	} else if len(changed) == 0 {
-		found, err := list(ctx, c, memory, repoPath(key.Repo)+"/branches?", func(b wireBranch) string { return b.Name })
+		found, err := list(ctx, r, repoPath(key.Repo)+"/branches?", func(b wireBranch) string { return b.Name })
 		if errors.Is(err, errNotFound) {
 			err = fmt.Errorf("%w: %w", source.ErrListOutdated, err)
 		}
 		for _, branch := range found {
 			branches[branch.Name] = branch.Commit.SHA
 		}
-		memory.forget("/branches/")
+		r.forget("/branches/")
 		return branches, err
 	}
 	maps.Copy(branches, previous)
 	for _, name := range changed {
-		found, _, err := get[wireBranch](ctx, c, memory, repoPath(key.Repo)+"/branches/"+escape(strings.Split(name, "/")...))
+		found, _, err := get[wireBranch](ctx, r, repoPath(key.Repo)+"/branches/"+escape(strings.Split(name, "/")...))
 		switch {
 		case err == nil && found.Commit.SHA == "":
 			return nil, errors.New("GitHub's answer named no commit")
@@ -110,7 +111,7 @@ func (c *Client) Branches(ctx context.Context, memory *Memory, key fact.Branches
 		case err != nil && !errors.Is(err, errNotFound):
 			return nil, err
 		}
-		repo, err := c.confirmAbsence(ctx, memory, key.Repo)
+		repo, err := r.confirmAbsence(ctx, key.Repo)
 		if err == nil && key.Default != "" && repo.DefaultBranch != key.Default {
 			err = fmt.Errorf("%w: its default branch is now %s", source.ErrListOutdated, repo.DefaultBranch)
 		}
@@ -122,25 +123,19 @@ func (c *Client) Branches(ctx context.Context, memory *Memory, key fact.Branches
 	return branches, nil
 }
 
-// forget drops the answers about single items, which would pile up.
-func (m *Memory) forget(pathPart string) {
-	maps.DeleteFunc(m.answers, func(path string, _ answer) bool { return strings.Contains(path, pathPart) })
-}
-
 // anything decodes from any JSON.
 type anything struct{}
 
 func (*anything) UnmarshalJSON([]byte) error { return nil }
 
-// HasPath reads whether a commit has a file or directory.
-func (c *Client) HasPath(ctx context.Context, key fact.Path) (fact.Answer, error) {
+func (r read) hasPath(ctx context.Context, key fact.Path) (fact.Answer, error) {
 	if strings.Contains(key.Path, "..") {
 		return false, errors.New(`a path must not contain ".."`)
 	}
-	memory := &Memory{}
-	_, _, err := get[anything](ctx, c, memory, repoPath(key.Repo)+"/contents/"+escape(strings.Split(key.Path, "/")...)+"?ref="+url.QueryEscape(key.Commit))
+	contents := repoPath(key.Repo) + "/contents/" + escape(strings.Split(key.Path, "/")...)
+	_, _, err := get[anything](ctx, r.once(), contents+"?ref="+url.QueryEscape(key.Commit))
 	if errors.Is(err, errNotFound) {
-		_, err = c.confirmAbsence(ctx, memory, key.Repo)
+		_, err = r.once().confirmAbsence(ctx, key.Repo)
 		return false, err
 	}
 	return err == nil, err

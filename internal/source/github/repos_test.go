@@ -14,12 +14,12 @@ import (
 
 func TestAListOfRepositoriesFollowsEachChange(t *testing.T) {
 	f := newFixture(t)
-	c, memory := f.client(), &Memory{}
-	repos := must(c.Repos(t.Context(), memory, "acme", nil, nil))
+	c, memory := f.client(), map[string]answer{}
+	repos := must(read{c, memory, nil, nil}.repos(t.Context(), fact.Repos{Org: "acme"}))
 	requireAfter := func(changed string, requests int, want ...string) {
 		t.Helper()
 		f.ResetRequests()
-		repos = must(c.Repos(t.Context(), memory, "acme", repos, []string{changed}))
+		repos = must(read{c, memory, repos, []string{changed}}.repos(t.Context(), fact.Repos{Org: "acme"}))
 		var got []string
 		for _, repo := range repos {
 			got = append(got, fmt.Sprint(repo.ID, " ", repo.Name))
@@ -64,10 +64,10 @@ func TestAnyBranchNameIsReadAsItself(t *testing.T) {
 			r.Branches[name] = fakegithub.Files{"name": name}
 		}
 	})
-	all := must(c.Branches(t.Context(), &Memory{}, key, nil, nil))
+	all := must(reading(c, nil).branches(t.Context(), key))
 	require.Len(t, all, 1+len(names))
 	previous := fact.BranchList{"main": all["main"], "deleted": "abc"}
-	require.Equal(t, all, must(c.Branches(t.Context(), &Memory{}, key, previous, append(names, "deleted"))))
+	require.Equal(t, all, must(reading(c, previous, append(names, "deleted")...).branches(t.Context(), key)))
 	require.Len(t, previous, 2, "a shared value is never changed")
 }
 
@@ -76,23 +76,23 @@ func TestA404IsAbsenceOnlyWhileTheRepositoryReads(t *testing.T) {
 	c, head := f.client(), f.BranchHead("acme/shop", "main")
 	path := func(path string) fact.Path { return fact.Path{Repo: shop, Commit: head, Path: path} }
 	for name, want := range map[string]fact.Answer{"deploy": true, "deploy/a #1.yaml": true, "deploy#": false} {
-		require.Equal(t, want, must(c.HasPath(t.Context(), path(name))), name)
+		require.Equal(t, want, must(reading(c, nil).hasPath(t.Context(), path(name))), name)
 	}
-	_, err := c.HasPath(t.Context(), fact.Path{Repo: shop, Commit: fmt.Sprintf("%040d", 1), Path: "deploy"})
+	_, err := reading(c, nil).hasPath(t.Context(), fact.Path{Repo: shop, Commit: fmt.Sprintf("%040d", 1), Path: "deploy"})
 	require.ErrorContains(t, err, "No commit found")
-	_, err = c.Branches(t.Context(), &Memory{}, fact.Branches{Repo: shop, Default: "master"}, nil, nil)
+	_, err = reading(c, nil).branches(t.Context(), fact.Branches{Repo: shop, Default: "master"})
 	require.ErrorIs(t, err, source.ErrListOutdated)
 
 	f.Fail(map[string]int{"/shop$": http.StatusBadGateway})
-	_, err = c.HasPath(t.Context(), path("absent"))
+	_, err = reading(c, nil).hasPath(t.Context(), path("absent"))
 	require.ErrorContains(t, err, "502")
 
 	f.Fail(nil)
 	f.Hide("acme/shop")
-	_, err = c.HasPath(t.Context(), path("deploy"))
+	_, err = reading(c, nil).hasPath(t.Context(), path("deploy"))
 	require.ErrorIs(t, err, source.ErrListOutdated)
 	for _, changed := range [][]string{nil, {"main"}} {
-		_, err = c.Branches(t.Context(), &Memory{}, fact.Branches{Repo: shop}, fact.BranchList{"main": head}, changed)
+		_, err = reading(c, fact.BranchList{"main": head}, changed...).branches(t.Context(), fact.Branches{Repo: shop})
 		require.ErrorIs(t, err, source.ErrListOutdated)
 	}
 }

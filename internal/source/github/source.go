@@ -23,13 +23,9 @@ func (p *Pool) Reader(key fact.Key) *source.Reader {
 	case fact.Check:
 		return p.checkReader(key)
 	case fact.Path:
-		return final(p.newReader(key.Repo, func(ctx context.Context, c call) (fact.Value, error) {
-			return c.HasPath(ctx, key)
-		}))
+		return final(newReader(p, key.Repo, key, read.hasPath))
 	case fact.PullFiles:
-		return final(p.newReader(key.Repo, func(ctx context.Context, c call) (fact.Value, error) {
-			return c.PullFiles(ctx, key)
-		}))
+		return final(newReader(p, key.Repo, key, read.pullFiles))
 	}
 	return nil
 }
@@ -47,24 +43,18 @@ func (p *Pool) Topics(event *fact.Event) []source.Topic {
 	return topics
 }
 
-// A call is one read of a fact.
-type call struct {
-	*Client
-	memory *Memory
-	last   fact.Value
-	items  []string
-}
-
 // newReader returns the Reader of a fact that changes only with its whole repository.
-func (p *Pool) newReader(repo fact.Repo, read func(context.Context, call) (fact.Value, error)) *source.Reader {
-	host, memory := fact.WebHost(repo.API), &Memory{}
+func newReader[K fact.Key, V fact.Value](
+	p *Pool, repo fact.Repo, key K, do func(read, context.Context, K) (V, error),
+) *source.Reader {
+	host, answers := fact.WebHost(repo.API), map[string]answer{}
 	return &source.Reader{
 		Read: func(ctx context.Context, last fact.Value, items []string) (fact.Value, error) {
 			client, err := p.Client(repo.Access, repo.Owner)
 			if err != nil {
 				return nil, err
 			}
-			return read(ctx, call{client, memory, last, items})
+			return do(read{client, answers, last, items}, ctx, key)
 		},
 		Uses: func(change inputs.Change) bool {
 			isToken := change.Namespace == repo.Namespace && change.Name == repo.TokenSecret
@@ -82,10 +72,7 @@ func final(r *source.Reader) *source.Reader {
 }
 
 func (p *Pool) reposReader(key fact.Repos) *source.Reader {
-	r := p.newReader(fact.Repo{Access: key.Access, Owner: key.Org}, func(ctx context.Context, c call) (fact.Value, error) {
-		previous, _ := c.last.(fact.RepoList)
-		return c.Repos(ctx, c.memory, key.Org, previous, c.items)
-	})
+	r := newReader(p, fact.Repo{Access: key.Access, Owner: key.Org}, key, read.repos)
 	r.Topics = []source.Topic{r.List, {Host: r.List.Host, Account: key.Org}}
 	r.ChangedBy = func(event *fact.Event) (string, bool) {
 		// That a repository has left, only the whole list can say.
@@ -102,10 +89,7 @@ func (p *Pool) reposReader(key fact.Repos) *source.Reader {
 }
 
 func (p *Pool) branchesReader(key fact.Branches) *source.Reader {
-	r := p.newReader(key.Repo, func(ctx context.Context, c call) (fact.Value, error) {
-		previous, _ := c.last.(fact.BranchList)
-		return c.Branches(ctx, c.memory, key, previous, c.items)
-	})
+	r := newReader(p, key.Repo, key, read.branches)
 	r.ChangedBy = func(event *fact.Event) (string, bool) {
 		branch, isBranch := strings.CutPrefix(event.Ref, "refs/heads/")
 		return branch, isBranch && (key.Default == "" || key.Default == branch) || source.ChangesAll(event)
@@ -118,10 +102,7 @@ func (p *Pool) branchesReader(key fact.Branches) *source.Reader {
 }
 
 func (p *Pool) pullsReader(key fact.Pulls) *source.Reader {
-	r := p.newReader(key.Repo, func(ctx context.Context, c call) (fact.Value, error) {
-		previous, _ := c.last.(fact.PullList)
-		return c.Pulls(ctx, c.memory, key.Repo, previous, c.items)
-	})
+	r := newReader(p, key.Repo, key, read.pulls)
 	r.TopicOf = func(value fact.Value) source.Topic { // so that events find it after a rename
 		if open := value.(fact.PullList).Open; len(open) > 0 {
 			return source.Topic{Host: r.List.Host, RepoID: open[0].RepoID}
@@ -148,9 +129,7 @@ func (p *Pool) pullsReader(key fact.Pulls) *source.Reader {
 }
 
 func (p *Pool) checkReader(key fact.Check) *source.Reader {
-	r := p.newReader(key.Repo, func(ctx context.Context, c call) (fact.Value, error) {
-		return c.Check(ctx, c.memory, key)
-	})
+	r := newReader(p, key.Repo, key, read.check)
 	r.ChangedBy = func(event *fact.Event) (string, bool) {
 		return "", event.Check == key.Name && event.Commit == key.Commit || source.ChangesAll(event)
 	}

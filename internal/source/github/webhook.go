@@ -19,6 +19,9 @@ import (
 // ErrUnused marks a webhook of a kind that no fact depends on.
 var ErrUnused = errors.New("unused event")
 
+var accountEvents = []string{"installation", "installation_repositories", "installation_target"}
+var repoEvents = []string{"pull_request", "push", "create", "delete", "repository", "label", "check_run", "status"}
+
 // No name at GitHub is this long, and the bound keeps every event small.
 const maxNameBytes = 1024
 
@@ -70,12 +73,12 @@ type payload struct {
 // Reduce keeps of a webhook only what says where to look.
 func Reduce(header http.Header, body []byte) (fact.Event, error) {
 	event := fact.Event{Kind: header.Get("X-GitHub-Event")}
-	ofAccount := slices.Contains([]string{"installation", "installation_repositories", "installation_target"}, event.Kind)
-	ofRepo := slices.Contains([]string{"pull_request", "push", "create", "delete", "repository", "label", "check_run", "status"}, event.Kind)
-	if !ofAccount && !ofRepo {
+	ofAccount := slices.Contains(accountEvents, event.Kind)
+	if !ofAccount && !slices.Contains(repoEvents, event.Kind) {
 		return event, ErrUnused
 	}
-	if mediaType, _, _ := mime.ParseMediaType(header.Get("Content-Type")); mediaType == "application/x-www-form-urlencoded" {
+	mediaType, _, _ := mime.ParseMediaType(header.Get("Content-Type"))
+	if mediaType == "application/x-www-form-urlencoded" {
 		form, err := url.ParseQuery(string(body))
 		if err != nil || !form.Has("payload") {
 			return event, errors.New("the form has no readable payload field; send JSON as application/json")
@@ -87,20 +90,25 @@ func Reduce(header http.Header, body []byte) (fact.Event, error) {
 		return event, fmt.Errorf("the body is not the JSON of a %s event: %.200w", event.Kind, err)
 	}
 	event.Action, event.Host = p.Action, "github.com"
-	if page, err := url.Parse(cmp.Or(p.Repository.URL, p.Installation.URL, p.Account.URL)); err == nil && page.Hostname() != "" {
+	page, err := url.Parse(cmp.Or(p.Repository.URL, p.Installation.URL, p.Account.URL))
+	if err == nil && page.Hostname() != "" {
 		event.Host = strings.ToLower(page.Hostname())
 	}
 	if ofAccount {
 		// After an account's rename, it is the sets with the old name that must learn of it.
-		event.Account = cmp.Or(p.Changes.Login.From, p.Installation.Account.Login, p.Installation.Account.Slug, p.Account.Login)
+		installed := p.Installation.Account
+		event.Account = cmp.Or(p.Changes.Login.From, installed.Login, installed.Slug, p.Account.Login)
 	} else {
 		p.fillIn(&event)
 	}
+	names := []string{
+		event.Action, event.Host, event.Account, event.Repo, event.FormerRepo, event.Ref, event.Check, event.Commit,
+	}
 	switch {
 	case event.Account == "" || event.Account == "." || event.Kind == "pull_request" && event.Pull <= 0:
-		return event, fmt.Errorf("the %s event does not say which account, repository or pull request it is about", event.Kind)
-	case slices.ContainsFunc([]string{event.Action, event.Host, event.Account, event.Repo, event.FormerRepo, event.Ref, event.Check, event.Commit},
-		func(name string) bool { return len(name) > maxNameBytes }):
+		return event, fmt.Errorf("the %s event does not say which account, repository or pull request it is about",
+			event.Kind)
+	case slices.ContainsFunc(names, func(name string) bool { return len(name) > maxNameBytes }):
 		return event, fmt.Errorf("a name in the event is over %d bytes", maxNameBytes)
 	case event.Updated.Year() < 0 || event.Updated.Year() > 9999:
 		return event, errors.New("updated_at is out of range") // it could not be stored
@@ -115,19 +123,22 @@ func (p *payload) fillIn(event *fact.Event) {
 	switch event.Kind {
 	case "pull_request":
 		pull := p.PullRequest
-		event.Pull, event.Commit, event.Gone, event.Updated = pull.Number, pull.Head.SHA, pull.State == "closed", pull.Updated.UTC()
+		event.Pull, event.Commit = pull.Number, pull.Head.SHA
+		event.Gone, event.Updated = pull.State == "closed", pull.Updated.UTC()
 	case "push":
-		if event.Ref, event.Gone = p.Ref, p.Deleted; !p.Deleted {
+		event.Ref, event.Gone = p.Ref, p.Deleted
+		if !p.Deleted {
 			event.Commit = p.After
 		}
 	case "create", "delete":
-		if event.Ref, event.Gone = "refs/heads/"+p.Ref, event.Kind == "delete"; p.RefType == "tag" {
+		event.Ref, event.Gone = "refs/heads/"+p.Ref, event.Kind == "delete"
+		if p.RefType == "tag" {
 			event.Ref = "refs/tags/" + p.Ref
 		}
 	case "repository":
 		from := p.Changes.Owner.From
-		former := cmp.Or(from.Organization.Login, from.User.Login, event.Account) + "/" + cmp.Or(p.Changes.Repository.Name.From, path.Base(event.Repo))
-		if former != event.Repo {
+		owner := cmp.Or(from.Organization.Login, from.User.Login, event.Account)
+		if former := owner + "/" + cmp.Or(p.Changes.Repository.Name.From, path.Base(event.Repo)); former != event.Repo {
 			event.FormerRepo = former
 		}
 	case "check_run":

@@ -80,7 +80,7 @@ func (w *writer) comment(s *setState, set *argo.Set, p *pullSnapshot) {
 		state := p.states[pull]
 		p.states[pull] = report.State{Errors: state.Errors, Previews: append(state.Previews, preview(record, live))}
 	}
-	maps.DeleteFunc(p.states, func(pull report.Pull, _ report.State) bool { return pull.Number == 0 || p.unfinished[pull] })
+	maps.DeleteFunc(p.states, func(of report.Pull, _ report.State) bool { return of.Number == 0 || p.unfinished[of] })
 	w.Comments.Update(set, p.states)
 	w.mu.Lock()
 	defer w.mu.Unlock()

@@ -58,7 +58,8 @@ func (w *writer) updateStatus(ctx context.Context, name objectName) error {
 	var s *setState
 	err := guard.Run(w.Log, func() error {
 		var shown snapshot
-		if s, shown = w.takeSnapshot(name); s == nil || ctx.Err() != nil {
+		s, shown = w.takeSnapshot(name)
+		if s == nil || ctx.Err() != nil {
 			return nil
 		}
 		w.comment(s, shown.set, shown.pulls)
