@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -33,7 +34,9 @@ type harness struct {
 	*testing.T
 	kube      *kubetest.Cluster
 	namespace string
-	cluster   *Cluster
+	// name is the set's.
+	name    string
+	cluster *Cluster
 	// inputs changes only on load, so a test decides how stale the writer's view of the set is.
 	inputs *inputs.Store
 	queue  *queue.Queue
@@ -41,6 +44,8 @@ type harness struct {
 	apps   *faultyApplications
 	// comments is for the next start.
 	comments Comments
+	// beforeSetPatch, if set at the next start, is called before each write to a set.
+	beforeSetPatch func(context.Context, *argo.Set)
 	// wanted has the path of each desired Application.
 	wanted map[string]string
 	server string
@@ -49,30 +54,52 @@ type harness struct {
 
 func newHarness(t *testing.T, syncPolicy string) *harness {
 	t.Parallel()
-	h := &harness{T: t, kube: kubetest.Shared(t), wanted: map[string]string{}, server: argo.LocalServer, stop: func() {}}
+	h := &harness{T: t, kube: kubetest.Shared(t), server: argo.LocalServer, stop: func() {}}
 	h.namespace = h.kube.Namespace(t)
-	// The finalizer keeps a deleted set in sight, as the garbage collector's would for a moment.
-	h.kube.Apply(t, h.namespace, `apiVersion: argoproj.io/v1alpha1
-kind: ApplicationSet
-metadata: {name: set, finalizers: [example.com/hold]}
-spec: {generators: [], template: {}, syncPolicy: {`+syncPolicy+`}}`)
 	var err error
 	h.cluster, err = Connect(h.kube.Config, Namespaces{Own: h.namespace}, zerolog.Nop())
 	require.NoError(t, err)
 	h.inputs = inputs.NewStore(h.namespace, false)
-	h.load()
 	h.queue, err = queue.Open(t.Context(), queue.Options{DataDir: t.TempDir()})
 	require.NoError(t, err)
 	t.Cleanup(h.queue.Close)
 	t.Cleanup(func() { h.stop() })
-	h.claim, _, err = h.queue.Claim(t.Context(), string(h.set().UID), context.Context.Err)
-	require.NoError(t, err)
-	h.start(0)
+	h.addSet("set", syncPolicy).start(0)
 	return h
 }
 
+func (h *harness) addSet(name, syncPolicy string) *harness {
+	h.name, h.wanted = name, map[string]string{}
+	// The finalizer keeps a deleted set in sight, as the garbage collector's would for a moment.
+	h.kube.Apply(h, h.namespace, `apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata: {name: `+name+`, finalizers: [example.com/hold]}
+spec: {generators: [], template: {}, syncPolicy: {`+syncPolicy+`}}`)
+	h.load()
+	var err error
+	h.claim, _, err = h.queue.Claim(h.Context(), string(h.set().UID), context.Context.Err)
+	require.NoError(h, err)
+	return h
+}
+
+// another returns the harness of a second set, for the same writer.
+func (h *harness) another(name, syncPolicy string) *harness { return new(*h).addSet(name, syncPolicy) }
+
+// hookedSets lets a test hold up the writes to a set.
+type hookedSets struct {
+	Sets
+	before func(context.Context, *argo.Set)
+}
+
+func (s hookedSets) Patch(ctx context.Context, set *argo.Set, patch []byte, subresource ...string) error {
+	if s.before != nil {
+		s.before(ctx, set)
+	}
+	return s.Sets.Patch(ctx, set, patch, subresource...)
+}
+
 func (h *harness) load()          { require.NoError(h, h.cluster.Load(h.Context(), h.inputs)) }
-func (h *harness) set() *argo.Set { return h.inputs.Set(h.namespace, "set") }
+func (h *harness) set() *argo.Set { return h.inputs.Set(h.namespace, h.name) }
 
 // start replaces the writer with one that stops after that many writes or, for 0, never.
 func (h *harness) start(writes int) {
@@ -84,7 +111,7 @@ func (h *harness) start(writes int) {
 	require.NoError(h, err)
 	h.apps = &faultyApplications{Applications: apps, t: h.T, writesLeft: writes, reread: map[string]int{}, stop: cancel, stopped: ctx.Done()}
 	config := WriterConfig{
-		Inputs: h.inputs, Applications: h.apps, Sets: sets, Comments: h.comments, Parallel: 4, Metrics: metrics.New(nil),
+		Inputs: h.inputs, Applications: h.apps, Sets: hookedSets{sets, h.beforeSetPatch}, Comments: h.comments, Parallel: 4, Metrics: metrics.New(nil),
 		Settings: plan.Settings{PolicyOverride: true, BrakeCount: 20, BrakePercent: 50},
 	}
 	var running sync.WaitGroup
@@ -93,24 +120,27 @@ func (h *harness) start(writes int) {
 	h.await("the first list", h.apps.listed.Load)
 }
 
-// store gives Applications a path, or removes them for a desired.State.
-func (h *harness) store(changes map[string]any) {
+// store gives Applications a path, or removes them for a desired.State. NAME@TARGET is in a target.
+func (h *harness) store(changes map[string]any) { h.storeWhile(true, changes) }
+
+func (h *harness) storeWhile(known bool, changes map[string]any) {
 	var records []desired.Record
-	for name, change := range changes {
-		record := desired.Record{Key: desired.Key{Name: name}, State: desired.Apply}
+	for key, change := range changes {
+		name, target, _ := strings.Cut(key, "@")
+		record := desired.Record{Key: desired.Key{Target: target, Name: name}, State: desired.Apply}
 		if path, isPath := change.(string); isPath {
-			h.wanted[name] = path
+			h.wanted[key] = path
 			record.Application, _ = json.Marshal(argo.Application{
 				Metadata: argo.Metadata{Name: name, Namespace: h.namespace, Finalizers: []string{argo.ResourcesFinalizer}},
 				Spec:     argo.Spec{Project: "default", Destination: argo.Destination{Server: h.server}, Source: &argo.Source{Path: path}},
 			})
 		} else {
 			record.State = change.(desired.State)
-			delete(h.wanted, name)
+			delete(h.wanted, key)
 		}
 		records = append(records, record)
 	}
-	require.NoError(h, h.claim.Store(h.Context(), records, &desired.Summary{Revision: h.set().Revision, Count: len(h.wanted), Known: true}))
+	require.NoError(h, h.claim.Store(h.Context(), records, &desired.Summary{Revision: h.set().Revision, Count: len(h.wanted), Known: known}))
 }
 
 func (h *harness) await(what string, done func() bool) {

@@ -152,3 +152,29 @@ func TestDiffAgainstAnotherCheckout(t *testing.T) {
 		}}, changesOf(t, 1, fleet, "--repo", fleetURL+"="+fleetDir, "--against", fleetURL+".git="+main))
 	}
 }
+
+func TestDiffAndExplainShowTheWritersDecision(t *testing.T) {
+	cluster := kubetest.Shared(t)
+	namespace := cluster.Namespace(t)
+	live := []string{"--kubeconfig", cluster.Kubeconfig, "-n", namespace}
+	cluster.Apply(t, namespace, edited(t, run(t, 0, "render", file(t, plainSet)).stdout, "  namespace: argocd\n",
+		"  ownerReferences: [{apiVersion: "+argo.APIVersion+", kind: ApplicationSet, name: shop, uid: x, controller: true}]\n"))
+	actions := func(args ...string) (got []string) {
+		for _, change := range changesOf(t, 1, append(args, live...)...) {
+			got = append(got, strings.TrimSpace(fmt.Sprint(change.Action, " ", change.Set, "/", change.Name, " ", change.Held)))
+		}
+		return got
+	}
+	onlyA := edited(t, plainSet, ", {name: b}", "")
+	split := file(t, onlyA+"---\n"+edited(t, plainSet, "name: shop", "name: store", "{name: a}, ", ""))
+	require.Equal(t, []string{"update shop/app-a", "update store/app-b"}, actions(split))
+	require.Contains(t, explained(t, append([]string{"app-b", split}, live...)...), "it moves to the set store")
+
+	strict := []string{file(t, onlyA), "--brake-count=0", "--brake-percent=10"}
+	require.Equal(t, []string{"update shop/app-a", "delete shop/app-b"}, actions(strict[0]))
+	require.Equal(t, []string{"update shop/app-a", "delete shop/app-b Brake"}, actions(strict...))
+	require.Contains(t, explained(t, slices.Concat([]string{"app-b"}, strict, live)...), "will be held for approval: Brake")
+
+	pausedSet := file(t, edited(t, onlyA, "annotations: {}", "annotations: {deltaset.io/paused: 'true'}"))
+	require.Contains(t, actions(pausedSet), "delete shop/app-b SetPaused")
+}

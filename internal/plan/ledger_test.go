@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"maps"
 	"slices"
@@ -203,4 +205,74 @@ func TestApprovalReleasesExactlyOneList(t *testing.T) {
 	require.Equal(t, deleted(26), b.carryOut())
 	b.record(desired.Apply, 0, 26).summarise().create(0, 26)
 	require.Equal(t, held(26), b.remove(0, 26), "the same names are other Applications")
+}
+
+func TestBrakeMeasuresASetThatGrewWhileARemovalWaited(t *testing.T) {
+	b := newBooks(1).record(desired.Apply, 1, 101).record(desired.Removed, 0, 1).summarise().create(1, 101)
+	require.Equal(t, deleted(1), b.carryOut())
+	require.Equal(t, deleted(30), b.remove(1, 31))
+}
+
+func TestNewNamesDoNotDiluteWhatATargetTurnsOutToHold(t *testing.T) {
+	b := newBooks(0).record(desired.Apply, 30, 100).summarise()
+	b.create(0, 30).ExpectUnrecorded()
+	require.Equal(t, held(30), b.create(30, 100).carryOut())
+}
+
+func TestHoldIsReadBackFromItsDataAndFromTheFirstReleasesWords(t *testing.T) {
+	for _, count := range []int{25, maxHeldListed + 5} {
+		b := newBooks(count + 1)
+		b.now = time.Unix(1e9, 0)
+		require.Equal(t, held(count), b.remove(0, count))
+		want := *b.Hold(b.rules)
+		want.Applications = want.Applications[:min(count, maxHeldListed)]
+		words, data := b.Hold(b.rules).Messages(b.rules.Set)
+		set := &argo.Set{Status: argo.SetStatus{Conditions: []argo.Condition{
+			{Type: argo.DeletionsHeld, Status: "True", Reason: "Brake", Message: words, LastTransitionTime: want.Since},
+			{Type: argo.HeldApplications, Status: "True", Message: data},
+		}}}
+		require.Equal(t, want, HoldOf(set))
+
+		set.Name, set.Status.Conditions = b.rules.Set.Name, set.Status.Conditions[:1]
+		again, _ := HoldOf(set).Messages(set)
+		require.Equal(t, words, again)
+	}
+}
+
+func TestHoldAsTheFirstReleaseWroteIt(t *testing.T) {
+	const why = "2 deletions are held: 2 as the old copies of Applications that moved to another target."
+	set := &argo.Set{Status: argo.SetStatus{Conditions: []argo.Condition{{
+		Type: argo.DeletionsHeld, Status: "True", Reason: "Moved",
+		Message: why + " To release them, run `deltaset approve fleet`, which sets the annotation " +
+			"deltaset.io/approved: list-0123456789abcdef. Applications: cart, east:feed",
+	}}}}
+	require.Equal(t, Hold{ID: "list-0123456789abcdef", Count: 2, Reason: Moved, Why: why, Applications: []HeldApplication{
+		{Key: desired.Key{Name: "cart"}, Reason: Moved}, {Key: desired.Key{Target: "east", Name: "feed"}, Reason: Moved},
+	}}, HoldOf(set))
+}
+
+// An approval that was given before an upgrade must still fit.
+func TestHoldKeepsTheIDOfTheFirstRelease(t *testing.T) {
+	apps := []HeldApplication{{Key: desired.Key{Target: "east", Name: "feed"}, UID: "2"}, {Key: key(1), UID: "1"}}
+	want := sha256.Sum256([]byte("app-1 1\neast:feed 2\n"))
+	require.Equal(t, "list-"+hex.EncodeToString(want[:8]), newHold(apps, Settings{}, metav1.Time{}).ID)
+}
+
+func TestForecastIsWhatARunningWriterDecides(t *testing.T) {
+	for _, gone := range []int{0, 1, 20, 21, 30, 31, 60} {
+		b := newBooks(60)
+		var owned []Owned
+		var records []desired.Record
+		for i := range 60 {
+			owned = append(owned, Owned{Key: key(i), Live: b.live[key(i)]})
+			if i >= gone {
+				records = append(records, *b.Entries[key(i)].Record)
+			}
+		}
+		counts := map[Action]int{}
+		for _, decision := range Forecast(b.rules, records, desired.Summary{Revision: "r", Known: true, Count: 60 - gone}, owned) {
+			counts[decision.Action]++
+		}
+		require.Equal(t, b.remove(0, gone), [2]int{counts[Delete], counts[Held]}, "%d gone", gone)
+	}
 }

@@ -1,0 +1,69 @@
+package plan
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/desired"
+)
+
+func TestFirstRuleThatFitsWins(t *testing.T) {
+	paused := map[string]string{argo.PausedAnnotation: "true"}
+	given := func(s *Situation, _ *argo.Set) { s.GivenByAnother = true }
+	closed := func(s *Situation, _ *argo.Set) { s.record = desired.Closed }
+	unrecorded := func(s *Situation, _ *argo.Set) { s.record = "" }
+	unknown := func(s *Situation, _ *argo.Set) { s.complete = false }
+	stale := func(s *Situation, _ *argo.Set) { s.current, s.complete = false, false }
+	newer := func(s *Situation, _ *argo.Set) { s.NewerThanRecords = true }
+	released := func(s *Situation, _ *argo.Set) { s.released = true }
+	writing := func(s *Situation, _ *argo.Set) { s.WritesPending = true }
+	braked := func(s *Situation, _ *argo.Set) { s.Braked = true }
+	appPaused := func(s *Situation, _ *argo.Set) { s.Live.Annotations = paused }
+	setPaused := func(_ *Situation, set *argo.Set) { set.Annotations = paused }
+	gone := func(s *Situation, _ *argo.Set) { s.SetDeleted = true }
+	going := func(s *Situation, set *argo.Set) { s.SetDeleted, set.DeletionTimestamp = true, &metav1.Time{} }
+	collectable := func(s *Situation, _ *argo.Set) { s.Collectable = true }
+	orphaned := func(s *Situation, _ *argo.Set) { s.Orphaned = true }
+	type edits []func(*Situation, *argo.Set)
+	for i, c := range []struct {
+		policy string
+		edits  edits
+		want   Decision
+	}{
+		{"", nil, Decision{Wait, Uncounted}},
+		{"", edits{braked}, Decision{Held, Brake}},
+		{"", edits{braked, released}, Decision{Delete, RowGone}},
+		{"", edits{released, writing}, Decision{Wait, WritesPending}},
+		{"", edits{released, newer}, Decision{Wait, RowsUnknown}},
+		{"", edits{closed, unknown, writing, braked}, Decision{Delete, PullClosed}},
+		{"", edits{closed, unknown, newer}, Decision{Wait, RowsUnknown}},
+		{"", edits{closed, setPaused}, Decision{Stay, SetPaused}},
+		{"", edits{given, closed, unknown, writing}, Decision{Move, GivenByAnother}},
+		{"", edits{given, unrecorded}, Decision{Move, GivenByAnother}},
+		{"", edits{given, unrecorded, unknown}, Decision{Wait, RowsUnknown}},
+		{"", edits{given, stale}, Decision{Wait, RowsUnknown}},
+		{"", edits{given, appPaused}, Decision{Stay, ApplicationPaused}},
+		{"create-update", edits{given}, Decision{Move, GivenByAnother}},
+		{"create-only", edits{given}, Decision{Stay, Policy}},
+		{"create-update", edits{closed}, Decision{Stay, Policy}},
+		{"", edits{gone}, Decision{Delete, SetDeleted}},
+		{"", edits{gone, braked}, Decision{Held, Brake}},
+		{"", edits{gone, appPaused}, Decision{Disown, SetDeleted}},
+		{"", edits{going, orphaned}, Decision{Disown, SetDeleted}},
+		{"", edits{going, setPaused}, Decision{Stay, SetPaused}},
+		{"", edits{going, collectable}, Decision{Collect, SetDeleted}},
+		{"create-update", edits{gone}, Decision{Disown, SetDeleted}},
+		{"create-update", edits{going, collectable}, Decision{Disown, SetDeleted}},
+		{"create-update", edits{gone, collectable}, Decision{Collect, SetDeleted}},
+	} {
+		set := &argo.Set{}
+		situation := Situation{Owned: Owned{Live: &Live{}}, record: desired.Removed, current: true, complete: true}
+		for _, edit := range c.edits {
+			edit(&situation, set)
+		}
+		require.Equal(t, c.want, NewRules(set, Settings{Policy: c.policy}).Decide(situation), "case %d", i)
+	}
+}
