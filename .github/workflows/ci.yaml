@@ -20,6 +20,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
+          fetch-depth: 0 # .ci/api compares with the last release
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
