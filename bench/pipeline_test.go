@@ -29,8 +29,8 @@ const (
 	rest = 50 * time.Millisecond
 )
 
-// A site is a running deltaset with one small set, "live", whose events are timed.
-type site struct {
+// An installation is a running deltaset with one small set, "live", whose events are timed.
+type installation struct {
 	b                  *testing.B
 	cluster            *kubetest.Cluster
 	github             *fakegithub.Server
@@ -41,11 +41,11 @@ type site struct {
 	applications       int
 }
 
-func newSite(b *testing.B) *site {
+func newInstallation(b *testing.B) *installation {
 	github, err := fakegithub.New()
 	require.NoError(b, err)
 	b.Cleanup(github.Close)
-	s := &site{b: b, cluster: kubetest.Start(b), github: github, dataDir: b.TempDir()}
+	s := &installation{b: b, cluster: kubetest.Start(b), github: github, dataDir: b.TempDir()}
 	s.namespace = s.cluster.Namespace(b)
 	s.cluster.Apply(b, s.namespace, fmt.Sprintf(`
 apiVersion: v1
@@ -64,7 +64,7 @@ stringData: {webhook.github.secret: %s, token: %s}`, secret, fakegithub.Token))
 	return s
 }
 
-func (s *site) addRepos(org string, count int) {
+func (s *installation) addRepos(org string, count int) {
 	for i := range count {
 		repo := fakegithub.Repo{Branches: map[string]fakegithub.Files{"main": {"app.yaml": ""}}, Pulls: map[int]fakegithub.Pull{}}
 		for number := 1; number <= pullsEach; number++ {
@@ -75,7 +75,7 @@ func (s *site) addRepos(org string, count int) {
 	s.applications += count * pullsEach
 }
 
-func (s *site) addSet(name, org string) {
+func (s *installation) addSet(name, org string) {
 	s.cluster.Apply(s.b, s.namespace, fmt.Sprintf(`
 apiVersion: argoproj.io/v1alpha1
 kind: ApplicationSet
@@ -95,12 +95,12 @@ spec:
       destination: {name: in-cluster, namespace: '{{.repository}}'}`, name, org, s.github.API()))
 }
 
-func (s *site) allCreated() bool {
+func (s *installation) allCreated() bool {
 	return int(s.process.Metric(s.b, "deltaset_writes_total", "outcome=created")) >= s.applications
 }
 
 // settle waits for every Application, and then until the process is idle.
-func (s *site) settle() {
+func (s *installation) settle() {
 	for !s.allCreated() {
 		time.Sleep(500 * time.Millisecond)
 	}
@@ -109,18 +109,18 @@ func (s *site) settle() {
 	}
 }
 
-func (s *site) push(repo string) fakegithub.Delivery {
+func (s *installation) push(repo string) fakegithub.Delivery {
 	return s.github.Edit(repo, func(r *fakegithub.Repo) { r.Pulls[1] = fakegithub.Pull{Rev: r.Pulls[1].Rev + 1} })[0]
 }
 
-func (s *site) post(delivery fakegithub.Delivery) {
+func (s *installation) post(delivery fakegithub.Delivery) {
 	status, err := delivery.Post(s.b.Context(), s.webhook, secret)
 	require.NoError(s.b, err)
 	require.Equal(s.b, 202, status)
 }
 
 // timeEvents returns the times from a webhook to the changed Application, for as long as more says.
-func (s *site) timeEvents(more func(done int) bool) (times []time.Duration) {
+func (s *installation) timeEvents(more func(done int) bool) (times []time.Duration) {
 	for more(len(times)) {
 		delivery := s.push("live/live-0")
 		began := time.Now()
@@ -133,7 +133,7 @@ func (s *site) timeEvents(more func(done int) bool) (times []time.Duration) {
 	return times
 }
 
-func (s *site) timeIdle() []time.Duration {
+func (s *installation) timeIdle() []time.Duration {
 	return s.timeEvents(func(done int) bool { return done < 51 })
 }
 
@@ -142,7 +142,7 @@ func percentile(times []time.Duration, p int) float64 {
 	return times[(len(times)-1)*p/100].Seconds() * 1000
 }
 
-func (s *site) compare(idle, loaded []time.Duration) {
+func (s *installation) compare(idle, loaded []time.Duration) {
 	s.b.ReportMetric(percentile(idle, 50), "alone-p50-ms")
 	s.b.ReportMetric(percentile(loaded, 50), "p50-ms")
 	s.b.ReportMetric(percentile(loaded, 99), "p99-ms")
@@ -155,7 +155,7 @@ func (s *site) compare(idle, loaded []time.Duration) {
 
 // The allocations are those of the deltaset process, with its embedded NATS.
 func BenchmarkPullRequestEvent(b *testing.B) {
-	s := newSite(b)
+	s := newInstallation(b)
 	s.addRepos("big", 99)
 	s.addSet("big", "big")
 	s.settle()
@@ -167,7 +167,7 @@ func BenchmarkPullRequestEvent(b *testing.B) {
 }
 
 func BenchmarkEventAmong1000Sets(b *testing.B) {
-	s := newSite(b)
+	s := newInstallation(b)
 	alone := s.timeIdle()
 	for i := range 999 {
 		name := fmt.Sprint("team", i)
@@ -197,7 +197,7 @@ func inBackground(work func()) func(int) bool {
 }
 
 func BenchmarkEventDuringColdStart(b *testing.B) {
-	s := newSite(b)
+	s := newInstallation(b)
 	s.addRepos("big", 500)
 	alone := s.timeIdle()
 	s.addSet("big", "big")
@@ -210,7 +210,7 @@ func BenchmarkEventDuringColdStart(b *testing.B) {
 
 func BenchmarkEventDuringReplay(b *testing.B) {
 	const repos, eventsEach = 500, 10
-	s := newSite(b)
+	s := newInstallation(b)
 	s.addRepos("big", repos)
 	s.addSet("big", "big")
 	s.settle()

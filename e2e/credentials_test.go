@@ -17,16 +17,16 @@ import (
 	"github.com/deltaset/deltaset/internal/testing/proctest"
 )
 
-func (s *site) serveAsApp(flags ...string) *proctest.Process {
+func (s *installation) serveAsApp(flags ...string) *proctest.Process {
 	key := filepath.Join(s.TempDir(), "key.pem")
 	require.NoError(s, os.WriteFile(key, s.github.AppKey(), 0o600))
 	process := s.serve(append(flags, fmt.Sprint("--github-app-id=", fakegithub.AppID), "--github-app-key-file", key, "--github-api-url", s.github.API())...)
-	s.github.SetHook(process.WebhookURL(s), siteSecret)
+	s.github.SetHook(process.WebhookURL(s), webhookSecret)
 	return process
 }
 
 func TestMissedDeliveriesAreRedelivered(t *testing.T) {
-	s := newSite(t)
+	s := newInstallation(t)
 	s.applySet("previews", s.pullGenerator("shop", ""), "shop-{{.number}}", "{{.head_sha}}")
 	s.serveAsApp("--redelivery-interval=1s")
 	s.waitCondition("previews", argo.ResourcesUpToDate, "")
@@ -39,7 +39,7 @@ func TestMissedDeliveriesAreRedelivered(t *testing.T) {
 }
 
 func TestSuspendedInstallationDeletesNothing(t *testing.T) {
-	s := newSite(t)
+	s := newInstallation(t)
 	s.applySet("services", s.repoGenerator(""), "{{.repository}}", "{{.sha}}")
 	s.serveAsApp()
 	s.waitApps("cart", "shop")
@@ -57,7 +57,7 @@ func TestSuspendedInstallationDeletesNothing(t *testing.T) {
 }
 
 func TestWebhookSecretRotation(t *testing.T) {
-	s := newSite(t)
+	s := newInstallation(t)
 	url := s.serve().WebhookURL(t)
 	delivery := s.pushPull("shop", 1)[0]
 	waitAnswers := func(want map[string]int) {
@@ -69,16 +69,16 @@ func TestWebhookSecretRotation(t *testing.T) {
 			}
 		})
 	}
-	waitAnswers(map[string]int{siteSecret: http.StatusAccepted, "next": http.StatusUnauthorized, "": http.StatusUnauthorized})
-	s.putSecret(s.namespace, argo.MainSecret, "webhook.github.secret.previous", siteSecret)
+	waitAnswers(map[string]int{webhookSecret: http.StatusAccepted, "next": http.StatusUnauthorized, "": http.StatusUnauthorized})
+	s.putSecret(s.namespace, argo.MainSecret, "webhook.github.secret.previous", webhookSecret)
 	s.putSecret(s.namespace, argo.MainSecret, "webhook.github.secret", "next")
-	waitAnswers(map[string]int{siteSecret: http.StatusAccepted, "next": http.StatusAccepted})
+	waitAnswers(map[string]int{webhookSecret: http.StatusAccepted, "next": http.StatusAccepted})
 	s.putSecret(s.namespace, argo.MainSecret, "webhook.github.secret.previous", "")
-	waitAnswers(map[string]int{siteSecret: http.StatusUnauthorized, "next": http.StatusAccepted})
+	waitAnswers(map[string]int{webhookSecret: http.StatusUnauthorized, "next": http.StatusAccepted})
 }
 
 func TestSecretsAreNeverShownOrStored(t *testing.T) {
-	s := newSite(t)
+	s := newInstallation(t)
 	const wrongToken = "a-token-that-github-refuses"
 	s.putSecret(s.namespace, "github", "wrong", wrongToken)
 	s.kube.Apply(t, s.namespace, fmt.Sprintf(`{apiVersion: v1, kind: Secret, metadata: {name: fleet, labels: {%s: repository}},
@@ -113,7 +113,7 @@ func TestSecretsAreNeverShownOrStored(t *testing.T) {
 	}))
 	require.Contains(t, places["the data directory"], "shop-1", "the streams can be searched as text")
 
-	secrets := map[string]bool{siteSecret: true, wrongToken: true, fakegithub.Token: true, strings.Split(string(s.github.AppKey()), "\n")[2]: true}
+	secrets := map[string]bool{webhookSecret: true, wrongToken: true, fakegithub.Token: true, strings.Split(string(s.github.AppKey()), "\n")[2]: true}
 	for _, request := range s.github.Requests() {
 		if _, credential, given := strings.Cut(request.Authorization, " "); given {
 			secrets[credential] = true

@@ -13,7 +13,7 @@ import (
 )
 
 func TestGitHubOutageDeletesNothing(t *testing.T) {
-	s := newSite(t)
+	s := newInstallation(t)
 	s.pushPull("shop", 1)
 	s.pushPull("shop", 2)
 	s.applyPreviews()
@@ -41,7 +41,7 @@ func TestGitHubOutageDeletesNothing(t *testing.T) {
 }
 
 func TestLostAccessIsHeld(t *testing.T) {
-	s := newSite(t)
+	s := newInstallation(t)
 	s.addRepo("acme/blog")
 	s.applyServices()
 	process := s.serve()
@@ -75,7 +75,7 @@ func TestLostAccessIsHeld(t *testing.T) {
 }
 
 func TestBrakeHoldsUntilApproved(t *testing.T) {
-	s := newSite(t)
+	s := newInstallation(t)
 	var many []string
 	for i := range 21 {
 		many = append(many, fmt.Sprint("app-", i))
@@ -105,7 +105,7 @@ func TestBrakeHoldsUntilApproved(t *testing.T) {
 }
 
 func TestPauses(t *testing.T) {
-	s := newSite(t)
+	s := newInstallation(t)
 	s.pushFiles("version: v0", "doomed", "pinned", "spared")
 	s.applyFleet()
 	s.applyServices()
@@ -136,7 +136,7 @@ func TestPauses(t *testing.T) {
 }
 
 func TestBrokenSetsStopNothingElse(t *testing.T) {
-	s := newSite(t)
+	s := newInstallation(t)
 	s.pushFiles("version: v0", "garbled", "doomed")
 	s.applyFleet()
 	s.applyPreviews()

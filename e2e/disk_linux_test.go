@@ -8,7 +8,7 @@ import (
 )
 
 func TestEmbeddedQueueOnAFullDisk(t *testing.T) {
-	tr := newSite(t).startTraffic(4)
+	tr := newInstallation(t).startTraffic(4)
 	process := tr.serve()
 	var usual unix.Rlimit
 	require.NoError(t, unix.Prlimit(process.PID(), unix.RLIMIT_FSIZE, nil, &usual))

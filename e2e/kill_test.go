@@ -13,7 +13,7 @@ import (
 )
 
 func TestKillsLoseNothing(t *testing.T) {
-	tr := newSite(t).startTraffic(1)
+	tr := newInstallation(t).startTraffic(1)
 	for range 8 {
 		process := tr.serve()
 		url := process.WebhookURL(t)
@@ -44,7 +44,7 @@ func TestKillsLoseNothing(t *testing.T) {
 }
 
 func TestNoStartWithoutWebhookSecret(t *testing.T) {
-	s := newSite(t)
+	s := newInstallation(t)
 	s.kube.Delete(t, s.namespace, "Secret", argo.MainSecret)
 	result := proctest.Run(t, s.args("serve", s.queue...)...)
 	require.Equal(t, 2, result.Status)
@@ -52,7 +52,7 @@ func TestNoStartWithoutWebhookSecret(t *testing.T) {
 }
 
 func TestKillRevivesNoReplacedRecord(t *testing.T) {
-	s := newSite(t)
+	s := newInstallation(t)
 	s.pushPull("shop", 1)
 	s.applyPreviews()
 	process := s.serve()

@@ -51,8 +51,8 @@ type natsCluster struct {
 	servers                   []*proctest.Process
 }
 
-// useNATS gives the site an external queue.
-func (s *site) useNATS(size int) *natsCluster {
+// useNATS gives the installation an external queue.
+func (s *installation) useNATS(size int) *natsCluster {
 	n := &natsCluster{t: s.T, dir: s.TempDir(), servers: make([]*proctest.Process, size)}
 	tls, trust := n.issueCertificate(), n.issueCredentials()
 	var clients, routes []string

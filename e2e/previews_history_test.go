@@ -11,7 +11,7 @@ import (
 )
 
 func TestEventsAndExplainNameTheDelivery(t *testing.T) {
-	s := newSite(t)
+	s := newInstallation(t)
 	s.applyPolicy("drafts: skip")
 	s.pushPull("shop", 1)
 	server := s.serve()

@@ -15,17 +15,17 @@ import (
 )
 
 // applyPolicy gives an Application, such as shop-1, for each pull request of acme/shop that a policy lets through.
-func (s *site) applyPolicy(policy string) {
+func (s *installation) applyPolicy(policy string) {
 	s.applySet("previews", s.pullGenerator("shop", siteToken), "shop-{{.number}}", "{{.head_sha}}")
 	s.annotate(argo.KindSet, "previews", argo.PullRequestsAnnotation, &policy)
 }
 
-func (s *site) putShopPull(number int, pull fakegithub.Pull) []fakegithub.Delivery {
+func (s *installation) putShopPull(number int, pull fakegithub.Pull) []fakegithub.Delivery {
 	return s.github.Edit("acme/shop", func(r *fakegithub.Repo) { r.Pulls[number] = pull })
 }
 
 func TestPolicyKeysFollowWebhooks(t *testing.T) {
-	s := newSite(t)
+	s := newInstallation(t)
 	s.applyPolicy("{drafts: skip, forks: skip, excludeLabels: [stale], excludeAuthors: ['dependabot[bot]'], limit: 2}")
 	s.pushPull("shop", 1)
 	s.serve()
@@ -60,7 +60,7 @@ func TestPolicyKeysFollowWebhooks(t *testing.T) {
 }
 
 func TestPolicyPaths(t *testing.T) {
-	s := newSite(t)
+	s := newInstallation(t)
 	s.github.Edit("acme/shop", func(r *fakegithub.Repo) { r.Branches["main"]["services/mail/old.go"] = "package main" })
 	s.applySet("previews", "{matrix: {generators: [{list: {elements: [{service: cart}, {service: mail}]}}, "+s.pullGenerator("shop", siteToken)+"]}}",
 		"{{.service}}-{{.number}}", "{{.head_sha}}")
@@ -75,7 +75,7 @@ func TestPolicyPaths(t *testing.T) {
 }
 
 func TestPolicyIdleFor(t *testing.T) {
-	s := newSite(t)
+	s := newInstallation(t)
 	s.applyPolicy("idleFor: 1h")
 	s.pushPull("shop", 1)
 	s.pushPull("shop", 2)
@@ -89,7 +89,7 @@ func TestPolicyIdleFor(t *testing.T) {
 	s.waitApps("shop-1", "shop-2")
 }
 
-func (s *site) waitPreviewAt(name, commit string) {
+func (s *installation) waitPreviewAt(name, commit string) {
 	s.Helper()
 	proctest.Eventually(s, func(c assert.TestingT) {
 		if app := s.kube.Get(s, s.namespace, argo.KindApplication, name); assert.NotNil(c, app, name) {
@@ -100,7 +100,7 @@ func (s *site) waitPreviewAt(name, commit string) {
 }
 
 func TestPolicyWaitForCheck(t *testing.T) {
-	s := newSite(t)
+	s := newInstallation(t)
 	s.applyPolicy("waitForCheck: build")
 	s.pushPull("shop", 1)
 	server, built := s.serve(), s.github.Head("acme/shop", 1)

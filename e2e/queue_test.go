@@ -34,7 +34,7 @@ func (tr *traffic) requireRecovery(breakQueue, mendQueue func()) {
 }
 
 func TestExternalQueueAwayAndWiped(t *testing.T) {
-	tr := newSite(t).startTraffic(3)
+	tr := newInstallation(t).startTraffic(3)
 	nats := tr.useNATS(1)
 	tr.serve()
 	tr.requireRecovery(nats.servers[0].Kill, func() { nats.start(0) })
@@ -50,7 +50,7 @@ func TestExternalQueueAwayAndWiped(t *testing.T) {
 func TestReplay(t *testing.T) {
 	for _, queue := range []string{"running", "stopped", "external"} {
 		t.Run(queue, func(t *testing.T) {
-			s := newSite(t)
+			s := newInstallation(t)
 			if queue == "external" {
 				s.useNATS(1)
 			}

@@ -22,7 +22,7 @@ func waitLeader(t *testing.T, lease string, among ...*proctest.Process) (leader 
 }
 
 func TestReplicasSurviveKillsAndPauses(t *testing.T) {
-	tr := newSite(t).startTraffic(2)
+	tr := newInstallation(t).startTraffic(2)
 	nats := tr.useNATS(3)
 	shards := 2
 	start := func(stage string) *proctest.Process {

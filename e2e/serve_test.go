@@ -16,7 +16,7 @@ import (
 )
 
 func TestDryRunWritesNothing(t *testing.T) {
-	s := newSite(t)
+	s := newInstallation(t)
 	s.pushFiles("version: v0", "doomed")
 	s.applyFleet()
 	process := s.serve()
@@ -42,7 +42,7 @@ func TestDryRunWritesNothing(t *testing.T) {
 }
 
 func TestSetsInOtherNamespaces(t *testing.T) {
-	s := newSite(t)
+	s := newInstallation(t)
 	team, stranger := s.kube.Namespace(t), s.kube.Namespace(t)
 	s.kube.Patch(t, s.namespace, argo.KindProject, "default", "{spec: {sourceNamespaces: ['*']}}")
 	for _, namespace := range []string{s.namespace, team, stranger} {
@@ -69,7 +69,7 @@ func TestSetsInOtherNamespaces(t *testing.T) {
 }
 
 func TestStatusEventsAndRefresh(t *testing.T) {
-	s := newSite(t)
+	s := newInstallation(t)
 	s.pushFiles("version: v0", "doomed")
 	s.applyFleet()
 	s.serve()
@@ -102,7 +102,7 @@ func TestStatusEventsAndRefresh(t *testing.T) {
 }
 
 func TestPushesAreForwarded(t *testing.T) {
-	s := newSite(t)
+	s := newInstallation(t)
 	type relay struct{ signature, body string }
 	relayed := make(chan relay, 10)
 	argocd := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
@@ -118,7 +118,7 @@ func TestPushesAreForwarded(t *testing.T) {
 	require.Equal(t, http.StatusUnauthorized, status)
 	push := s.pushFiles("version: v1", "base")
 	s.deliver(push)
-	sent, err := push[0].Request(t.Context(), url, siteSecret)
+	sent, err := push[0].Request(t.Context(), url, webhookSecret)
 	require.NoError(t, err)
 	select {
 	case got := <-relayed:

@@ -23,7 +23,7 @@ spec:
 `, name, generator, appName, metadata, revision)
 }
 
-func (s *site) applySet(name, generator, appName, revision string) {
+func (s *installation) applySet(name, generator, appName, revision string) {
 	s.Helper()
 	s.sets[name] = setManifest(name, generator, appName, revision, "")
 	s.kube.Apply(s, s.namespace, s.sets[name])
@@ -31,25 +31,25 @@ func (s *site) applySet(name, generator, appName, revision string) {
 
 const siteToken = "tokenRef: {secretName: github, key: token}"
 
-func (s *site) repoGenerator(credential string) string {
+func (s *installation) repoGenerator(credential string) string {
 	return fmt.Sprintf("{scmProvider: {cloneProtocol: https, github: {organization: acme, api: %q, %s}}}", s.github.API(), credential)
 }
 
-func (s *site) pullGenerator(repo, credential string) string {
+func (s *installation) pullGenerator(repo, credential string) string {
 	return fmt.Sprintf("{pullRequest: {github: {owner: acme, repo: %q, api: %q, %s}}}", repo, s.github.API(), credential)
 }
 
-func (s *site) fileGenerator() string {
+func (s *installation) fileGenerator() string {
 	return fmt.Sprintf(`{git: {repoURL: "%s/ops/fleet.git", revision: main, files: [{path: "apps/*.yaml"}]}}`, s.github.URL())
 }
 
 // applyServices gives an Application, such as shop, for each repository of acme.
-func (s *site) applyServices() {
+func (s *installation) applyServices() {
 	s.applySet("services", s.repoGenerator(siteToken), "{{.repository}}", "{{.sha}}")
 }
 
 // applyPreviews gives an Application, such as shop-1, for each pull request in acme.
-func (s *site) applyPreviews() {
+func (s *installation) applyPreviews() {
 	matrix := fmt.Sprintf("{matrix: {generators: [%s, %s]}}", s.repoGenerator(siteToken), s.pullGenerator("{{.repository}}", siteToken))
 	s.applySet("previews", matrix, "{{.repository}}-{{.number}}", "{{.head_sha}}")
 }
@@ -57,23 +57,25 @@ func (s *site) applyPreviews() {
 const fleetName = `{{.path.filename | trimSuffix ".yaml"}}`
 
 // applyFleet gives an Application, such as base, for each file in ops/fleet.
-func (s *site) applyFleet() { s.applySet("fleet", s.fileGenerator(), fleetName, "{{.version}}") }
+func (s *installation) applyFleet() {
+	s.applySet("fleet", s.fileGenerator(), fleetName, "{{.version}}")
+}
 
-func (s *site) addRepo(name string) []fakegithub.Delivery {
+func (s *installation) addRepo(name string) []fakegithub.Delivery {
 	return s.github.Set(name, fakegithub.Repo{Branches: map[string]fakegithub.Files{"main": {"README.md": name}}})
 }
 
 // pushPull opens a pull request, or pushes to it if it is open.
-func (s *site) pushPull(repo string, number int) []fakegithub.Delivery {
+func (s *installation) pushPull(repo string, number int) []fakegithub.Delivery {
 	return s.github.Edit("acme/"+repo, func(r *fakegithub.Repo) { r.Pulls[number] = fakegithub.Pull{Rev: r.Pulls[number].Rev + 1} })
 }
 
-func (s *site) closePull(repo string, number int) []fakegithub.Delivery {
+func (s *installation) closePull(repo string, number int) []fakegithub.Delivery {
 	return s.github.Edit("acme/"+repo, func(r *fakegithub.Repo) { delete(r.Pulls, number) })
 }
 
 // pushFiles gives some of the fleet's files the same content in one commit, or removes them if that is empty.
-func (s *site) pushFiles(content string, names ...string) []fakegithub.Delivery {
+func (s *installation) pushFiles(content string, names ...string) []fakegithub.Delivery {
 	return s.github.Edit("ops/fleet", func(r *fakegithub.Repo) {
 		for _, name := range names {
 			path := "apps/" + name + ".yaml"

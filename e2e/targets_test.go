@@ -14,7 +14,7 @@ import (
 )
 
 func TestTwoClusters(t *testing.T) {
-	s := newSite(t)
+	s := newInstallation(t)
 	east := kubetest.Start(t)
 	east.Apply(t, "", "{apiVersion: v1, kind: Namespace, metadata: {name: "+s.namespace+"}}")
 	kubeconfig, err := os.ReadFile(east.Kubeconfig)

@@ -20,7 +20,7 @@ import (
 // traffic is a seeded stream of changes on GitHub. It never uses a name twice, so an Application
 // that is created twice was either deleted by mistake or revived.
 type traffic struct {
-	*site
+	*installation
 	random       *rand.Rand
 	serial       int
 	pulls, files []int
@@ -30,8 +30,8 @@ type traffic struct {
 	creations map[string]int
 }
 
-func (s *site) startTraffic(seed uint64) *traffic {
-	tr := &traffic{site: s, random: rand.New(rand.NewPCG(seed, 0)), creations: map[string]int{}}
+func (s *installation) startTraffic(seed uint64) *traffic {
+	tr := &traffic{installation: s, random: rand.New(rand.NewPCG(seed, 0)), creations: map[string]int{}}
 	watcher, err := s.kube.Resource(s, s.namespace, argo.KindApplication).Watch(s.Context(), metav1.ListOptions{ResourceVersion: "0"})
 	require.NoError(s, err)
 	go func() {

@@ -12,7 +12,7 @@ import (
 	"github.com/deltaset/deltaset/internal/fact"
 )
 
-// An Event is a webhook reduced to where to look. docs/reliability.md lists its fields.
+// An Event is a webhook reduced to where to look. The type that it is defined by describes its fields.
 type Event fact.Event
 
 // DeletesRepo reports whether the event announces that its repository was deleted.

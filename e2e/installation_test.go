@@ -19,10 +19,10 @@ import (
 	"github.com/deltaset/deltaset/internal/testing/proctest"
 )
 
-const siteSecret = "the-webhook-secret-of-this-site"
+const webhookSecret = "the-webhook-secret-of-this-installation"
 
-// A site is one installation: Argo CD's namespace, a GitHub and a queue.
-type site struct {
+// An installation is Argo CD's namespace, a GitHub and a queue.
+type installation struct {
 	*testing.T
 	kube      *kubetest.Cluster
 	namespace string
@@ -33,15 +33,15 @@ type site struct {
 	sets      map[string]string
 }
 
-// newSite makes the test parallel. Its GitHub has acme/shop, acme/cart and ops/fleet, with no pull requests.
-func newSite(t *testing.T) *site {
+// newInstallation makes the test parallel. Its GitHub has acme/shop, acme/cart and ops/fleet, with no pull requests.
+func newInstallation(t *testing.T) *installation {
 	t.Parallel()
 	github, err := fakegithub.New()
 	require.NoError(t, err)
 	t.Cleanup(github.Close)
-	s := &site{T: t, kube: kubetest.Shared(t), github: github, queue: []string{"--data-dir", t.TempDir()}, sets: map[string]string{}}
+	s := &installation{T: t, kube: kubetest.Shared(t), github: github, queue: []string{"--data-dir", t.TempDir()}, sets: map[string]string{}}
 	s.namespace = s.kube.Namespace(t)
-	s.putSecret(s.namespace, argo.MainSecret, "webhook.github.secret", siteSecret)
+	s.putSecret(s.namespace, argo.MainSecret, "webhook.github.secret", webhookSecret)
 	s.putSecret(s.namespace, "github", "token", fakegithub.Token)
 	s.addRepo("acme/shop")
 	s.addRepo("acme/cart")
@@ -49,40 +49,40 @@ func newSite(t *testing.T) *site {
 	return s
 }
 
-func (s *site) putSecret(namespace, name, key, value string) {
+func (s *installation) putSecret(namespace, name, key, value string) {
 	s.kube.Apply(s, namespace, fmt.Sprintf("{apiVersion: v1, kind: Secret, metadata: {name: %s}, stringData: {%s: %q}}", name, key, value))
 }
 
-func (s *site) args(command string, flags ...string) []string {
+func (s *installation) args(command string, flags ...string) []string {
 	return slices.Concat([]string{command, "--kubeconfig", s.kube.Kubeconfig, "--namespace", s.namespace}, flags)
 }
 
-// stage starts a command on the site's queue, and waits until it is ready.
-func (s *site) stage(command string, flags ...string) *proctest.Process {
+// stage starts a command on the installation's queue, and waits until it is ready.
+func (s *installation) stage(command string, flags ...string) *proctest.Process {
 	s.Helper()
 	return proctest.Start(s, s.args(command, slices.Concat(s.queue, flags)...)...)
 }
 
-func (s *site) serve(flags ...string) *proctest.Process {
+func (s *installation) serve(flags ...string) *proctest.Process {
 	s.Helper()
 	s.receivers = []*proctest.Process{s.stage("serve", flags...)}
 	return s.receivers[0]
 }
 
-func (s *site) loseQueue() { s.queue = []string{"--data-dir", s.TempDir()} }
+func (s *installation) loseQueue() { s.queue = []string{"--data-dir", s.TempDir()} }
 
-func (s *site) approve(set string) {
+func (s *installation) approve(set string) {
 	s.Helper()
 	require.Contains(s, proctest.Output(s, s.args("approve", set, "--yes")...), "deletions approved")
 }
 
 // post returns the status of the answer, or 0 if there was none.
-func (s *site) post(url string, delivery fakegithub.Delivery) int {
-	status, _ := delivery.Post(s.Context(), url, siteSecret)
+func (s *installation) post(url string, delivery fakegithub.Delivery) int {
+	status, _ := delivery.Post(s.Context(), url, webhookSecret)
 	return status
 }
 
-func (s *site) deliver(deliveries []fakegithub.Delivery) {
+func (s *installation) deliver(deliveries []fakegithub.Delivery) {
 	s.Helper()
 	require.NotEmpty(s, deliveries)
 	for _, delivery := range deliveries {
@@ -95,7 +95,7 @@ type storedEvent struct {
 	Outcomes           []struct{ Application, Result string }
 }
 
-func (s *site) events(flags ...string) (events []storedEvent) {
+func (s *installation) events(flags ...string) (events []storedEvent) {
 	s.Helper()
 	for line := range strings.Lines(proctest.Output(s, slices.Concat([]string{"events", "-o", "json"}, s.queue, flags)...)) {
 		var event storedEvent
@@ -105,7 +105,7 @@ func (s *site) events(flags ...string) (events []storedEvent) {
 	return events
 }
 
-func (s *site) requireStored(accepted []string) {
+func (s *installation) requireStored(accepted []string) {
 	s.Helper()
 	var stored []string
 	for _, event := range s.events() {
@@ -115,9 +115,9 @@ func (s *site) requireStored(accepted []string) {
 	require.Subset(s, stored, accepted, "an accepted delivery is not in the queue")
 }
 
-func (s *site) counts() kubetest.Counts { return s.kube.Counts(s, s.namespace) }
+func (s *installation) counts() kubetest.Counts { return s.kube.Counts(s, s.namespace) }
 
-func (s *site) waitApps(names ...string) {
+func (s *installation) waitApps(names ...string) {
 	s.Helper()
 	waitAppsIn(s.T, s.kube, s.namespace, names...)
 }
@@ -131,7 +131,7 @@ func waitAppsIn(t *testing.T, kube *kubetest.Cluster, namespace string, names ..
 }
 
 // waitFresh waits until the Applications are those that `deltaset render` gives.
-func (s *site) waitFresh() {
+func (s *installation) waitFresh() {
 	s.Helper()
 	sets := strings.Join(slices.Collect(maps.Values(s.sets)), "\n---\n")
 	result := proctest.Command{Args: s.args("render", "-o", "json", "-"), Stdin: sets}.Run(s)
@@ -152,7 +152,7 @@ func (s *site) waitFresh() {
 	})
 }
 
-func (s *site) liveSet(name string) *argo.Set {
+func (s *installation) liveSet(name string) *argo.Set {
 	s.Helper()
 	encoded, err := s.kube.Get(s, s.namespace, argo.KindSet, name).MarshalJSON()
 	require.NoError(s, err)
@@ -162,7 +162,7 @@ func (s *site) liveSet(name string) *argo.Set {
 }
 
 // waitCondition waits until a set's condition is true and its message has some words.
-func (s *site) waitCondition(set, kind, words string) {
+func (s *installation) waitCondition(set, kind, words string) {
 	s.Helper()
 	proctest.Eventually(s, func(c assert.TestingT) {
 		live := s.liveSet(set)
@@ -172,14 +172,14 @@ func (s *site) waitCondition(set, kind, words string) {
 }
 
 // annotate sets an annotation, or removes it if the value is nil.
-func (s *site) annotate(kind, name, key string, value *string) {
+func (s *installation) annotate(kind, name, key string, value *string) {
 	s.Helper()
 	encoded, _ := json.Marshal(value)
 	s.kube.Patch(s, s.namespace, kind, name, fmt.Sprintf(`{"metadata": {"annotations": {%q: %s}}}`, key, encoded))
 }
 
 // refresh waits until a set has read everything again and written what came of it.
-func (s *site) refresh(set string) {
+func (s *installation) refresh(set string) {
 	s.Helper()
 	s.annotate(argo.KindSet, set, argo.RefreshAnnotation, new("true"))
 	proctest.Eventually(s, func(c assert.TestingT) {
