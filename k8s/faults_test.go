@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -47,11 +48,13 @@ func (h *harness) awaitRecords(count int) {
 }
 
 // addEast makes the test's own API server a target too.
-func (h *harness) addEast() {
-	kubeconfig, err := os.ReadFile(h.kube.Kubeconfig)
+func (h *harness) addEast() { h.addEastFor(h.kube.Kubeconfig, h.namespace) }
+
+func (h *harness) addEastFor(file, namespaces string) {
+	kubeconfig, err := os.ReadFile(file)
 	require.NoError(h, err)
 	h.kube.Apply(h, h.namespace, fmt.Sprintf(`{apiVersion: v1, kind: Secret, metadata: {name: east, labels: {%s: east}},
-		stringData: {kubeconfig: %q, namespaces: %s}}`, argo.TargetAnnotation, kubeconfig, h.namespace))
+		stringData: {kubeconfig: %q, namespaces: %q}}`, argo.TargetAnnotation, kubeconfig, namespaces))
 	h.load()
 }
 
@@ -106,9 +109,18 @@ func TestHoldOutlivesTheAbsenceOfItsTarget(t *testing.T) {
 	require.Equal(t, before, plan.HoldOf(h.set()))
 	require.Len(t, h.paths(), 51)
 
+	// No namespace has such a name, so the target is only ever listed in part.
+	h.addEastFor(h.kube.Kubeconfig, h.namespace+", no%such")
+	for i := range 5 {
+		h.store(numbered("near-%d", i+1, "a"))
+		h.awaitSet("a sweep", func(set *argo.Set) bool { return h.app(fmt.Sprint("near-", i)) != nil })
+		time.Sleep(200 * time.Millisecond)
+		require.Equal(t, before, plan.HoldOf(h.set()))
+	}
+
 	h.removeEast()
 	h.kube.Patch(t, h.namespace, argo.KindSet, "set", `{metadata: {annotations: {deltaset.io/approved: `+before.ID+`}}}`)
-	h.awaitRecords(30)
+	h.awaitRecords(35)
 }
 
 func TestTwoSetsSwapApplicationsWithoutDeletingThem(t *testing.T) {

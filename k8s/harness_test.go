@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/clock"
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/metrics"
@@ -42,7 +43,8 @@ type harness struct {
 	queue  *queue.Queue
 	claim  *queue.Claim
 	apps   *faultyApplications
-	// comments is for the next start.
+	// comments and clock are for the next start.
+	clock    clock.Clock
 	comments Comments
 	// beforeSetPatch, if set at the next start, is called before each write to a set.
 	beforeSetPatch func(context.Context, *argo.Set)
@@ -111,7 +113,7 @@ func (h *harness) start(writes int) {
 	require.NoError(h, err)
 	h.apps = &faultyApplications{Applications: apps, t: h.T, writesLeft: writes, reread: map[string]int{}, stop: cancel, stopped: ctx.Done()}
 	config := WriterConfig{
-		Inputs: h.inputs, Applications: h.apps, Sets: hookedSets{sets, h.beforeSetPatch}, Comments: h.comments, Parallel: 4, Metrics: metrics.New(nil),
+		Inputs: h.inputs, Applications: h.apps, Sets: hookedSets{sets, h.beforeSetPatch}, Comments: h.comments, Clock: h.clock, Parallel: 4, Metrics: metrics.New(nil),
 		Settings: plan.Settings{PolicyOverride: true, BrakeCount: 20, BrakePercent: 50},
 	}
 	var running sync.WaitGroup

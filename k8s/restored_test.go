@@ -9,6 +9,7 @@ import (
 
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/plan"
+	"github.com/deltaset/deltaset/internal/testing/clocktest"
 )
 
 func TestRestoredQueueSparesApplicationsThatItHasNotSeen(t *testing.T) {
@@ -31,4 +32,27 @@ spec: {source: {path: a}}`)
 
 	h.store(nil) // a running worker does not want it either
 	h.converge()
+}
+func TestRestoredQueueLetsTheWorkerSpeakForAnApplicationThatMayHaveMoved(t *testing.T) {
+	h := newHarness(t, "").with(map[string]any{"feed": "a"})
+	h.stop()
+	owner, err := json.Marshal(plan.OwnerReference(h.set()))
+	require.NoError(t, err)
+	h.kube.Apply(t, h.namespace, `apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: moved, ownerReferences: [`+string(owner)+`]}
+spec: {source: {path: a}}`)
+	h.store(map[string]any{"feed": desired.Removed})
+
+	now := clocktest.New()
+	h.clock = now
+	h.start(0)
+	h.await("the removal that the queue does know of", func() bool { now.Step(time.Second / 100); return h.app("feed") == nil })
+	h.await("its record to expire", func() bool {
+		now.Step(time.Second / 100)
+		records, err := h.queue.Records(t.Context(), string(h.set().UID))
+		return err == nil && len(records) == 0
+	})
+	require.NotNil(t, h.app("moved"))
+	h.await("the end of the worker's time", func() bool { now.Step(time.Minute); return h.app("moved") == nil })
 }

@@ -56,7 +56,7 @@ type Owned struct {
 	GivenByAnother bool
 	// WritesPending says that the set has others to write there, any of which may be its replacement.
 	WritesPending bool
-	// NewerThanRecords says that it was created after the records were stored, so they cannot speak for it.
+	// NewerThanRecords says that the set may have got it after the records were stored, so they cannot speak for it.
 	NewerThanRecords bool
 }
 

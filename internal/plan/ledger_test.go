@@ -276,3 +276,14 @@ func TestForecastIsWhatARunningWriterDecides(t *testing.T) {
 		require.Equal(t, b.remove(0, gone), [2]int{counts[Delete], counts[Held]}, "%d gone", gone)
 	}
 }
+
+func TestGrowthElsewhereDoesNotDiluteWhatATargetTurnsOutToHold(t *testing.T) {
+	for count, want := range map[int][2]int{20: deleted(20), 21: held(21)} {
+		b := newBooks(100)
+		for i := range count {
+			name := fmt.Sprint("old-", i)
+			b.live[desired.Key{Target: "east", Name: name}] = &Live{ObjectMeta: metav1.ObjectMeta{UID: types.UID(name)}}
+		}
+		require.Equal(t, want, b.carryOut())
+	}
+}

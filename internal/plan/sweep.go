@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -19,7 +18,7 @@ func (l *Ledger) Sweep(rules *Rules, owned []Owned, now time.Time) {
 		return
 	}
 	var held, uncounted []HeldApplication
-	released, size, unrecorded := map[desired.Key]types.UID{}, 0, 0
+	released, sizes, unrecorded := map[desired.Key]types.UID{}, map[string]int{}, map[string]int{}
 	for _, app := range owned {
 		if uid, passed := l.released[app.Key]; passed && uid == app.Live.UID {
 			released[app.Key] = uid
@@ -27,7 +26,7 @@ func (l *Ledger) Sweep(rules *Rules, owned []Owned, now time.Time) {
 		}
 		isNew := l.brake.created[app.Key] && l.Wants(app.Key)
 		if !app.Live.Terminating() && !isNew {
-			size++
+			sizes[app.Target]++
 		}
 		if l.Wants(app.Key) {
 			continue
@@ -38,11 +37,11 @@ func (l *Ledger) Sweep(rules *Rules, owned []Owned, now time.Time) {
 		case decision.Reason == Uncounted:
 			uncounted = append(uncounted, HeldApplication{app.Key, app.Live.UID, Brake})
 			if l.Entries[app.Key].Record == nil {
-				unrecorded++
+				unrecorded[app.Target]++
 			}
 		}
 	}
-	if !l.brake.admits(rules.settings, len(uncounted), size, unrecorded, now) {
+	if !l.brake.admits(rules.settings, len(uncounted), sizes, unrecorded, now) {
 		held, uncounted = append(held, uncounted...), nil
 	}
 	l.hold = newHold(held, rules.settings, cmp.Or(l.Hold(rules).Since, metav1.NewTime(now)))
@@ -53,33 +52,6 @@ func (l *Ledger) Sweep(rules *Rules, owned []Owned, now time.Time) {
 		released[app.Key] = app.UID
 	}
 	l.released = released
-}
-
-// brakeWindow is how long a deletion counts towards the brake.
-const brakeWindow = 10 * time.Minute
-
-// A brake stops a mass deletion.
-type brake struct {
-	// baseline is the size of the set when nothing was last waiting to go, so that new Applications dilute nothing.
-	baseline int
-	// created holds what was made between a place coming into sight and the next sweep, when there is no true baseline.
-	created map[desired.Key]bool
-	recent  []time.Time
-}
-
-// admits counts more deletions, unless they are too many. The baseline lacks the unrecorded ones among them.
-func (b *brake) admits(settings Settings, more, size, unrecorded int, now time.Time) bool {
-	b.created = nil
-	b.recent = slices.DeleteFunc(b.recent, func(deleted time.Time) bool { return now.Sub(deleted) > brakeWindow })
-	if b.baseline > 0 {
-		size = min(size, b.baseline+unrecorded)
-	}
-	deletions := len(b.recent) + more
-	if deletions > settings.BrakeCount && deletions*100 > (size+len(b.recent))*settings.BrakePercent {
-		return false
-	}
-	b.recent = append(b.recent, slices.Repeat([]time.Time{now}, more)...)
-	return true
 }
 
 // Forecast returns what a running writer would decide, were these its set's records, of each owned Application

@@ -27,7 +27,7 @@ func (w *writer) describe(s *setState, key desired.Key, live *plan.Live) plan.Ow
 	app := plan.Owned{Key: key, Live: live}
 	if !s.ledger.Wants(key) {
 		app.GivenByAnother = len(w.givers(live.Namespace, key)) > 0
-		app.WritesPending, app.NewerThanRecords = len(s.unwritten[key.Target]) > 0, s.predates(live)
+		app.WritesPending, app.NewerThanRecords = len(s.unwritten[key.Target]) > 0, w.predates(s, key, live)
 	}
 	return app
 }
@@ -63,15 +63,11 @@ func (j *job) decide(set *metav1.ObjectMeta) plan.Action {
 		s.sweepDue = true
 		w.scheduleStatus(s)
 	case plan.Move:
-		w.enqueueGivers(j.live.Namespace, j.key)
+		for _, giver := range w.givers(j.live.Namespace, j.key) {
+			w.enqueue(giver, j.key, false)
+		}
 	}
 	return action
-}
-
-func (w *writer) enqueueGivers(namespace string, key desired.Key) {
-	for _, giver := range w.givers(namespace, key) {
-		w.enqueue(giver, key, false)
-	}
 }
 
 // enqueueOwner follows the end of a record, for which another set may have kept the Application.
@@ -172,7 +168,8 @@ func (w *writer) sweep(s *setState) {
 	s.sweepDue = false
 	owned := w.owned(s)
 	for _, held := range before.Applications {
-		if t := w.targetOf(s, held.Key); t == nil || !t.synced { // out of sight is not gone
+		t := w.targetOf(s, held.Key)
+		if t == nil || !t.synced && t.ownedBy(set)[held.Name] == nil { // out of sight is not gone
 			owned = append(owned, plan.Owned{Key: held.Key, Live: &plan.Live{ObjectMeta: metav1.ObjectMeta{UID: held.UID}}})
 		}
 	}
@@ -185,8 +182,6 @@ func (w *writer) sweep(s *setState) {
 			s.sweepDue = true
 		case decision.Reason == plan.RowGone && !failed:
 			w.enqueue(s, app.Key, false)
-		case decision.Action == plan.Move:
-			w.enqueueGivers(set.Namespace, app.Key)
 		case decision.Action == plan.Held && holdChanged && entry.Record != nil:
 			w.Queue.Report(queue.Outcome{
 				Delivery: entry.Cause.Delivery, Set: set.Key(), Application: app.String(), Result: queue.Held,

@@ -1,8 +1,11 @@
 package writer
 
 import (
+	"context"
 	"time"
 
+	"github.com/deltaset/deltaset/internal/clock"
+	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/plan"
 	"github.com/deltaset/deltaset/queue"
 )
@@ -37,8 +40,24 @@ func (w *writer) trackAge(s *setState, u queue.Update) {
 	}
 }
 
-func (s *recordAge) predates(live *plan.Live) bool {
-	return !s.restoredAt.IsZero() && live.CreationTimestamp.After(s.restoredAt)
+// predates reports whether the records may be from before the set had an Application. One that moved to it shows no
+// sign of when it did, so without a record it waits for the worker.
+func (w *writer) predates(s *setState, key desired.Key, live *plan.Live) bool {
+	mayHaveMoved := s.ledger.Entries[key].Record == nil && w.awaitsWorker(s, 0)
+	return !s.restoredAt.IsZero() && (mayHaveMoved || live.CreationTimestamp.After(s.restoredAt))
+}
+
+func (w *writer) endWorkerGrace(ctx context.Context) {
+	if !clock.Sleep(ctx, w.Clock, workerGrace-w.Clock.Since(w.started)) {
+		return
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, s := range w.byName {
+		if !s.confirmed {
+			w.enqueueAll(s)
+		}
+	}
 }
 
 func (w *writer) awaitsWorker(s *setState, sequence uint64) bool {

@@ -1,7 +1,6 @@
 package writer
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
@@ -157,63 +156,4 @@ func (w *writer) statusPatch(shown snapshot) []byte {
 	}
 	patch, _ := json.Marshal(map[string]any{"metadata": map[string]any{"uid": set.UID}, "status": status})
 	return patch
-}
-
-// metadataPatch takes away the finalizers and the refresh annotation that have done their work.
-func (w *writer) metadataPatch(s *setState) []byte {
-	set := s.rules.Set
-	if _, asked := set.Annotations[argo.RefreshAnnotation]; asked && s.ledger.Summary.Refreshed && s.writesEndedOrFail() {
-		return plan.MetadataPatch(&set.ObjectMeta, "annotations", map[string]any{argo.RefreshAnnotation: nil})
-	}
-	terminating := set.DeletionTimestamp != nil
-	if !terminating && !slices.Contains(set.Finalizers, targetsFinalizer) || plan.Paused(&set.ObjectMeta) {
-		return nil
-	}
-	inTargets := !w.targetsSynced(set) || !terminating && !s.ledger.Complete(set)
-	for _, app := range w.owned(s) {
-		if app.Target == "" && s.decide(app).Action == plan.Disown {
-			return nil
-		}
-		inTargets = inTargets || app.Target != "" && !app.Live.Terminating()
-	}
-	for key, entry := range s.ledger.Entries {
-		inTargets = inTargets || !terminating && key.Target != "" && (entry.State.Wanted() || w.targetOf(s, key) != nil)
-	}
-	// Argo CD's controller takes its own finalizer off a set that is being deleted, and nothing else would.
-	kept := slices.DeleteFunc(slices.Clone(set.Finalizers), func(name string) bool {
-		return name == targetsFinalizer && !inTargets || name == argo.ResourcesFinalizer && terminating
-	})
-	if len(kept) == len(set.Finalizers) {
-		return nil
-	}
-	return plan.MetadataPatch(&set.ObjectMeta, "finalizers", kept)
-}
-
-func (w *writer) updateMetrics(s *setState) {
-	set, m := s.rules.Set, w.Metrics
-	status := cmp.Or(s.condition(argo.ResourcesUpToDate).Reason, "Unknown")
-	labels := []string{set.Namespace, set.Name}
-	for _, key := range m.SetLabelKeys {
-		labels = append(labels, set.Labels[key])
-	}
-	if shown := append(slices.Clone(labels), status); !slices.Equal(shown, s.shownLabels) {
-		if s.shownLabels != nil {
-			m.ForgetSet(set.Namespace, set.Name)
-		}
-		s.shownLabels = shown
-		m.SetInfo.WithLabelValues(set.Namespace, set.Name, status).Set(1)
-		if len(m.SetLabelKeys) > 0 {
-			m.SetLabels.WithLabelValues(labels...).Set(1)
-		}
-	}
-	owned := 0
-	for _, t := range w.targets {
-		owned += len(t.ownedBy(set))
-	}
-	m.SetOwned.WithLabelValues(set.Namespace, set.Name).Set(float64(owned))
-	m.Held.WithLabelValues(set.Namespace, set.Name).Set(float64(s.ledger.Hold(s.rules).Count))
-	m.Frozen.WithLabelValues(set.Namespace, set.Name).Set(float64(s.ledger.Summary.ProblemCount))
-	if w.DryRun {
-		m.Differences.WithLabelValues(set.Namespace, set.Name).Set(float64(w.lastingDifferences(s)))
-	}
 }

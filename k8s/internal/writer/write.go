@@ -3,7 +3,6 @@ package writer
 import (
 	"context"
 	"errors"
-	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -14,9 +13,6 @@ import (
 	"github.com/deltaset/deltaset/internal/plan"
 	"github.com/deltaset/deltaset/queue"
 )
-
-// targetsFinalizer keeps a set until its Applications in other clusters, which no garbage collector reaches, are gone.
-const targetsFinalizer = "deltaset.io/targets"
 
 var (
 	errOutdated = errors.New("the set or the Application may have changed since it was seen")
@@ -170,18 +166,6 @@ func (j *job) apply(ctx context.Context) error {
 func (j *job) patch(ctx context.Context, patch []byte) error {
 	_, err := j.t.apps.Patch(ctx, j.live, patch)
 	return j.wrote(queue.Updated, outdatedIfGone(err))
-}
-
-func (j *job) addFinalizer(ctx context.Context) error {
-	if j.key.Target == "" || slices.Contains(j.rules.Set.Finalizers, targetsFinalizer) {
-		return nil
-	}
-	meta, err := j.confirmSets(ctx, j.rules.Set)
-	if err != nil || slices.Contains(meta.Finalizers, targetsFinalizer) {
-		return err
-	}
-	patch := plan.MetadataPatch(meta, "finalizers", append(meta.Finalizers, targetsFinalizer))
-	return j.w.Sets.Patch(ctx, j.rules.Set, patch)
 }
 
 // confirmSets reads those sets that are not nil past the cache, and returns the metadata of the last.

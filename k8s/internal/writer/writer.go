@@ -64,6 +64,7 @@ func (w *writer) run(ctx context.Context) error {
 		w.running.Go(func() { work(w.statuses, func(set objectName) error { return w.updateStatus(ctx, set) }) })
 	}
 	w.running.Go(func() { w.dropAbsentSets(ctx) })
+	w.running.Go(func() { w.endWorkerGrace(ctx) })
 	unsubscribe := w.Inputs.Subscribe(func(change inputs.Change) {
 		w.mu.Lock()
 		defer w.mu.Unlock()

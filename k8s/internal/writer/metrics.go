@@ -1,0 +1,37 @@
+package writer
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/deltaset/deltaset/internal/argo"
+)
+
+func (w *writer) updateMetrics(s *setState) {
+	set, m := s.rules.Set, w.Metrics
+	status := cmp.Or(s.condition(argo.ResourcesUpToDate).Reason, "Unknown")
+	labels := []string{set.Namespace, set.Name}
+	for _, key := range m.SetLabelKeys {
+		labels = append(labels, set.Labels[key])
+	}
+	if shown := append(slices.Clone(labels), status); !slices.Equal(shown, s.shownLabels) {
+		if s.shownLabels != nil {
+			m.ForgetSet(set.Namespace, set.Name)
+		}
+		s.shownLabels = shown
+		m.SetInfo.WithLabelValues(set.Namespace, set.Name, status).Set(1)
+		if len(m.SetLabelKeys) > 0 {
+			m.SetLabels.WithLabelValues(labels...).Set(1)
+		}
+	}
+	owned := 0
+	for _, t := range w.targets {
+		owned += len(t.ownedBy(set))
+	}
+	m.SetOwned.WithLabelValues(set.Namespace, set.Name).Set(float64(owned))
+	m.Held.WithLabelValues(set.Namespace, set.Name).Set(float64(s.ledger.Hold(s.rules).Count))
+	m.Frozen.WithLabelValues(set.Namespace, set.Name).Set(float64(s.ledger.Summary.ProblemCount))
+	if w.DryRun {
+		m.Differences.WithLabelValues(set.Namespace, set.Name).Set(float64(w.lastingDifferences(s)))
+	}
+}
