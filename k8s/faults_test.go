@@ -113,7 +113,7 @@ func TestHoldOutlivesTheAbsenceOfItsTarget(t *testing.T) {
 	h.addEastFor(h.kube.Kubeconfig, h.namespace+", no%such")
 	for i := range 5 {
 		h.store(numbered("near-%d", i+1, "a"))
-		h.awaitSet("a sweep", func(set *argo.Set) bool { return h.app(fmt.Sprint("near-", i)) != nil })
+		h.awaitSet("a sweep", func(*argo.Set) bool { return h.app(fmt.Sprint("near-", i)) != nil })
 		time.Sleep(200 * time.Millisecond)
 		require.Equal(t, before, plan.HoldOf(h.set()))
 	}
