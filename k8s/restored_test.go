@@ -17,12 +17,7 @@ func TestRestoredQueueSparesApplicationsThatItHasNotSeen(t *testing.T) {
 	h.stop()
 	h.store(map[string]any{"feed": desired.Removed})
 	time.Sleep(1100 * time.Millisecond) // creation times are in whole seconds
-	owner, err := json.Marshal(plan.OwnerReference(h.set()))
-	require.NoError(t, err)
-	h.kube.Apply(t, h.namespace, `apiVersion: argoproj.io/v1alpha1
-kind: Application
-metadata: {name: later, ownerReferences: [`+string(owner)+`]}
-spec: {source: {path: a}}`)
+	h.createOwned("later")
 
 	h.start(0)
 	h.await("the removal that the queue does know of", func() bool { return h.paths()["feed"] == "" })
@@ -36,12 +31,7 @@ spec: {source: {path: a}}`)
 func TestRestoredQueueLetsTheWorkerSpeakForAnApplicationThatMayHaveMoved(t *testing.T) {
 	h := newHarness(t, "").with(map[string]any{"feed": "a"})
 	h.stop()
-	owner, err := json.Marshal(plan.OwnerReference(h.set()))
-	require.NoError(t, err)
-	h.kube.Apply(t, h.namespace, `apiVersion: argoproj.io/v1alpha1
-kind: Application
-metadata: {name: moved, ownerReferences: [`+string(owner)+`]}
-spec: {source: {path: a}}`)
+	h.createOwned("moved")
 	h.store(map[string]any{"feed": desired.Removed})
 
 	now := clocktest.New()
@@ -55,4 +45,14 @@ spec: {source: {path: a}}`)
 	})
 	require.NotNil(t, h.app("moved"))
 	h.await("the end of the worker's time", func() bool { now.Step(time.Minute); return h.app("moved") == nil })
+}
+
+// createOwned makes an Application of the set that no record knows of.
+func (h *harness) createOwned(name string) {
+	owner, err := json.Marshal(plan.OwnerReference(h.set()))
+	require.NoError(h, err)
+	h.kube.Apply(h, h.namespace, `apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: `+name+`, ownerReferences: [`+string(owner)+`]}
+spec: {source: {path: a}}`)
 }

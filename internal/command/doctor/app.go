@@ -35,7 +35,7 @@ func (c *checker) checkApp(ctx context.Context) {
 	var app registration
 	client, err := c.App()
 	if err == nil {
-		app, _, err = get[registration](ctx, client, "app")
+		app, _, err = github.Get[registration](ctx, client, "app")
 	}
 	if err != nil {
 		c.add(Failure, check, err.Error(),
@@ -57,18 +57,6 @@ func (c *checker) checkApp(ctx context.Context) {
 	c.checkInstallations(ctx, client, app.URL, needs)
 	c.checkHook(ctx, client)
 	c.checkDeliveries(ctx, client)
-}
-
-func get[T any](ctx context.Context, client *github.REST, path string) (answer T, nextPage int, err error) {
-	req, err := client.NewRequest(http.MethodGet, path, nil)
-	if err != nil {
-		return answer, 0, err
-	}
-	resp, err := client.Do(ctx, req, &answer)
-	if err != nil {
-		return answer, 0, err
-	}
-	return answer, resp.NextPage, nil
 }
 
 func grants(have, need string) bool {
@@ -95,12 +83,13 @@ func (c *checker) checkInstallations(ctx context.Context, client *github.REST, a
 	const check = "App installations"
 	var installations []registration
 	for page := 1; page != 0; {
-		more, next, err := get[[]registration](ctx, client, fmt.Sprintf("app/installations?per_page=100&page=%d", page))
+		path := fmt.Sprintf("app/installations?per_page=100&page=%d", page)
+		more, resp, err := github.Get[[]registration](ctx, client, path)
 		if err != nil {
 			c.add(NotChecked, check, err.Error(), "")
 			return
 		}
-		installations, page = append(installations, more...), next
+		installations, page = append(installations, more...), resp.NextPage
 	}
 	if len(installations) == 0 {
 		c.add(Failure, check, "the App is installed nowhere", "install it at "+appURL+"/installations/new")
@@ -146,7 +135,7 @@ func (c *checker) checkDeliveries(ctx context.Context, client *github.REST) {
 		GUID, Status string
 		StatusCode   int `json:"status_code"`
 	}
-	attempts, _, err := get[[]attempt](ctx, client, "app/hook/deliveries?per_page=100")
+	attempts, _, err := github.Get[[]attempt](ctx, client, "app/hook/deliveries?per_page=100")
 	if err != nil {
 		c.add(NotChecked, check, err.Error(), "")
 		return

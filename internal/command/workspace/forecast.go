@@ -51,7 +51,9 @@ func (w *Workspace) Forecast(ctx context.Context, result worker.Result) (map[des
 		for name, live := range apps.ByName {
 			key := desired.Key{Target: place.Target, Name: name}
 			if place.Namespace == set.Namespace && apps.Ownership.Owns(set, live) {
-				owned = append(owned, plan.Owned{Key: key, Live: live, GivenByAnother: w.Giver(set.Namespace, key) != nil})
+				_, stillGiven := Find(result, key)
+				byAnother := !stillGiven && w.Giver(set.Namespace, key) != nil
+				owned = append(owned, plan.Owned{Key: key, Live: live, GivenByAnother: byAnother})
 			}
 		}
 	}

@@ -13,6 +13,15 @@ import (
 // REST is a client of GitHub's REST API, for the calls that read no fact.
 type REST = gogithub.Client
 
+// Get makes one plain request, and decodes its answer.
+func Get[T any](ctx context.Context, client *REST, path string) (answer T, resp *gogithub.Response, err error) {
+	req, err := client.NewRequest(http.MethodGet, path, nil)
+	if err == nil {
+		resp, err = client.Do(ctx, req, &answer)
+	}
+	return answer, resp, err
+}
+
 // NewApp exchanges the code of a manifest's registration for the App and its key, which GitHub gives only once.
 func NewApp(ctx context.Context, api *url.URL, via http.RoundTripper, code string) (*gogithub.AppConfig, error) {
 	code = url.PathEscape(code)

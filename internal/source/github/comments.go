@@ -100,11 +100,10 @@ func (c *Client) WriteComment(ctx context.Context, comment *source.Comment, pull
 }
 
 func getPaced[T any](ctx context.Context, c *Client, path string) (answer T, resp *gogithub.Response, err error) {
-	req, err := c.rest.NewRequest(http.MethodGet, path, nil)
-	if err = errors.Join(err, c.commentReads.Wait(ctx)); err == nil {
-		resp, err = c.rest.Do(ctx, req, &answer)
+	if err := c.commentReads.Wait(ctx); err != nil {
+		return answer, nil, err
 	}
-	return answer, resp, err
+	return Get[T](ctx, c.rest, path)
 }
 
 func withCure(err error, resp *gogithub.Response) error {

@@ -56,7 +56,7 @@ func (j *job) decide(set *metav1.ObjectMeta) plan.Action {
 	w, s := j.w, j.s
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	s.orphaned = s.orphaned || slices.Contains(set.Finalizers, metav1.FinalizerOrphanDependents)
+	s.rememberOrphaning(set)
 	action := s.decide(w.describe(s, j.key, j.live)).Action
 	switch action {
 	case plan.Wait, plan.Held:

@@ -57,6 +57,10 @@ func (w *writer) stateOf(uid types.UID) *setState {
 
 func (s *setState) holds() bool { return s.rules != nil && s.ledger.Hold(s.rules).Count > 0 }
 
+func (s *setState) rememberOrphaning(set *metav1.ObjectMeta) {
+	s.orphaned = s.orphaned || slices.Contains(set.Finalizers, metav1.FinalizerOrphanDependents)
+}
+
 func (w *writer) setChanged(name objectName, set *argo.Set) {
 	if old := w.byName[name]; old != nil && (set == nil || set.UID != old.uid) {
 		w.forget(name, old)
@@ -69,7 +73,7 @@ func (w *writer) setChanged(name objectName, set *argo.Set) {
 		old = s.rules.Set
 	}
 	s.rules, w.byName[name] = plan.NewRules(set, w.Settings), s
-	s.orphaned = s.orphaned || slices.Contains(set.Finalizers, metav1.FinalizerOrphanDependents)
+	s.rememberOrphaning(&set.ObjectMeta)
 	if !sameForWriting(&old.ObjectMeta, &set.ObjectMeta) || old.Revision != set.Revision {
 		w.enqueueAll(s)
 	}
