@@ -164,7 +164,8 @@ func (Deleted) String() string     { return "the deleted repositories" }
 
 func (k Git) String() string { return fmt.Sprintf("revision %q of %s", k.Revision, k.PublicURL()) }
 
-var userinfo = regexp.MustCompile(`^(?i:(\s*https?://))[^/]*@`)
+// Over HTTP the user may be a token. Over SSH it is part of the address, and only a password is secret.
+var credentials = regexp.MustCompile(`(?i)^(\s*https?://)[^/]*@|^(\s*ssh://[^/:@]*):[^/]*(@)`)
 
 // PublicURL is the URL without the credentials that people sometimes put in it.
-func (k Git) PublicURL() string { return userinfo.ReplaceAllString(k.URL, "$1") }
+func (k Git) PublicURL() string { return credentials.ReplaceAllString(k.URL, "$1$2$3") }

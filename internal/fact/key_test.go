@@ -33,6 +33,8 @@ func TestPublicURL(t *testing.T) {
 		" https://token@git.test/shop":     " https://git.test/shop",
 		"https://git.test/shop@2":          "https://git.test/shop@2",
 		"ssh://git@git.test/shop":          "ssh://git@git.test/shop",
+		"ssh://git:p@ss@git.test:22/shop":  "ssh://git@git.test:22/shop",
+		"ssh://git@git.test:22/shop@2":     "ssh://git@git.test:22/shop@2",
 		"git@git.test:acme/shop.git":       "git@git.test:acme/shop.git",
 	} {
 		require.Equal(t, want, Git{URL: url}.PublicURL(), url)
