@@ -15,7 +15,7 @@ import (
 
 func TestCommentFollowsAPullRequest(t *testing.T) {
 	s := newInstallation(t)
-	s.kube.Apply(t, s.namespace, setManifest("previews", s.pullGenerator("shop", siteToken), "shop-{{.number}}",
+	s.kube.Apply(t, s.namespace, setManifest("previews", s.pullGenerator("shop", tokenRef), "shop-{{.number}}",
 		`{{if hasPrefix "Break" .title}}{{fail .title}}{{end}}{{.head_sha}}`,
 		`annotations: {deltaset.io/url: '{{if hasPrefix "Link" .title}}{{.title}}{{else}}https://shop-{{.number}}.example.com{{end}}'}`))
 	s.annotate(argo.KindSet, "previews", argo.ReportAnnotation, new("comment"))

@@ -16,7 +16,7 @@ import (
 
 // applyPolicy gives an Application, such as shop-1, for each pull request of acme/shop that a policy lets through.
 func (s *installation) applyPolicy(policy string) {
-	s.applySet("previews", s.pullGenerator("shop", siteToken), "shop-{{.number}}", "{{.head_sha}}")
+	s.applySet("previews", s.pullGenerator("shop", tokenRef), "shop-{{.number}}", "{{.head_sha}}")
 	s.annotate(argo.KindSet, "previews", argo.PullRequestsAnnotation, &policy)
 }
 
@@ -62,7 +62,7 @@ func TestPolicyKeysFollowWebhooks(t *testing.T) {
 func TestPolicyPaths(t *testing.T) {
 	s := newInstallation(t)
 	s.github.Edit("acme/shop", func(r *fakegithub.Repo) { r.Branches["main"]["services/mail/old.go"] = "package main" })
-	s.applySet("previews", "{matrix: {generators: [{list: {elements: [{service: cart}, {service: mail}]}}, "+s.pullGenerator("shop", siteToken)+"]}}",
+	s.applySet("previews", "{matrix: {generators: [{list: {elements: [{service: cart}, {service: mail}]}}, "+s.pullGenerator("shop", tokenRef)+"]}}",
 		"{{.service}}-{{.number}}", "{{.head_sha}}")
 	s.annotate(argo.KindSet, "previews", argo.PullRequestsAnnotation, new("paths: ['services/{{.service}}/**']"))
 	s.putShopPull(1, fakegithub.Pull{Files: fakegithub.Files{"services/cart/a/b.go": "package a"}})

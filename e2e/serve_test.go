@@ -49,7 +49,7 @@ func TestSetsInOtherNamespaces(t *testing.T) {
 		s.kube.Apply(t, namespace, setManifest("fleet", s.fileGenerator(), fleetName, "{{.version}}", "namespace: "+s.namespace))
 	}
 	// The team has no Secret of this name, and must not get Argo CD's.
-	s.kube.Apply(t, team, setManifest("services", s.repoGenerator(siteToken), "{{.repository}}", "{{.sha}}", ""))
+	s.kube.Apply(t, team, setManifest("services", s.repoGenerator(tokenRef), "{{.repository}}", "{{.sha}}", ""))
 	teams := *s
 	teams.namespace = team
 

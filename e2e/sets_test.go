@@ -29,7 +29,7 @@ func (s *installation) applySet(name, generator, appName, revision string) {
 	s.kube.Apply(s, s.namespace, s.sets[name])
 }
 
-const siteToken = "tokenRef: {secretName: github, key: token}"
+const tokenRef = "tokenRef: {secretName: github, key: token}"
 
 func (s *installation) repoGenerator(credential string) string {
 	return fmt.Sprintf("{scmProvider: {cloneProtocol: https, github: {organization: acme, api: %q, %s}}}", s.github.API(), credential)
@@ -45,12 +45,12 @@ func (s *installation) fileGenerator() string {
 
 // applyServices gives an Application, such as shop, for each repository of acme.
 func (s *installation) applyServices() {
-	s.applySet("services", s.repoGenerator(siteToken), "{{.repository}}", "{{.sha}}")
+	s.applySet("services", s.repoGenerator(tokenRef), "{{.repository}}", "{{.sha}}")
 }
 
 // applyPreviews gives an Application, such as shop-1, for each pull request in acme.
 func (s *installation) applyPreviews() {
-	matrix := fmt.Sprintf("{matrix: {generators: [%s, %s]}}", s.repoGenerator(siteToken), s.pullGenerator("{{.repository}}", siteToken))
+	matrix := fmt.Sprintf("{matrix: {generators: [%s, %s]}}", s.repoGenerator(tokenRef), s.pullGenerator("{{.repository}}", tokenRef))
 	s.applySet("previews", matrix, "{{.repository}}-{{.number}}", "{{.head_sha}}")
 }
 

@@ -28,6 +28,7 @@ func TestRestoredQueueSparesApplicationsThatItHasNotSeen(t *testing.T) {
 	h.store(nil) // a running worker does not want it either
 	h.converge()
 }
+
 func TestRestoredQueueLetsTheWorkerSpeakForAnApplicationThatMayHaveMoved(t *testing.T) {
 	h := newHarness(t, "").with(map[string]any{"feed": "a"})
 	h.stop()

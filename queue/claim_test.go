@@ -3,7 +3,6 @@ package queue
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 	"testing"
@@ -24,12 +23,7 @@ func claim(t *testing.T, q *Queue, set string) (*Claim, []desired.Record) {
 	return c, found
 }
 
-func records(count int, state desired.State) (made []desired.Record) {
-	for i := range count {
-		made = append(made, desired.Record{Key: desired.Key{Name: fmt.Sprint("app.*.", i)}, State: state})
-	}
-	return made
-}
+func records(count int, state desired.State) []desired.Record { return named("app.*.", count, state) }
 
 func stored(t *testing.T, q *Queue, set string) []desired.Record {
 	t.Helper()

@@ -17,9 +17,9 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/stretchr/testify/require"
-	clocktesting "k8s.io/utils/clock/testing"
 
 	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/testing/clocktest"
 )
 
 func named(prefix string, count int, state desired.State) (made []desired.Record) {
@@ -95,7 +95,7 @@ func TestExpiredRecordsDoNotPileUp(t *testing.T) {
 		"external": {URL: startExternal(t, "").ClientURL()},
 	} {
 		t.Run(name, func(t *testing.T) {
-			clock := clocktesting.NewFakeClock(time.Now())
+			clock := clocktest.New()
 			options.pruneClock = clock
 			q := open(t, options)
 			c, _ := claim(t, q, "set")
@@ -260,7 +260,7 @@ func startCluster(t *testing.T) (clientURL string) {
 
 // stuckClock holds the pruning goroutine until it is released.
 type stuckClock struct {
-	*clocktesting.FakeClock
+	*clocktest.Clock
 	entered, released chan struct{}
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -61,7 +60,7 @@ func evaluateOnce(ctx context.Context, view *facts.View, options render.Options,
 		}
 		if changes.Settled {
 			maps.DeleteFunc(records, func(_ desired.Key, record desired.Record) bool { return !record.State.Wanted() })
-			byName := func(a, b desired.Record) int { return strings.Compare(a.String(), b.String()) }
+			byName := func(a, b desired.Record) int { return a.Compare(b.Key) }
 			result := Result{Set: set, Summary: changes.Summary, Read: view.Keys()}
 			result.Records = slices.SortedFunc(maps.Values(records), byName)
 			if options.Explain {

@@ -149,8 +149,11 @@ func wrongType(err error) FieldError {
 func (s *Set) Key() string { return s.Namespace + "/" + s.Name }
 
 // Condition returns the set's condition of that type, or the zero Condition.
-func (s *Set) Condition(kind string) Condition {
-	for _, c := range s.Status.Conditions {
+func (s *Set) Condition(kind string) Condition { return FindCondition(s.Status.Conditions, kind) }
+
+// FindCondition returns the condition of that type, or the zero Condition.
+func FindCondition(conditions []Condition, kind string) Condition {
+	for _, c := range conditions {
 		if c.Type == kind {
 			return c
 		}

@@ -3,6 +3,7 @@ package desired
 
 import (
 	"encoding/json"
+	"strings"
 	"time"
 
 	"github.com/deltaset/deltaset/internal/fact"
@@ -20,6 +21,9 @@ func (k Key) String() string {
 	}
 	return k.Target + ":" + k.Name
 }
+
+// Compare gives the order in which Applications are listed.
+func (k Key) Compare(other Key) int { return strings.Compare(k.String(), other.String()) }
 
 // State is what should become of an Application.
 type State string

@@ -44,7 +44,7 @@ func newHold(held []HeldApplication, settings Settings, since metav1.Time) *Hold
 	if len(held) == 0 {
 		return &Hold{}
 	}
-	slices.SortFunc(held, func(a, b HeldApplication) int { return strings.Compare(a.String(), b.String()) })
+	slices.SortFunc(held, func(a, b HeldApplication) int { return a.Compare(b.Key) })
 	hash, counts := sha256.New(), map[Reason]int{}
 	for _, app := range held {
 		fmt.Fprintln(hash, app.Key, app.UID)

@@ -24,9 +24,10 @@ const (
 
 // An ignoreRule is one JSON pointer or one jq expression.
 type ignoreRule struct {
-	name, field string
-	pointer     []any
-	jq          *gojq.Code
+	name    string
+	pointer []any
+	jq      *gojq.Code
+	tooMuch error
 	// overran is when the expression last passed its limits, in Unix seconds.
 	overran *atomic.Int64
 }
@@ -43,7 +44,8 @@ func compileIgnores(given []argo.IgnoreRule) (rules []ignoreRule, err error) {
 		}
 		for j, expression := range rule.JQPathExpressions {
 			field := fmt.Sprintf("spec.ignoreApplicationDifferences[%d].jqPathExpressions[%d]", i, j)
-			compiled := ignoreRule{name: rule.Name, overran: new(atomic.Int64), field: field}
+			tooMuch := fmt.Errorf("%s: it ran for over %s or %d steps; simplify it", field, jqTimeout, maxJQSteps)
+			compiled := ignoreRule{name: rule.Name, overran: new(atomic.Int64), tooMuch: tooMuch}
 			query, err := gojq.Parse("path(" + expression + ")")
 			if err == nil {
 				compiled.jq, err = gojq.Compile(query)
@@ -77,9 +79,8 @@ func (r ignoreRule) paths(document any, now time.Time) ([][]any, error) {
 	if r.jq == nil {
 		return [][]any{r.pointer}, nil
 	}
-	tooMuch := fmt.Errorf("%s: it ran for over %s or %d steps; simplify it", r.field, jqTimeout, maxJQSteps)
 	if now.Sub(time.Unix(r.overran.Load(), 0)) < jqRest {
-		return nil, tooMuch
+		return nil, r.tooMuch
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), jqTimeout)
 	defer cancel()
@@ -90,7 +91,7 @@ func (r ignoreRule) paths(document any, now time.Time) ([][]any, error) {
 		switch {
 		case ctx.Err() != nil:
 			r.overran.Store(now.Unix())
-			return nil, tooMuch
+			return nil, r.tooMuch
 		case !more:
 			return paths, nil
 		case !isPath:

@@ -28,14 +28,8 @@ import (
 // Run explains a subject. history, if set, names a queue that knows the deliveries.
 func Run(ctx context.Context, o *workspace.Options, history *queue.Options, about string, paths []string) error {
 	o.Render.Explain = true
-	w, err := workspace.Open(ctx, o, paths, false)
+	w, err := workspace.OpenEvaluated(ctx, o, paths)
 	if err != nil {
-		return err
-	}
-	if len(w.Sets) == 0 {
-		return command.ErrNoSets
-	}
-	if err := w.Evaluate(ctx); err != nil {
 		return err
 	}
 	e := explainer{Workspace: w, out: o.OutOrStdout(), subject: parseSubject(about)}

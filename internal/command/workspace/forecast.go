@@ -3,7 +3,6 @@ package workspace
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
@@ -73,8 +72,7 @@ func (w *Workspace) Giver(namespace string, key desired.Key) *argo.Set {
 
 // Find returns a set's record of an Application.
 func Find(result worker.Result, key desired.Key) (desired.Record, bool) {
-	compare := func(record desired.Record, name string) int { return strings.Compare(record.String(), name) }
-	if i, found := slices.BinarySearchFunc(result.Records, key.String(), compare); found {
+	if i, found := slices.BinarySearchFunc(result.Records, key, desired.Record.Compare); found {
 		return result.Records[i], true
 	}
 	return desired.Record{}, false

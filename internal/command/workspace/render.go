@@ -17,17 +17,11 @@ import (
 
 // Render prints the Applications that the sets in some files give, as yaml or json.
 func Render(ctx context.Context, o *Options, paths []string, format string) error {
-	w, err := Open(ctx, o, paths, false)
+	w, err := OpenEvaluated(ctx, o, paths)
 	if err != nil {
 		return err
 	}
-	if len(w.Sets) == 0 {
-		return command.ErrNoSets
-	}
-	if err = w.Evaluate(ctx); err == nil {
-		err = printApplications(o.OutOrStdout(), w.Results, format)
-	}
-	if err != nil {
+	if err := printApplications(o.OutOrStdout(), w.Results, format); err != nil {
 		return err
 	}
 	for _, result := range w.Results {

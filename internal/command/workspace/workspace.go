@@ -99,6 +99,18 @@ func Open(ctx context.Context, o *Options, paths []string, live bool) (w *Worksp
 	return w, nil
 }
 
+// OpenEvaluated is Open and Evaluate, for a command that has nothing to say without a set.
+func OpenEvaluated(ctx context.Context, o *Options, paths []string) (*Workspace, error) {
+	w, err := Open(ctx, o, paths, false)
+	if err != nil {
+		return nil, err
+	}
+	if len(w.Sets) == 0 {
+		return nil, command.ErrNoSets
+	}
+	return w, w.Evaluate(ctx)
+}
+
 func (w *Workspace) objectOf(set *argo.Set) *manifest.Object {
 	for i, object := range w.Objects {
 		if inputs.RefOf(object.Unstructured) == (inputs.Ref{Kind: argo.KindSet, Namespace: set.Namespace, Name: set.Name}) {

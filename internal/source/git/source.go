@@ -5,7 +5,6 @@ import (
 	"errors"
 	"net/http"
 	"path"
-	"strings"
 
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/inputs"
@@ -75,7 +74,6 @@ func (c commits) read(ctx context.Context, key fact.Git, previous *fact.Snapshot
 		CA:         c.store.ConfigMap(inputs.CertificatesMap).Value(host),
 	}
 	url := key.URL
-	urlSignsIn := url != key.PublicURL() && !strings.Contains(strings.ToLower(url), "ssh://") // SSH uses keys alone
 	var token, origin string
 	var err error
 	switch {
@@ -85,7 +83,7 @@ func (c commits) read(ctx context.Context, key fact.Git, previous *fact.Snapshot
 		secret["useAzureWorkloadIdentity"] == "true":
 		err = errors.New("cloud identities in repository Secrets are not supported; " +
 			"use a password, an SSH key or a GitHub App")
-	case !inputs.HasCredentials(secret) && !urlSignsIn:
+	case !inputs.HasCredentials(secret) && !hasLogin(url):
 		// The token goes to its own origin alone, whatever scheme and port the set names.
 		token, origin, err = c.tokens.OwnGitToken(ctx, key.Namespace, host, path.Dir(repo))
 		if token != "" {

@@ -29,6 +29,12 @@ func parseURL(raw string) (*url.URL, error) {
 	return u, nil
 }
 
+// hasLogin reports whether a URL brings credentials of its own. SSH takes none from a URL.
+func hasLogin(raw string) bool {
+	u, err := parseURL(raw)
+	return err == nil && u.User != nil && u.Scheme != "ssh"
+}
+
 func withoutUser(u *url.URL) string {
 	bare := *u
 	bare.User = nil

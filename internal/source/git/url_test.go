@@ -21,6 +21,18 @@ func TestLocate(t *testing.T) {
 	}
 }
 
+func TestOnlyAnHTTPURLBringsALogin(t *testing.T) {
+	for url, want := range map[string]bool{
+		"https://token@git.test/shop":   true,
+		" HTTP://me:word@git.test/shop": true,
+		"https://git.test/shop@2":       false,
+		"ssh://git:word@git.test/shop":  false,
+		"git@git.test:acme/shop.git":    false,
+	} {
+		require.Equal(t, want, hasLogin(url), url)
+	}
+}
+
 func TestUnacceptedURLs(t *testing.T) {
 	r := newRepo(t)
 	r.commit(nil)

@@ -21,10 +21,6 @@ func sameCondition(a, b argo.Condition) bool {
 	return a == b
 }
 
-func (s *setState) condition(kind string) argo.Condition {
-	return (&argo.Set{Status: argo.SetStatus{Conditions: s.conditions}}).Condition(kind)
-}
-
 // updateConditions leaves Argo CD's three as they are while the set is neither in error nor at rest.
 func (w *writer) updateConditions(s *setState) (atRest bool) {
 	set, summary := s.rules.Set, s.ledger.Summary
@@ -33,7 +29,7 @@ func (w *writer) updateConditions(s *setState) (atRest bool) {
 	add := func(kind, status, reason, message string) {
 		c := argo.Condition{Type: kind, Status: status, Reason: reason, Message: message}
 		c.LastTransitionTime = metav1.NewTime(w.Clock.Now())
-		old := s.condition(kind)
+		old := argo.FindCondition(s.conditions, kind)
 		if old.Status == status {
 			c.LastTransitionTime = old.LastTransitionTime
 		}
@@ -111,8 +107,7 @@ func (w *writer) firstError(s *setState) (reason, message string) {
 		}
 	}
 	if len(s.failures) > 0 {
-		byName := func(a, b desired.Key) int { return strings.Compare(a.String(), b.String()) }
-		key := slices.MinFunc(slices.Collect(maps.Keys(s.failures)), byName)
+		key := slices.MinFunc(slices.Collect(maps.Keys(s.failures)), desired.Key.Compare)
 		first := s.failures[key]
 		problems = append(problems, desired.Problem{Reason: first.reason, Message: fmt.Sprintf("%s: %v", key, first.err)})
 	}
@@ -127,12 +122,12 @@ func (w *writer) firstError(s *setState) (reason, message string) {
 }
 
 func healthOf(conditions []argo.Condition) argo.Health {
-	for _, c := range conditions {
-		if c.Type == argo.ErrorOccurred && c.Status == "True" {
-			return argo.Health{Status: "Degraded", Message: c.Message}
-		} else if c.Type == argo.ErrorOccurred {
-			return argo.Health{Status: "Healthy", Message: c.Message}
-		}
+	c := argo.FindCondition(conditions, argo.ErrorOccurred)
+	switch {
+	case c.Type == "":
+		return argo.Health{Status: "Unknown", Message: "The set has not been evaluated yet"}
+	case c.Status == "True":
+		return argo.Health{Status: "Degraded", Message: c.Message}
 	}
-	return argo.Health{Status: "Unknown", Message: "The set has not been evaluated yet"}
+	return argo.Health{Status: "Healthy", Message: c.Message}
 }

@@ -9,7 +9,7 @@ import (
 
 func (w *writer) updateMetrics(s *setState) {
 	set, m := s.rules.Set, w.Metrics
-	status := cmp.Or(s.condition(argo.ResourcesUpToDate).Reason, "Unknown")
+	status := cmp.Or(argo.FindCondition(s.conditions, argo.ResourcesUpToDate).Reason, "Unknown")
 	labels := []string{set.Namespace, set.Name}
 	for _, key := range m.SetLabelKeys {
 		labels = append(labels, set.Labels[key])
