@@ -1,6 +1,7 @@
 package fakegithub
 
 import (
+	"cmp"
 	"crypto/rand"
 	"maps"
 	"net/http"
@@ -81,7 +82,7 @@ func (s *Server) installationAt(at address) installationJSON {
 	return installationJSON{Permissions: s.app.Permissions, Installation: &github.Installation{
 		ID: new(int64(InstallationID)), AppID: new(int64(AppID)), AppSlug: new(s.app.Slug), Account: owner,
 		HTMLURL:             new(s.webRoot(at.host) + "/organizations/" + at.owner + "/settings/installations/7"),
-		RepositorySelection: new("all"), Events: s.app.Events, SuspendedAt: either(s.suspended, stamp(epoch), nil),
+		RepositorySelection: new(s.selection), Events: s.app.Events, SuspendedAt: either(s.suspended, stamp(epoch), nil),
 	}}
 }
 
@@ -105,7 +106,12 @@ func (s *Server) createToken(c *call) answer {
 	if s.suspended {
 		return suspension
 	}
-	token := "ghs_" + rand.Text()
-	s.tokens[token] = true
-	return answer{http.StatusCreated, github.InstallationToken{Token: &token, ExpiresAt: stamp(time.Now().Add(time.Hour))}}
+	if s.limits.TokenRetryAfter > 0 {
+		setRetryAfter(c.header, s.limits.TokenRetryAfter)
+		return c.refuse(secondaryLimit)
+	}
+	token, now := "ghs_"+rand.Text(), s.clock.Now()
+	end := now.Add(cmp.Or(s.limits.TokenLife, time.Hour))
+	s.tokens[token] = issuedToken{now.Add(s.limits.TokenDelay), either(s.limits.TokenLife > 0, end, time.Time{})}
+	return answer{http.StatusCreated, github.InstallationToken{Token: &token, ExpiresAt: stamp(end)}}
 }

@@ -16,20 +16,27 @@ import (
 	"github.com/golang-jwt/jwt/v4"
 )
 
-// TokenUser is the login that Token belongs to.
+// TokenUser is the login that Token and FineGrainedToken belong to.
 const TokenUser = "token-user"
 
 type caller int
 
 const (
 	anonymous caller = iota
-	badToken
+	badToken         // or the App's JWT
+	newToken         // not yet accepted
 	person
+	fineGrained
 	installation
 	suspendedInstallation
 )
 
-func (c caller) signedIn() bool { return c == person || c == installation }
+func (c caller) signedIn() bool { return c == person || c == fineGrained || c == installation }
+
+func (c caller) limited() bool { return c == anonymous || c.signedIn() }
+
+// An issuedToken is one of the installation's. With no end, it lasts for good.
+type issuedToken struct{ start, end time.Time }
 
 func credential(r *http.Request) string {
 	if _, password, isBasic := r.BasicAuth(); isBasic {
@@ -40,25 +47,37 @@ func credential(r *http.Request) string {
 }
 
 func (s *Server) identify(r *http.Request) caller {
-	switch token := credential(r); {
+	token, now := credential(r), s.clock.Now()
+	issued, known := s.tokens[token]
+	switch {
 	case token == "":
 		return anonymous
 	case token == Token:
 		return person
-	case s.tokens[token]:
-		return either(s.suspended, suspendedInstallation, installation)
+	case token == FineGrainedToken:
+		return fineGrained
+	case !known, !issued.end.IsZero() && !now.Before(issued.end):
+		return badToken
+	case now.Before(issued.start):
+		return newToken
 	}
-	return badToken
+	return either(s.suspended, suspendedInstallation, installation)
 }
 
-// visible returns the repository that is or was at an address, if the caller may see it.
+// visible returns the repository that is or was at an address, if the caller may read it.
 func (s *Server) visible(at address, who caller) *repository {
 	r := cmp.Or(s.repos[at.key()], s.moved[at.key()])
-	if r == nil || r.hidden || r.spec.Private && !who.signedIn() {
+	if r == nil || !r.readableBy(who) {
 		return nil
 	}
 	return r
 }
+
+func (r *repository) listedFor(who caller) bool {
+	return !r.hidden && (!r.spec.Private || who.signedIn())
+}
+
+func (r *repository) readableBy(who caller) bool { return r.listedFor(who) && !r.spec.Unreadable }
 
 // A key takes long to make, so all servers start with the same one.
 var firstKey = sync.OnceValue(newKey)

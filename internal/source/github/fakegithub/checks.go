@@ -39,6 +39,10 @@ func (s *Server) SetStatus(name, sha, context, state string) []Delivery {
 }
 
 func listCheckRuns(c *call) answer {
+	if c.who == fineGrained {
+		c.header.Set("X-Accepted-GitHub-Permissions", "checks=read")
+		return answer{http.StatusForbidden, message{"Resource not accessible by personal access token"}}
+	}
 	commit, exists := c.repo.resolve(c.PathValue("ref"))
 	if !exists {
 		return failure(http.StatusUnprocessableEntity)

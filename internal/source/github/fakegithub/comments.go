@@ -71,7 +71,7 @@ func (s *Server) createComment(c *call) answer {
 		return failure(http.StatusUnprocessableEntity)
 	}
 	viaApp := c.who == installation
-	author := either(viaApp, s.app.Slug+"[bot]", TokenUser)
+	author := either(viaApp, s.app.Slug+botSuffix, TokenUser)
 	comment := s.addComment(c.repo, Comment{Number: c.pull.number, Author: author, ViaApp: viaApp, Body: body})
 	return answer{http.StatusCreated, comment.json()}
 }

@@ -1,6 +1,7 @@
 package fakegithub
 
 import (
+	"context"
 	"net/http"
 	"regexp"
 )
@@ -9,18 +10,23 @@ import (
 type Request struct {
 	Method, Host, Path, Query, Authorization string
 	Git                                      bool
-	Status                                   int // 0 until it is answered
+	Status                                   int  // 0 until it is answered
+	Refused                                  bool // by a quota, a secondary limit, Limits.TokenDelay or Limits.TokenRetryAfter
+	Points                                   int  // that a query cost
 }
 
 // Counts sums up the answered requests.
 type Counts struct {
-	Billed      int // REST requests that use quota: all but those answered 304
+	Billed      int // REST requests that use quota: all but those refused or answered 304
 	NotModified int
+	Queries     int // GraphQL requests, but for those refused
+	Points      int
+	Refused     int
 	Git         int
 }
 
-// Total is the number of REST and git requests.
-func (c Counts) Total() int { return c.Billed + c.NotModified + c.Git }
+// Total is the number of REST, GraphQL and git requests.
+func (c Counts) Total() int { return c.Billed + c.NotModified + c.Queries + c.Refused + c.Git }
 
 type fault struct {
 	path   *regexp.Regexp
@@ -45,11 +51,11 @@ func (s *Server) Counts() Counts {
 	return s.counts
 }
 
-// ResetRequests empties the log and the counts.
+// ResetRequests empties the log, the queries and the counts. It gives no quota back.
 func (s *Server) ResetRequests() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.log, s.counts = nil, Counts{}
+	s.log, s.queries, s.counts = nil, nil, Counts{}
 }
 
 // Fail gives a status to each request whose path matches a regular expression,
@@ -77,13 +83,19 @@ func (s *Server) receive(w http.ResponseWriter, r *http.Request) {
 		Method: r.Method, Host: hostname(r), Path: r.URL.Path, Query: r.URL.RawQuery,
 		Authorization: r.Header.Get("Authorization"), Git: isGit(r),
 	}
-	_, isREST := restPath(r)
-	logged := &loggingWriter{ResponseWriter: w, server: s, entry: entry, rest: isREST}
+	r = r.WithContext(context.WithValue(r.Context(), entryKey{}, entry))
+	logged := &loggingWriter{ResponseWriter: w, server: s, entry: entry, resource: resourceOf(r)}
 	s.mu.Lock()
 	s.log = append(s.log, entry)
 	intercept, faults := s.intercept, s.faults
+	admitted := s.admit(logged, r)
 	s.mu.Unlock()
+	defer logged.record(0) // an interceptor may abort the request
 
+	if !admitted {
+		writeJSON(logged, secondaryLimit.status, encode(secondaryLimit.body))
+		return
+	}
 	if intercept != nil && intercept(logged, r) {
 		logged.record(http.StatusOK) // what net/http sends if nothing was written
 		return
@@ -100,13 +112,33 @@ func (s *Server) receive(w http.ResponseWriter, r *http.Request) {
 	s.Answer(logged, r)
 }
 
+type entryKey struct{}
+
+// entryOf returns a request's log entry, or a spare one for a request that was made up for Answer.
+func entryOf(r *http.Request) *Request {
+	if entry, logged := r.Context().Value(entryKey{}).(*Request); logged {
+		return entry
+	}
+	return &Request{}
+}
+
+// resourceOf names the quota that a request uses, if any.
+func resourceOf(r *http.Request) string {
+	if isGraphQL(r) {
+		return graphQLResource
+	}
+	_, isREST := restPath(r)
+	return either(isREST, coreResource, "")
+}
+
 // loggingWriter counts a request before its answer leaves, so that a client
 // that has the answer also finds it in the log.
 type loggingWriter struct {
 	http.ResponseWriter
-	server *Server
-	entry  *Request
-	rest   bool
+	server   *Server
+	entry    *Request
+	resource string
+	admitted *usage // that counts the request as unanswered
 }
 
 func (w *loggingWriter) WriteHeader(status int) {
@@ -123,16 +155,25 @@ func (w *loggingWriter) record(status int) {
 	s := w.server
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if w.entry.Status != 0 {
+	if w.admitted != nil {
+		w.admitted.unanswered--
+		w.admitted = nil
+	}
+	if w.entry.Status != 0 || status == 0 {
 		return
 	}
 	w.entry.Status = status
 	switch {
 	case w.entry.Git:
 		s.counts.Git++
-	case w.rest && status == http.StatusNotModified:
+	case w.entry.Refused:
+		s.counts.Refused++
+	case w.resource == graphQLResource:
+		s.counts.Queries++
+		s.counts.Points += w.entry.Points
+	case w.resource == coreResource && status == http.StatusNotModified:
 		s.counts.NotModified++
-	case w.rest:
+	case w.resource == coreResource:
 		s.counts.Billed++
 	}
 }

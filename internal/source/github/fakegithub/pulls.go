@@ -21,6 +21,21 @@ func (p *pullRequest) ref() string { return fmt.Sprintf("refs/pull/%d/head", p.n
 
 func (p *pullRequest) state() string { return either(p.closed, "closed", "open") }
 
+// headRepo returns the repository that holds the head, or nil for a deleted fork.
+func (p *pullRequest) headRepo(base *repository) *repository {
+	const forkIDs = 1_000_000
+	switch {
+	case !p.Fork:
+		return base
+	case p.ForkDeleted:
+		return nil
+	}
+	return &repository{
+		address: address{base.host, p.Author, base.name}, id: forkIDs + base.id, ofUser: true, git: &objectStore{},
+		spec: Repo{DefaultBranch: base.spec.DefaultBranch, Private: base.spec.Private, Fork: true},
+	}
+}
+
 func (r *repository) pull(number int) *pullRequest {
 	if r.pulls[number] == nil {
 		panic(fmt.Sprintf("fakegithub: no pull request %s#%d", r.fullName(), number))

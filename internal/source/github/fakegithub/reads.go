@@ -16,7 +16,7 @@ const maxPullFiles = 3000
 
 func getUser(c *call) answer {
 	switch c.who {
-	case person:
+	case person, fineGrained:
 		return ok(user(TokenUser))
 	case installation:
 		return answer{http.StatusForbidden, message{"Resource not accessible by integration"}}
@@ -26,12 +26,7 @@ func getUser(c *call) answer {
 }
 
 func (s *Server) listRepos(c *call) answer {
-	var repos []*repository
-	for _, key := range sortedKeys(s.repos) {
-		if r := s.repos[key]; strings.HasPrefix(key, c.address().key()) && s.visible(r.address, c.who) != nil {
-			repos = append(repos, r)
-		}
-	}
+	repos := slices.DeleteFunc(s.ownedBy(c.address()), func(r *repository) bool { return !r.listedFor(c.who) })
 	return ok(page(c, repos, s.repoJSON))
 }
 
@@ -82,6 +77,9 @@ func getContents(c *call) answer {
 
 // listPulls orders by number, which stands for the time of creation.
 func (s *Server) listPulls(c *call) answer {
+	if c.repo.spec.PullsOff {
+		return failure(http.StatusNotFound)
+	}
 	state := cmp.Or(c.query("state"), "open")
 	var pulls []*pullRequest
 	for _, number := range sortedKeys(c.repo.pulls) {
@@ -92,7 +90,7 @@ func (s *Server) listPulls(c *call) answer {
 	if c.query("direction") != "asc" {
 		slices.Reverse(pulls)
 	}
-	return ok(page(c, pulls, func(p *pullRequest) *github.PullRequest { return s.pullJSON(c.repo, p) }))
+	return ok(page(c, pulls, func(p *pullRequest) *pullJSON { return s.pullJSON(c.repo, p) }))
 }
 
 func (s *Server) getPull(c *call) answer {
@@ -102,6 +100,9 @@ func (s *Server) getPull(c *call) answer {
 }
 
 func listPullFiles(c *call) answer {
+	if c.pull.FilesFail {
+		return answer{http.StatusUnprocessableEntity, message{"Sorry, this diff is taking too long to generate."}}
+	}
 	paths := sortedKeys(c.pull.Files, c.pull.Renamed)
 	return ok(page(c, paths[:min(len(paths), maxPullFiles)], func(path string) github.CommitFile {
 		if from, moved := c.pull.Renamed[path]; moved {

@@ -48,6 +48,7 @@ func (c *change) syncRefs(prefix string, old, now map[string]Files) {
 func (c *change) push(ref string, to plumbing.Hash, forced bool) {
 	from := c.git.refs[ref]
 	c.git.refs[ref] = to
+	c.pushes++
 	if to.IsZero() {
 		delete(c.git.refs, ref)
 	}

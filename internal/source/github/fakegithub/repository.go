@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/go-github/v53/github"
 )
@@ -20,12 +21,32 @@ type repository struct {
 	address
 	id       int64
 	spec     Repo
+	ofUser   bool // and not of an organisation
 	hidden   bool
+	pushes   int
 	git      *objectStore
 	pulls    map[int]*pullRequest // closed ones too
 	comments []Comment
 	checks   map[string][]*github.CheckRun   // by commit
 	statuses map[string][]*github.RepoStatus // by commit
+}
+
+func nodeID(prefix string, id int64) string { return fmt.Sprintf("%s_%x", prefix, id) }
+
+func (r *repository) nodeID() string { return nodeID("R", r.id) }
+
+// pushedAt moves a second with each push, so that no ETag depends on how fast a test runs.
+func (r *repository) pushedAt() time.Time { return epoch.Add(time.Duration(r.pushes) * time.Second) }
+
+// ownedBy returns an account's repositories in order of name, hidden ones too.
+func (s *Server) ownedBy(account address) (repos []*repository) {
+	prefix := account.key()
+	for _, key := range sortedKeys(s.repos) {
+		if strings.HasPrefix(key, prefix) {
+			repos = append(repos, s.repos[key])
+		}
+	}
+	return repos
 }
 
 func (s *Server) parse(name string) address {
@@ -73,7 +94,7 @@ func (s *Server) Set(name string, spec Repo) []Delivery {
 			address: at, id: s.lastRepoID, git: newObjectStore(), pulls: map[int]*pullRequest{},
 			checks: map[string][]*github.CheckRun{}, statuses: map[string][]*github.RepoStatus{},
 		}
-		s.repos[at.key()] = c.repository
+		s.repos[at.key()], s.byNodeID[c.nodeID()] = c.repository, c.repository
 		delete(s.moved, at.key())
 	}
 	c.become(spec)

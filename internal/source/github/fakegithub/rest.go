@@ -9,11 +9,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
-	"time"
 )
-
-// rateLimit is out of reach; a test that wants a limit scripts it with Intercept.
-const rateLimit = 1_000_000
 
 // A handler runs under the server's lock.
 type handler func(*call) answer
@@ -24,6 +20,8 @@ type call struct {
 	header    http.Header // of the answer
 	host, api string
 	who       caller
+	quota     *quota
+	entry     *Request
 	repo      *repository
 	pull      *pullRequest
 	unlocked  func() // runs between the handler and its answer
@@ -44,7 +42,7 @@ func failure(status int) answer { return answer{status, message{http.StatusText(
 
 // restPath returns a request's path below the root of the REST API.
 func restPath(r *http.Request) (route string, isREST bool) {
-	if hostname(r) == "api."+dotCom {
+	if hostname(r) == dotComAPI {
 		return r.URL.Path, true
 	}
 	return strings.CutPrefix(r.URL.Path, apiPrefix)
@@ -56,16 +54,16 @@ func (s *Server) serveREST(w http.ResponseWriter, r *http.Request, route string)
 	s.rest.ServeHTTP(w, r)
 }
 
-func (s *Server) adapt(h handler) http.HandlerFunc {
+func (s *Server) adapt(resource string, h handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		request, err := io.ReadAll(r.Body) // before the lock, which a slow client must not hold
 		if err != nil {
 			writeError(w, http.StatusBadRequest)
 			return
 		}
-		host := either(hostname(r) == "api."+dotCom, dotCom, hostname(r))
-		c := &call{Request: r, body: request, header: w.Header(), host: host, api: s.apiRoot(host)}
-		status, body := s.run(h, c)
+		host := apiHost(r)
+		c := &call{Request: r, body: request, header: w.Header(), host: host, api: s.apiRoot(host), entry: entryOf(r)}
+		status, body := s.run(resource, h, c)
 		if c.unlocked != nil {
 			c.unlocked()
 		}
@@ -73,26 +71,26 @@ func (s *Server) adapt(h handler) http.HandlerFunc {
 	}
 }
 
-func (s *Server) run(h handler, c *call) (status int, body []byte) {
+func (s *Server) run(resource string, h handler, c *call) (status int, body []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	c.who = s.identify(c.Request)
+	c.quota = s.quotaOf(c.Request, c.who, resource)
 	a := h(c)
 	status, body = a.status, encode(a.body)
-	used := s.counts.Billed + 1
 	if status == http.StatusOK && c.Method == http.MethodGet {
 		// As on GitHub, the tag covers the body and not the Link header.
-		tag := fmt.Sprintf(`"%x"`, sha256.Sum256(body))
+		token := either(s.limits.ETagsByToken, credential(c.Request), "")
+		tag := fmt.Sprintf(`"%x"`, sha256.Sum256(append(body, token...)))
 		c.header.Set("ETag", "W/"+tag)
 		if strings.Contains(c.Header.Get("If-None-Match"), tag) {
-			status, body, used = http.StatusNotModified, nil, used-1
+			status, body = http.StatusNotModified, nil
 		}
 	}
-	c.header.Set("X-RateLimit-Limit", strconv.Itoa(rateLimit))
-	c.header.Set("X-RateLimit-Remaining", strconv.Itoa(max(rateLimit-used, 1)))
-	c.header.Set("X-RateLimit-Used", strconv.Itoa(used))
-	c.header.Set("X-RateLimit-Reset", strconv.FormatInt(time.Now().Add(time.Hour).Unix(), 10))
-	c.header.Set("X-RateLimit-Resource", "core")
+	if resource == coreResource && status != http.StatusNotModified && !c.entry.Refused {
+		c.quota.used++
+	}
+	c.quota.describe(c.header)
 	return status, body
 }
 

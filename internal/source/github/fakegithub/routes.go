@@ -39,7 +39,7 @@ func (s *Server) routes() *http.ServeMux {
 		"GET " + repo + "/issues/{number}/comments":  s.inPull(listComments),
 		"POST " + repo + "/issues/{number}/comments": s.inPull(s.createComment),
 	} {
-		mux.HandleFunc(pattern, s.adapt(h))
+		mux.HandleFunc(pattern, s.adapt(coreResource, withQuota(h)))
 	}
 	return mux
 }
@@ -48,6 +48,15 @@ var (
 	badCredentials = answer{http.StatusUnauthorized, message{"Bad credentials"}}
 	suspension     = answer{http.StatusForbidden, message{"This installation has been suspended"}}
 )
+
+func withQuota(next handler) handler {
+	return func(c *call) answer {
+		if c.quota.spent() {
+			return c.refuse(quotaSpent)
+		}
+		return next(c)
+	}
+}
 
 func (s *Server) asApp(next handler) handler {
 	return func(c *call) answer {
@@ -64,6 +73,8 @@ func withToken(next handler) handler {
 		switch {
 		case c.who == badToken, c.who == anonymous && c.Method != http.MethodGet:
 			return badCredentials
+		case c.who == newToken:
+			return c.refuse(badCredentials)
 		case c.who == suspendedInstallation:
 			return suspension
 		}
@@ -91,7 +102,7 @@ func (s *Server) inRepo(next handler) handler {
 func (s *Server) inPull(next handler) handler {
 	return s.inRepo(func(c *call) answer {
 		c.pull = c.repo.pulls[c.pathInt("number")]
-		if c.pull == nil {
+		if c.pull == nil || c.repo.spec.PullsOff {
 			return failure(http.StatusNotFound)
 		}
 		return next(c)

@@ -1,5 +1,6 @@
-// Package fakegithub is a stand-in for GitHub on loopback: its REST API, git
-// over HTTP, a GitHub App, and the webhooks that each change would cause.
+// Package fakegithub is a stand-in for GitHub on loopback: its REST API, part of
+// its GraphQL API, its rate limits, git over HTTP, a GitHub App, and the webhooks
+// that each change would cause.
 //
 // A repository is named "owner/name" on the server's default host, or
 // "host/owner/name". Methods that change one return the webhooks and deliver
@@ -20,21 +21,26 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/deltaset/deltaset/internal/clock"
 )
 
 // The credentials that a Server knows.
 const (
-	Token          = "rig-personal-token"
-	PluginToken    = "rig-plugin-token"
-	WebhookSecret  = "rig-webhook-secret" // given to an App made from a manifest
-	AppID          = 42
-	InstallationID = 7
+	Token            = "rig-personal-token"
+	FineGrainedToken = "rig-fine-grained-token" // as Token, but it may not read check runs
+	PluginToken      = "rig-plugin-token"
+	WebhookSecret    = "rig-webhook-secret" // given to an App made from a manifest
+	AppID            = 42
+	InstallationID   = 7
 )
 
 const (
-	loopback  = "127.0.0.1"
-	dotCom    = "github.com"
-	apiPrefix = "/api/v3"
+	loopback    = "127.0.0.1"
+	dotCom      = "github.com"
+	dotComAPI   = "api." + dotCom
+	apiPrefix   = "/api/v3"
+	graphQLPath = "/api/graphql"
 )
 
 // A Server is one GitHub. It is safe for concurrent use.
@@ -42,16 +48,19 @@ type Server struct {
 	addr, host, dir string
 	http            *http.Server
 	rest            *http.ServeMux
+	clock           clock.Clock
 
 	mu         sync.Mutex
 	repos      map[string]*repository // by address.key
 	moved      map[string]*repository // by the key of a former address
+	byNodeID   map[string]*repository
 	lastRepoID int64
 	lastID     int64 // of comments and check runs
 
 	app       App
 	key       func() *rsa.PrivateKey // made on first use
-	tokens    map[string]bool
+	tokens    map[string]issuedToken
+	selection string // of the installation's repositories: "all" or "selected"
 	suspended bool
 	manifest  Manifest
 	codes     map[string]Manifest
@@ -59,7 +68,12 @@ type Server struct {
 	hookURL, hookSecret string
 	attempts            []Attempt
 
+	limits Limits
+	usage  map[usageKey]*usage
+	holds  []hold
+
 	log       []*Request
+	queries   []Query
 	counts    Counts
 	faults    []fault
 	intercept func(http.ResponseWriter, *http.Request) bool
@@ -70,6 +84,9 @@ type Option func(*Server)
 
 // WithHost sets the host of repositories named "owner/name". It is 127.0.0.1 otherwise.
 func WithHost(host string) Option { return func(s *Server) { s.host = host } }
+
+// WithClock sets the clock by which Limits run out and tokens age.
+func WithClock(c clock.Clock) Option { return func(s *Server) { s.clock = c } }
 
 // New starts a Server with no repositories.
 func New(options ...Option) (*Server, error) {
@@ -83,8 +100,9 @@ func New(options ...Option) (*Server, error) {
 	}
 	s := &Server{
 		addr: listener.Addr().String(), host: loopback, dir: dir, app: defaultApp(), key: firstKey,
-		repos: map[string]*repository{}, moved: map[string]*repository{},
-		tokens: map[string]bool{}, codes: map[string]Manifest{},
+		repos: map[string]*repository{}, moved: map[string]*repository{}, byNodeID: map[string]*repository{},
+		tokens: map[string]issuedToken{}, selection: "all", codes: map[string]Manifest{},
+		clock: clock.OrReal(nil), usage: map[usageKey]*usage{},
 	}
 	for _, option := range options {
 		option(s)
@@ -117,11 +135,13 @@ func (s *Server) Transport() *http.Transport {
 	return &http.Transport{DialContext: dial, DialTLSContext: dial, MaxIdleConnsPerHost: 64}
 }
 
-// Answer serves a request with no fault and no log entry, so that an
+// Answer serves a request with no fault, secondary limit or log entry, so that an
 // interceptor can record or alter the true answer.
 func (s *Server) Answer(w http.ResponseWriter, r *http.Request) {
 	route, isREST := restPath(r)
 	switch {
+	case isGraphQL(r):
+		s.adapt(graphQLResource, s.serveGraphQL)(w, r)
 	case isREST:
 		s.serveREST(w, r, route)
 	case isGit(r):
@@ -139,6 +159,9 @@ func hostname(r *http.Request) string {
 	return strings.ToLower((&url.URL{Host: r.Host}).Hostname())
 }
 
+// apiHost is the host whose repositories an API request is about.
+func apiHost(r *http.Request) string { return either(hostname(r) == dotComAPI, dotCom, hostname(r)) }
+
 func (s *Server) webRoot(host string) string {
 	if host == loopback {
 		return s.URL()
@@ -148,7 +171,7 @@ func (s *Server) webRoot(host string) string {
 
 func (s *Server) apiRoot(host string) string {
 	if host == dotCom {
-		return "https://api." + dotCom
+		return "https://" + dotComAPI
 	}
 	return s.webRoot(host) + apiPrefix
 }

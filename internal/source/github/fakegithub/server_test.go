@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/bradleyfalzon/ghinstallation/v2"
 	"github.com/google/go-github/v53/github"
@@ -117,6 +118,48 @@ func TestStatuses(t *testing.T) {
 	require.Equal(t, 502, get())
 	s.Intercept(func(http.ResponseWriter, *http.Request) bool { return true })
 	require.Equal(t, 200, get())
+}
+
+func TestEverydayRepositories(t *testing.T) {
+	odd := shop()
+	odd.Fork, odd.Pulls[2] = true, fake.Pull{FilesFail: true}
+	s, _ := withRepos(t, map[string]fake.Repo{"quiet": {PullsOff: true}, "shop": odd, "shop-ghsa-1": {Unreadable: true}})
+	list := get(t, s, fake.Token, "/orgs/acme/repos")
+	require.Equal(t, `[false,true,true]`, list.at(t, "*.has_pull_requests"))
+	require.Equal(t, `[false,true,false]`, list.at(t, "*.fork"))
+	for path, want := range map[string]int{
+		"quiet": 200, "quiet/pulls": 404, "shop-ghsa-1": 404, "shop-ghsa-1/pulls": 404, "shop/pulls/1/files": 200, "shop/pulls/2/files": 422,
+		"shop/commits/main/status": 200, "shop/commits/main/check-runs": 403,
+	} {
+		require.Equal(t, want, get(t, s, fake.FineGrainedToken, "/repos/acme/"+path).status, path)
+	}
+	require.Contains(t, get(t, s, fake.FineGrainedToken, shopPath+"/commits/main/check-runs").body, "Resource not accessible by personal access token")
+
+	push := event[github.PushEvent](t, s.Edit("acme/shop", func(r *fake.Repo) { r.Branches["main"]["new"] = "" }))
+	pushedAt := get(t, s, fake.Token, shopPath).at(t, "pushed_at")
+	require.Greater(t, pushedAt, list.at(t, "1.pushed_at"))
+	require.Equal(t, push.Repo.PushedAt.UTC().Format(`"`+time.RFC3339+`"`), pushedAt)
+}
+
+func TestInstallationRepositories(t *testing.T) {
+	s, _ := withRepos(t, map[string]fake.Repo{"blog": {}, "shop": {}})
+	check := func(sent []fake.Delivery, want, listed string) {
+		t.Helper()
+		e := event[github.InstallationRepositoriesEvent](t, sent)
+		got := e.GetAction() + " " + e.GetRepositorySelection() + " " + e.Installation.Account.GetLogin()
+		for _, r := range e.RepositoriesAdded {
+			got += " +" + r.GetFullName()
+		}
+		for _, r := range e.RepositoriesRemoved {
+			got += " -" + r.GetFullName()
+		}
+		require.Equal(t, want, got)
+		require.Equal(t, listed, get(t, s, fake.Token, "/orgs/acme/repos").at(t, "*.name"))
+	}
+	check(s.AddToInstallation("acme/blog"), "added all acme +acme/blog", `["blog","shop"]`)
+	check(s.SelectRepositories("acme/shop"), "removed selected acme", `["shop"]`)
+	check(s.AddToInstallation("acme/blog"), "added selected acme +acme/blog", `["blog","shop"]`)
+	check(s.RemoveFromInstallation("acme/shop"), "removed selected acme -acme/shop", `["blog"]`)
 }
 
 func TestGit(t *testing.T) {

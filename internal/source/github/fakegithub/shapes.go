@@ -13,10 +13,11 @@ import (
 // payload is the body of any webhook; each event fills in its own part.
 type payload struct {
 	*push
+	*selectionChange
 	*github.StatusEvent
 	Action       string               `json:"action,omitempty"`
 	Number       int                  `json:"number,omitempty"`
-	PullRequest  *github.PullRequest  `json:"pull_request,omitempty"`
+	PullRequest  *pullJSON            `json:"pull_request,omitempty"`
 	Label        *github.Label        `json:"label,omitempty"`
 	CheckRun     *github.CheckRun     `json:"check_run,omitempty"`
 	Changes      changes              `json:"changes,omitzero"`
@@ -60,18 +61,21 @@ type changes struct {
 	}] `json:"owner,omitzero"`
 }
 
-// eventRepository has the quirks of a push, where created_at is a number and organization a string.
+// eventRepository has the quirks of a push, where times are numbers and organization is a string.
 type eventRepository struct {
-	*github.Repository
+	*repoJSON
 	CreatedAt    json.RawMessage `json:"created_at"`
+	PushedAt     json.RawMessage `json:"pushed_at"`
 	Organization string          `json:"organization,omitempty"`
 }
 
 func (c *change) emit(event string, p payload) {
-	p.Repository = &eventRepository{Repository: c.server.repoJSON(c.repository), CreatedAt: encode(epoch)}
+	p.Repository = &eventRepository{
+		repoJSON: c.server.repoJSON(c.repository), CreatedAt: encode(epoch), PushedAt: encode(c.pushedAt()),
+	}
 	if p.push != nil {
-		p.Repository.CreatedAt, p.Repository.Organization = encode(epoch.Unix()), c.owner
-		p.Repository.URL = p.Repository.HTMLURL
+		p.Repository.CreatedAt, p.Repository.PushedAt = encode(epoch.Unix()), encode(c.pushedAt().Unix())
+		p.Repository.URL, p.Repository.Organization = p.Repository.HTMLURL, c.owner
 	}
 	p.Organization, p.Sender = organization(c.owner), user(developer)
 	p.Installation = &github.Installation{ID: new(int64(InstallationID))}
@@ -84,7 +88,7 @@ func account(login, kind string) *github.User {
 }
 
 func user(login string) *github.User {
-	return account(login, either(strings.HasSuffix(login, "[bot]"), "Bot", "User"))
+	return account(login, either(strings.HasSuffix(login, botSuffix) || login == Copilot, "Bot", "User"))
 }
 
 func organization(login string) *github.User { return account(login, "Organization") }
@@ -96,32 +100,52 @@ func stamp(t time.Time) *github.Timestamp {
 
 func (s *Server) htmlURL(at address) string { return s.webRoot(at.host) + "/" + at.fullName() }
 
-func (s *Server) repoJSON(r *repository) *github.Repository {
-	return &github.Repository{
-		ID: new(r.id), Name: new(r.name), FullName: new(r.fullName()), Owner: organization(r.owner),
+func (s *Server) pullURL(r *repository, number int) string {
+	return fmt.Sprintf("%s/pull/%d", s.htmlURL(r.address), number)
+}
+
+type repoJSON struct {
+	*github.Repository
+	HasPullRequests bool `json:"has_pull_requests"`
+}
+
+func (s *Server) repoJSON(r *repository) *repoJSON {
+	return &repoJSON{HasPullRequests: !r.spec.PullsOff, Repository: &github.Repository{
+		ID: new(r.id), NodeID: new(r.nodeID()), Name: new(r.name), FullName: new(r.fullName()),
+		Owner:   either(r.ofUser, user, organization)(r.owner),
 		URL:     new(s.apiRoot(r.host) + "/repos/" + r.fullName()),
 		HTMLURL: new(s.htmlURL(r.address)), CloneURL: new(s.htmlURL(r.address) + ".git"),
 		SSHURL:        new("git@" + r.host + ":" + r.fullName() + ".git"),
 		DefaultBranch: new(r.spec.DefaultBranch), Topics: r.spec.Topics,
-		Private: new(r.spec.Private), Archived: new(r.spec.Archived), Fork: new(false), CreatedAt: stamp(epoch),
-	}
+		Private: new(r.spec.Private), Archived: new(r.spec.Archived), Fork: new(r.spec.Fork),
+		CreatedAt: stamp(epoch), PushedAt: stamp(r.pushedAt()),
+	}}
 }
 
-func (s *Server) pullJSON(r *repository, p *pullRequest) *github.PullRequest {
-	base := s.repoJSON(r)
-	head := base
-	if p.Fork {
-		const forkIDs = 1_000_000
-		head = s.repoJSON(&repository{address: address{r.host, p.Author, r.name}, id: forkIDs + r.id, spec: r.spec})
-		head.Fork, head.Owner = new(true), user(p.Author)
+type pullJSON struct {
+	*github.PullRequest
+	Head pullBranch `json:"head"`
+	Base pullBranch `json:"base"`
+}
+
+type pullBranch struct {
+	Ref  string    `json:"ref"`
+	SHA  string    `json:"sha"`
+	Repo *repoJSON `json:"repo"`
+}
+
+func (s *Server) pullJSON(r *repository, p *pullRequest) *pullJSON {
+	pull := &pullJSON{
+		PullRequest: &github.PullRequest{
+			ID: new(r.id*100_000 + int64(p.number)), Number: new(p.number), State: new(p.state()),
+			Title: new(p.Title), Draft: new(p.Draft), User: user(p.Author), HTMLURL: new(s.pullURL(r, p.number)),
+			CreatedAt: stamp(epoch), UpdatedAt: stamp(p.updated),
+		},
+		Head: pullBranch{Ref: p.Branch, SHA: r.git.head(p.ref())},
+		Base: pullBranch{Ref: p.Base, SHA: r.git.head(heads + p.Base), Repo: s.repoJSON(r)},
 	}
-	pull := &github.PullRequest{
-		ID: new(r.id*100_000 + int64(p.number)), Number: new(p.number), State: new(p.state()),
-		Title: new(p.Title), Draft: new(p.Draft), User: user(p.Author),
-		HTMLURL:   new(fmt.Sprintf("%s/pull/%d", s.htmlURL(r.address), p.number)),
-		CreatedAt: stamp(epoch), UpdatedAt: stamp(p.updated),
-		Head: &github.PullRequestBranch{Ref: new(p.Branch), SHA: new(r.git.head(p.ref())), Repo: head},
-		Base: &github.PullRequestBranch{Ref: new(p.Base), SHA: new(r.git.head(heads + p.Base)), Repo: base},
+	if head := p.headRepo(r); head != nil {
+		pull.Head.Repo = s.repoJSON(head)
 	}
 	for _, label := range p.Labels {
 		pull.Labels = append(pull.Labels, &github.Label{Name: &label})

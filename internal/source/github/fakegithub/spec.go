@@ -17,6 +17,9 @@ type Repo struct {
 	Topics        []string         `json:"topics,omitempty"`
 	Archived      bool             `json:"archived,omitempty"`
 	Private       bool             `json:"private,omitempty"`
+	Fork          bool             `json:"fork,omitempty"`
+	PullsOff      bool             `json:"pullsOff,omitempty"`   // pull requests are turned off, and answer 404
+	Unreadable    bool             `json:"unreadable,omitempty"` // listed but otherwise 404, as an advisory's fork is
 	Branches      map[string]Files `json:"branches,omitempty"`
 	Tags          map[string]Files `json:"tags,omitempty"`
 	Pulls         map[int]Pull     `json:"pulls,omitempty"` // the open ones; removing one closes it
@@ -34,9 +37,21 @@ type Pull struct {
 	Files   Files             `json:"files,omitempty"`   // what it writes over its base
 	Renamed map[string]string `json:"renamed,omitempty"` // the former path of each file that it moves
 	Rev     int               `json:"rev,omitempty"`     // changing it pushes a commit
+
+	ForkDeleted bool `json:"forkDeleted,omitempty"` // with Fork: the head has no repository
+	FilesFail   bool `json:"filesFail,omitempty"`   // its files answer 422
 }
 
-const developer = "dev"
+// Authors that REST and GraphQL name differently, besides those that end in "[bot]".
+const (
+	Ghost   = "ghost"   // a deleted account; null in GraphQL
+	Copilot = "Copilot" // a bot; "copilot-swe-agent" in GraphQL
+)
+
+const (
+	developer = "dev"
+	botSuffix = "[bot]"
+)
 
 // clone shares nothing with r and leaves no map nil.
 func (r Repo) clone() Repo {
