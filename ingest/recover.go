@@ -11,9 +11,6 @@ import (
 	"github.com/deltaset/deltaset/internal/source/github"
 )
 
-// A delivery can be listed minutes late, so each sweep looks back beyond the one before.
-const sweepOverlap = 15 * time.Minute
-
 // Recovery asks GitHub to send again the App's deliveries that failed.
 type Recovery struct {
 	// App returns a client that acts as the App.
@@ -27,26 +24,23 @@ type Recovery struct {
 
 // Run sweeps at once and then at every interval, until ctx ends.
 func (r Recovery) Run(ctx context.Context) {
-	since := time.Now().Add(-github.DeliveriesKept)
+	redeliverer := github.NewRedeliverer(nil, r.Metrics.Redeliveries, r.Log)
 	for wait := time.Duration(0); clock.Sleep(ctx, nil, wait); {
 		if r.Ready() != nil {
 			wait = time.Second
 			continue
 		}
-		began := time.Now()
-		if err := r.sweep(ctx, since); err == nil {
-			since = began.Add(-sweepOverlap)
-		} else if ctx.Err() == nil {
+		if err := r.sweep(ctx, redeliverer); err != nil && ctx.Err() == nil {
 			r.Log.Warn().Err(err).Msg("could not recover failed deliveries")
 		}
 		wait = r.Interval
 	}
 }
 
-func (r Recovery) sweep(ctx context.Context, since time.Time) error {
+func (r Recovery) sweep(ctx context.Context, redeliverer *github.Redeliverer) error {
 	app, err := r.App()
 	if err != nil {
 		return err
 	}
-	return github.Redeliver(ctx, app, since, r.Metrics.Redeliveries, r.Log)
+	return redeliverer.Sweep(ctx, app)
 }

@@ -35,7 +35,8 @@ func newRecovery(t *testing.T) (Recovery, *fakegithub.Server, *queue.Queue) {
 
 func logAttempts(hub *fakegithub.Server, id, kind string, age time.Duration, statuses ...int) {
 	for _, status := range statuses {
-		hub.LogAttempt(fakegithub.Attempt{Delivery: fakegithub.Delivery{ID: id, Event: kind, Body: []byte(push)}, Status: status, At: time.Now().Add(-age)})
+		again := slices.ContainsFunc(hub.Attempts(), func(a fakegithub.Attempt) bool { return a.ID == id })
+		hub.LogAttempt(fakegithub.Attempt{Delivery: fakegithub.Delivery{ID: id, Event: kind, Body: []byte(push)}, Status: status, At: time.Now().Add(-age), Redelivery: again})
 	}
 }
 
@@ -55,25 +56,27 @@ func awaitRedeliveries(t *testing.T, hub *fakegithub.Server, want ...string) {
 func TestFailedDeliveriesAreSentAgainOnce(t *testing.T) {
 	t.Parallel()
 	recovery, hub, q := newRecovery(t)
-	logAttempts(hub, "too-old", "push", 2*time.Hour, 503)
+	logAttempts(hub, "too-old", "push", 73*time.Hour, 503)
 	logAttempts(hub, "repository", "repository", 0, 0)
 	logAttempts(hub, "mended", "push", 0, 503)
 	for i := range 250 {
 		logAttempts(hub, fmt.Sprint("fine-", i), "push", 0, 202)
 	}
-	logAttempts(hub, "mended", "push", 0, 202)
+	logAttempts(hub, "mended", "push", 0, 200)
 	logAttempts(hub, "malformed", "push", 0, 400)
 	logAttempts(hub, "too-large", "push", 0, 413)
 	logAttempts(hub, "hopeless", "push", 0, slices.Repeat([]int{401}, 5)...)
 	logAttempts(hub, "failed-twice", "push", 0, 503, 401)
 
-	since := time.Now().Add(-time.Hour)
-	require.NoError(t, recovery.sweep(t.Context(), since))
+	restarted := func() *github.Redeliverer {
+		return github.NewRedeliverer(nil, recovery.Metrics.Redeliveries, recovery.Log)
+	}
+	require.NoError(t, recovery.sweep(t.Context(), restarted()))
 	awaitRedeliveries(t, hub, "repository", "failed-twice")
 	require.Len(t, stored(t, q), 2)
 
 	hub.ResetRequests()
-	require.NoError(t, recovery.sweep(t.Context(), since))
+	require.NoError(t, recovery.sweep(t.Context(), restarted()))
 	require.False(t, slices.ContainsFunc(hub.Requests(), func(r fakegithub.Request) bool { return r.Method == http.MethodPost }))
 }
 

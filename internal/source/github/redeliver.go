@@ -1,11 +1,14 @@
 package github
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
-	gogithub "github.com/google/go-github/v53/github"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/rs/zerolog"
 
@@ -13,77 +16,131 @@ import (
 )
 
 const (
-	// DeliveriesKept is how long GitHub can send a delivery again.
-	DeliveriesKept = 3 * 24 * time.Hour
-	maxAttempts    = 5
-	// Beyond this, the periodic checks are the cheaper way to catch up.
-	maxDeliveryPages, maxRedeliveries = 200, 500
+	maxAttempts = 5 // the first included
+	// What a sweep leaves undone, the next one does.
+	pagesPerSweep, redeliveriesPerSweep = 200, 500
 )
 
-// Redeliver asks GitHub to send again the App's deliveries that have failed since a time, and counts them.
-func Redeliver(ctx context.Context, app *REST, since time.Time, count prometheus.Counter, log zerolog.Logger) error {
-	failed, err := failedDeliveries(ctx, app, since)
-	if err != nil {
-		return err
-	}
-	for i, delivery := range failed[:min(len(failed), maxRedeliveries)] {
-		if i > 0 {
-			clock.Sleep(ctx, nil, time.Second) // GitHub asks for a second between writes
-		}
-		call, cancel := context.WithTimeout(ctx, requestTimeout)
-		_, resp, err := app.Apps.RedeliverHookDelivery(call, delivery.GetID())
-		cancel()
-		switch statusOf(resp) {
-		case http.StatusBadRequest, http.StatusNotFound, http.StatusUnprocessableEntity:
-			// It may have become too old, and must not hold up the others in every sweep.
-			log.Warn().Err(err).Str("delivery", delivery.GetGUID()).Msg("GitHub will not deliver a failed webhook again")
-			continue
-		}
-		if err != nil && statusOf(resp) != http.StatusAccepted {
-			return err
-		}
-		count.Inc()
-		log.Info().Str("delivery", delivery.GetGUID()).Msg("asked GitHub to deliver a failed webhook again")
-	}
-	return nil
+// Why a failed delivery is given up.
+const (
+	lostToAge      = "GitHub keeps a delivery for only 3 days"
+	lostToAttempts = "5 attempts failed; deltaset doctor checks the webhook's address and secret"
+	lostToGitHub   = "GitHub refused to deliver it again"
+	lostToReceiver = "the receiver refused it as malformed or too large"
+	lostToMemory   = "too many other failed deliveries are being followed"
+)
+
+// A Redeliverer asks GitHub to send again the App's deliveries that failed. It is for one goroutine.
+//
+// It stores nothing: after a restart, it counts each delivery's attempts in GitHub's log before it asks for another.
+type Redeliverer struct {
+	clock      clock.Clock
+	count      prometheus.Counter
+	log        zerolog.Logger
+	deliveries deliveryLog
+	perSweep   int
 }
 
-// failedDeliveries returns the latest attempt of each delivery that has never succeeded.
-func failedDeliveries(ctx context.Context, app *REST, since time.Time) (failed []*gogithub.HookDelivery, _ error) {
-	var latest, ofRepositories []*gogithub.HookDelivery
-	attempts, settled := map[string]int{}, map[string]bool{}
-	options := &gogithub.ListCursorOptions{PerPage: pageSize}
-	for range maxDeliveryPages {
-		call, cancel := context.WithTimeout(ctx, requestTimeout)
-		page, resp, err := app.Apps.ListHookDeliveries(call, options)
-		cancel()
-		if err != nil {
-			return nil, err
-		}
-		for _, attempt := range page {
-			id, status := attempt.GetGUID(), attempt.GetStatusCode()
-			attempts[id]++
-			if attempts[id] == 1 && attempt.GetDeliveredAt().After(since) {
-				latest = append(latest, attempt)
-			}
-			// What was refused as malformed or too large would be refused again.
-			hopeless := status == http.StatusBadRequest || status == http.StatusRequestEntityTooLarge
-			settled[id] = settled[id] || status/100 == 2 || hopeless || attempts[id] >= maxAttempts
-		}
-		options.Cursor = resp.Cursor
-		if resp.Cursor == "" || len(page) == 0 || page[len(page)-1].GetDeliveredAt().Before(since) {
-			break
-		}
+// NewRedeliverer returns a Redeliverer that counts each redelivery. The clock may be nil.
+func NewRedeliverer(c clock.Clock, count prometheus.Counter, log zerolog.Logger) *Redeliverer {
+	return &Redeliverer{
+		clock: clock.OrReal(c), count: count, log: log, deliveries: newDeliveryLog(), perSweep: redeliveriesPerSweep,
 	}
-	for _, delivery := range latest {
+}
+
+// Sweep reads on in the App's delivery log, asks for the failed deliveries, and logs those that it gives up.
+func (r *Redeliverer) Sweep(ctx context.Context, app *REST) error {
+	now := r.clock.Now()
+	for _, s := range r.deliveries.dropExpired(now) {
+		r.log.Warn().Time("from", s.oldest).Time("to", s.newest).
+			Msg("GitHub dropped this part of its delivery log before it could be read. " + cureOfLoss)
+	}
+	// A page that cannot be read must not hold up the deliveries that are known.
+	readErr := r.deliveries.read(ctx, app, now)
+	due, lost := r.triage(now)
+	waiting, askErr := r.redeliver(ctx, app, due, lost)
+	for reason, count := range lost {
+		r.log.Warn().Int("count", count).Str("reason", reason).Msg("gave up on failed webhooks. " + cureOfLoss)
+	}
+	if unread := len(r.deliveries.unread) > 0; waiting > 0 || unread {
+		r.log.Info().Int("waiting", waiting).Bool("unread", unread).
+			Msg("the recovery of failed webhooks goes on in the next sweep")
+	}
+	return errors.Join(readErr, askErr)
+}
+
+const cureOfLoss = "The periodic checks will find the changes, and a restart finds them at once; " +
+	"the Applications of a repository that was deleted meanwhile wait for deltaset approve"
+
+// triage returns the deliveries to ask for, most urgent first, and counts by reason those that it gives up.
+func (r *Redeliverer) triage(now time.Time) (due []*delivery, lost map[string]int) {
+	lost = map[string]int{}
+	if n := r.deliveries.unfollowed; n > 0 {
+		lost[lostToMemory], r.deliveries.unfollowed = n, 0
+	}
+	for guid, d := range r.deliveries.followed {
+		expired := now.Sub(d.first) > deliveriesKept
+		if expired {
+			delete(r.deliveries.followed, guid)
+		}
+		var reason string
 		switch {
-		case settled[delivery.GetGUID()]:
-		case delivery.GetEvent() == "repository":
-			ofRepositories = append(ofRepositories, delivery)
+		case d.settled:
+		case expired, !d.counted && len(r.deliveries.unread) == 0:
+			reason = lostToAge
+		case !d.counted: // its earlier attempts are in what is yet to be read
+		case d.attempts > len(d.rows) && now.Sub(d.asked) < listingDelay: // the last one may have succeeded
+		case d.malformed:
+			reason = lostToReceiver
+		case d.attempts >= maxAttempts:
+			reason = lostToAttempts
 		default:
-			failed = append(failed, delivery)
+			due = append(due, d)
+		}
+		if reason != "" {
+			d.settled = true
+			lost[reason]++
 		}
 	}
-	// Only its event can tell a deleted repository from lost access, so those come first. A check finds everything else.
-	return append(ofRepositories, failed...), nil
+	slices.SortFunc(due, func(a, b *delivery) int {
+		// Only its event can tell a deleted repository from lost access. A check finds everything else.
+		if a.ofRepository != b.ofRepository {
+			if a.ofRepository {
+				return -1
+			}
+			return 1
+		}
+		// Those that keep failing must not take the turn of the rest.
+		return cmp.Or(cmp.Compare(a.attempts, b.attempts), cmp.Compare(b.newestRow(), a.newestRow()))
+	})
+	return due, lost
+}
+
+// redeliver returns how many deliveries it did not get to, and adds to lost those that GitHub refuses.
+func (r *Redeliverer) redeliver(ctx context.Context, app *REST, due []*delivery, lost map[string]int) (int, error) {
+	for i, d := range due {
+		// GitHub asks for a second between writes.
+		if i == r.perSweep || i > 0 && !clock.Sleep(ctx, r.clock, time.Second) {
+			return len(due) - i, ctx.Err()
+		}
+		call, cancel := context.WithTimeout(ctx, requestTimeout)
+		_, resp, err := app.Apps.RedeliverHookDelivery(call, d.newestRow())
+		cancel()
+		status := statusOf(resp)
+		if status/100 != 4 { // with no clear refusal, GitHub may have acted
+			d.attempts, d.asked = d.attempts+1, r.clock.Now()
+		}
+		switch {
+		case status == http.StatusBadRequest, status == http.StatusNotFound, status == http.StatusUnprocessableEntity:
+			d.settled = true
+			lost[lostToGitHub]++
+			r.log.Warn().Err(err).Str("delivery", d.guid).Msg("GitHub will not deliver a failed webhook again")
+		case err != nil && status != http.StatusAccepted:
+			return len(due) - i, fmt.Errorf("asking for the delivery %s: %w", d.guid, err)
+		default:
+			r.count.Inc()
+			r.log.Info().Str("delivery", d.guid).Msg("asked GitHub to deliver a failed webhook again")
+		}
+	}
+	return 0, nil
 }

@@ -31,7 +31,7 @@ func (s *Server) Deliver(d Delivery) (status int, err error) { return s.attempt(
 
 // Miss logs a failed attempt and posts nothing.
 func (s *Server) Miss(d Delivery) {
-	s.LogAttempt(Attempt{Delivery: d, Status: http.StatusBadGateway, At: time.Now()})
+	s.LogAttempt(Attempt{Delivery: d, Status: http.StatusBadGateway, At: s.clock.Now()})
 }
 
 // LogAttempt adds a row to the delivery log, as its newest.
@@ -53,7 +53,7 @@ func (s *Server) attempt(d Delivery, redelivery bool) (int, error) {
 	url, secret := s.hookURL, s.hookSecret
 	s.mu.Unlock()
 	status, err := d.Post(context.Background(), url, secret)
-	s.LogAttempt(Attempt{Delivery: d, Status: status, At: time.Now(), Redelivery: redelivery})
+	s.LogAttempt(Attempt{Delivery: d, Status: status, At: s.clock.Now(), Redelivery: redelivery})
 	return status, err
 }
 

@@ -85,7 +85,7 @@ type Option func(*Server)
 // WithHost sets the host of repositories named "owner/name". It is 127.0.0.1 otherwise.
 func WithHost(host string) Option { return func(s *Server) { s.host = host } }
 
-// WithClock sets the clock by which Limits run out and tokens age.
+// WithClock sets the clock by which Limits run out, tokens age and deliveries are logged.
 func WithClock(c clock.Clock) Option { return func(s *Server) { s.clock = c } }
 
 // New starts a Server with no repositories.
