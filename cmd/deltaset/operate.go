@@ -36,7 +36,8 @@ func appCommand() *cobra.Command {
 		Use:   "create",
 		Short: "Register deltaset's GitHub App, and store its credentials",
 		Long: `Register a GitHub App with the least permissions that deltaset needs, through a page that you open
-in a browser. Its id, key and webhook secret are stored in a new Kubernetes Secret or, with --dir, as files.`,
+in a browser. Its id, key and webhook secret are stored in a new Kubernetes Secret or, with --dir, as files.
+Only the account that owns the App can install it, unless it is public.`,
 		Example: "  deltaset app create --org acme --webhook-url https://deltaset.example.com",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -54,7 +55,8 @@ in a browser. Its id, key and webhook secret are stored in a new Kubernetes Secr
 	flags := create.Flags()
 	addKubeFlags(flags, &kube)
 	flags.StringVar(&o.WebhookURL, "webhook-url", "", "deltaset's public address (required)")
-	flags.StringVar(&o.Organization, "org", "", "The organisation that owns the App (default: your own account)")
+	flags.StringVar(&o.Organization, "org", "", "The organisation that owns and installs the App (default: the page asks)")
+	flags.BoolVar(&o.Public, "public", false, "Let any account install the App, to serve several with it")
 	flags.StringVar(&o.Name, "name", "", "The App's name, which you can change on GitHub's page")
 	flags.BoolVar(&o.Comments, "comments", false, "Also allow comments on pull requests, for deltaset.io/report")
 	flags.BoolVar(&o.Checks, "checks", false, "Also allow reading checks and statuses, for waitForCheck")

@@ -26,8 +26,10 @@ const stepTimeout = 30 * time.Second
 type Options struct {
 	// Name is a proposal, which the person can change on GitHub's page.
 	Name string
-	// Organization owns the App. Empty means the person's own account.
+	// Organization owns the App. If it is empty and the App is private, the page asks.
 	Organization string
+	// Public lets any account install the App, and not only its owner.
+	Public bool
 	// WebhookURL is deltaset's public address. One with no path gets WebhookPath.
 	WebhookURL string
 	// Comments and Checks add the access for deltaset.io/report and for waitForCheck.
@@ -59,26 +61,22 @@ func Run(ctx context.Context, o Options) error {
 	if api.Path != "/" {
 		web.Host = api.Host
 	}
-	settings := web.String() + "/settings/apps"
-	if o.Organization != "" {
-		settings = web.String() + "/organizations/" + url.PathEscape(o.Organization) + "/settings/apps"
-	}
 	needs := Needs(o.Comments, o.Checks)
 	// This one only brings the news of an account's rename sooner, so an App made by hand may go without.
 	needs.Events = append(needs.Events, "installation_target")
-	homepage := web.JoinPath(o.Organization).String()
-	m := manifest{Name: o.Name, URL: homepage, Permissions: needs.Permissions, Events: needs.Events}
+	m := manifest{Name: o.Name, Public: o.Public, Permissions: needs.Permissions, Events: needs.Events}
 	m.Hook.URL, m.Hook.Active = hook, true
-	code, err := askPerson(ctx, cmp.Or(o.Listen, "127.0.0.1:0"), settings+"/new", m, o.Out)
+	registered, err := askPerson(ctx, cmp.Or(o.Listen, "127.0.0.1:0"), form{web, o.Organization, m}, o.Out)
 	if err != nil {
 		return err
 	}
+	settings := appSettings(web, registered.organization)
 
 	// GitHub gives the key only once, so an interrupt must not come between here and the store.
 	ctx = context.WithoutCancel(ctx)
 	step, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
-	app, err := github.NewApp(step, api, o.Transport, code)
+	app, err := github.NewApp(step, api, o.Transport, registered.code)
 	if err != nil {
 		return fmt.Errorf("GitHub did not hand over the App's key (%w); delete the App at %s and try again", err, settings)
 	}
@@ -90,7 +88,8 @@ func Run(ctx context.Context, o Options) error {
 	if store == nil {
 		return fmt.Errorf("%w; delete the App at %s and try again", err, settings)
 	}
-	text := fmt.Sprintf("Registered the App %s (id %d). Its credentials are in %s.\n\n", app.GetName(), app.GetID(), store)
+	text := fmt.Sprintf("Registered the App %s (id %d). Its credentials are in %s.\n", app.GetName(), app.GetID(), store)
+	text += whoCanInstall(o.Public, registered.organization, settings+"/"+app.GetSlug()+"/advanced") + "\n\n"
 	text += fmt.Sprintf("1. Install it: %s/installations/new\n2. %s\n", app.GetHTMLURL(), store.nextStep(values))
 	if values[keyWebhook] == "" {
 		text += fmt.Sprintf("3. GitHub made no webhook secret. Set one at %s/%s, and store it as %s.\n",
@@ -98,6 +97,25 @@ func Run(ctx context.Context, o Options) error {
 	}
 	_, printErr := io.WriteString(o.Out, text)
 	return errors.Join(err, printErr)
+}
+
+// appSettings is the page of an organisation's Apps or, with none, of the person's own.
+func appSettings(web url.URL, organization string) string {
+	if organization == "" {
+		return web.String() + "/settings/apps"
+	}
+	return web.String() + "/organizations/" + url.PathEscape(organization) + "/settings/apps"
+}
+
+func whoCanInstall(public bool, organization, advancedSettings string) string {
+	switch {
+	case public:
+		return "It is public: any account can install it, and GitHub then sends that account's webhooks to deltaset."
+	case organization != "":
+		return "It is private: only " + organization + " can install it."
+	}
+	return "It is private to your own account, so no organisation can install it.\n" +
+		"For an organisation's repositories, transfer it there or make it public: " + advancedSettings
 }
 
 func webhookURL(address string) (string, error) {

@@ -130,6 +130,36 @@ func TestFormOfEachGitHub(t *testing.T) {
 	}
 }
 
+func TestAppCanBeInstalledWhereItIsNeeded(t *testing.T) {
+	for name, c := range map[string]struct {
+		organization, answer string
+		public, asks         bool
+		owner, says          string
+	}{
+		"flag":        {organization: "acme", answer: "other", owner: "acme", says: "only acme can install it"},
+		"asked":       {asks: true, answer: "+acme+", owner: "acme", says: "only acme can install it"},
+		"own account": {asks: true, says: "no organisation can install it"},
+		"public":      {public: true, says: "any account can install it"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFlow(t, appcreate.Folder(t.TempDir()))
+			f.Organization, f.Public = c.organization, c.public
+			f.start(t.Context())
+			_, page := f.get(f.page)
+			require.Equal(t, c.asks, strings.Contains(page, `<input name="org"`))
+			require.Equal(t, !c.asks, strings.Contains(page, "submit()"))
+			f.page += "?org=" + c.answer
+			_, back := f.approve()
+			out, err := f.finish(back)
+			require.NoError(t, err)
+			require.Equal(t, c.owner, f.hub.Manifest().Organization)
+			require.Equal(t, c.public, f.hub.Manifest().Public)
+			require.Contains(t, out, c.says)
+			require.Equal(t, c.asks, strings.Contains(out, "With no --org"))
+		})
+	}
+}
+
 func TestWrongStateIsRefusedAndTheFlowGoesOn(t *testing.T) {
 	f := newFlow(t, appcreate.Folder(t.TempDir()))
 	f.start(t.Context())
