@@ -28,6 +28,12 @@ func expected(t *testing.T, kind string, body []byte) queue.Event {
 	}
 	event := queue.Event{Kind: kind, Action: text("action"), Host: "github.com", Account: text("installation.account.login")}
 	if strings.HasPrefix(kind, "installation") {
+		for _, change := range []string{"repositories_added", "repositories_removed"} {
+			if repos, _, _ := unstructured.NestedSlice(payload, change); len(repos) == 1 {
+				event.Repos = repos[0].(map[string]any)["full_name"].(string)
+				event.Gone = change == "repositories_removed" || text("repository_selection") == "selected"
+			}
+		}
 		return event
 	}
 	event.RepoID, _, _ = unstructured.NestedInt64(payload, "repository", "id")

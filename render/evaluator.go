@@ -52,6 +52,8 @@ type Evaluator struct {
 	roots    []node
 	refusal  error
 	warnings map[string]bool
+	// seesLabelOrder says that the order in which a bulk read gives labels will not do.
+	seesLabelOrder bool
 
 	rowCount int
 	work     Work
@@ -92,6 +94,7 @@ func (e *Evaluator) Use(set *argo.Set) {
 	// Both were tried by refusals.
 	e.engine, _ = tmpl.New(set.Spec.GoTemplate, set.Spec.GoTemplateOptions, e.warn)
 	e.policy, _ = parsePullPolicy(set)
+	e.seesLabelOrder = maySeeLabelOrder(set)
 	e.refusal = nil
 	e.records.startRevision()
 	for i, generator := range set.Spec.Generators {

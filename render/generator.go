@@ -26,6 +26,8 @@ type position struct {
 	every      time.Duration
 	// untrusted says that its spec was filled in from an untrusted row.
 	untrusted bool
+	// overrides says that it is within a later child of a merge, whose records do not tell where its rows came from.
+	overrides bool
 	out       sink
 }
 

@@ -81,7 +81,7 @@ func (w *world) Watch(key fact.Key, _ time.Duration) (state fact.State) {
 	case fact.Registry:
 		state.Value = fact.RegistryValue{Registry: &argo.Registry{Projects: map[string]*argo.Project{"default": &w.project}}}
 	case fact.Repos:
-		state.Value = fact.RepoList{{ID: "1", Owner: "acme", Name: "shop", DefaultBranch: "main"}}
+		state.Value = fact.RepoList{{ID: "1", Host: "github.com", Owner: "acme", Name: "shop", DefaultBranch: "main"}}
 	case fact.Branches:
 		state.Value = fact.BranchList{"main": "abc"}
 	case fact.Pulls:

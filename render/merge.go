@@ -39,7 +39,7 @@ func startMerge(at position, spec *argo.MergeGenerator) node {
 		child := &mergeChild{mergeKeyOf: map[string]string{}, byMergeKey: nested.Map[string, string, *row]{}}
 		m.children = append(m.children, child)
 		childAt := at
-		childAt.key = subkey(at.key, "child ", index)
+		childAt.key, childAt.overrides = subkey(at.key, "child ", index), at.overrides || index > 0
 		childAt.out = func(key string, r *row) { m.putChild(child, index == 0, key, r) }
 		child.node = childAt.startChild(index, g)
 	}

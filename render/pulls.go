@@ -67,6 +67,10 @@ func (g *pullGenerator) rows(l *leaf) (map[string]*row, error) {
 			"or set continueOnRepoNotFoundError", g.repo.FullName())
 	}
 	e, taken := g.at.e, 0
+	severalLabels := func(pull *fact.Pull) bool { return len(pull.Labels) > 1 }
+	if e.seesLabelOrder && slices.ContainsFunc(list.Open, severalLabels) && !e.graph.confirmed(fact.Pulls{Repo: g.repo}) {
+		return nil, fact.ErrPending
+	}
 	rows, seen := make(map[string]*row, len(l.rows)), make(map[int]*seenPull, len(list.Open))
 	for _, pull := range list.Open {
 		p := g.seen[pull.Number]
@@ -94,7 +98,7 @@ func (g *pullGenerator) rows(l *leaf) (map[string]*row, error) {
 }
 
 func (g *pullGenerator) examine(pull *fact.Pull) *seenPull {
-	origin := desired.Pull{Repo: g.repo, RepoID: pull.RepoID, Number: pull.Number, Digest: digest(pull)}
+	origin := desired.Pull{Repo: g.repo, RepoID: pull.RepoID, Number: pull.Number, Digest: digest(pull.WithSortedLabels())}
 	return &seenPull{
 		Pull: pull, key: subkey(g.at.key, "pull request ", pull.Number),
 		origin:   desired.Origin{Pull: origin},
@@ -102,7 +106,7 @@ func (g *pullGenerator) examine(pull *fact.Pull) *seenPull {
 	}
 }
 
-func digest(p *fact.Pull) string {
+func digest(p fact.Pull) string {
 	texts := []string{p.Title, p.Author, p.URL, p.Branch, p.Base, p.Head, p.HeadRepository}
 	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q %q %t", texts, p.Labels, p.Draft)))
 }
@@ -159,9 +163,12 @@ func (g *pullGenerator) shownHead(c *cell, pull *fact.Pull) (string, error) {
 	if check == "" || shown == pull.Head {
 		return pull.Head, nil
 	}
-	passed, err := read(c, fact.Check{Repo: g.repo, Commit: pull.Head, Name: check})
-	if passed {
+	result, err := read(c, fact.Check{Repo: g.repo, Commit: pull.Head, Name: check})
+	if result.Passed {
 		shown = pull.Head
+	} else if result.StatusesOnly {
+		g.at.e.warn(byPolicy("waitForCheck", "the credential may not read check runs, so only a commit status named %q "+
+			"counts; for a check run, use a GitHub App with the permission checks: read", check))
 	}
 	return shown, err
 }

@@ -60,6 +60,8 @@ func startSCM(at position, spec *argo.SCMGenerator) node {
 		repos, err := read(&l.cell, g.list)
 		if err == nil {
 			g.setRepos(repos)
+		} else {
+			g.addRepos(repos) // those that were read ahead of the rest
 		}
 		return nil, err
 	})
@@ -74,6 +76,10 @@ func (g *scmGenerator) setRepos(repos fact.RepoList) {
 			delete(g.running, id)
 		}
 	}
+	g.addRepos(repos)
+}
+
+func (g *scmGenerator) addRepos(repos fact.RepoList) {
 	for _, repo := range repos {
 		if _, runs := g.running[repo.ID]; !runs {
 			g.running[repo.ID] = runningRepo{repo, g.startRepo(repo)}
@@ -92,7 +98,7 @@ func compile(expression *string, failure *error) *regexp.Regexp {
 }
 
 func (g *scmGenerator) startRepo(repo fact.Repository) node {
-	listed := desired.Listed{Host: fact.WebHost(g.list.Access.API), Org: g.list.Org, Name: repo.Name, RepoID: repo.ID}
+	listed := desired.Listed{Host: repo.Host, Org: g.list.Org, Name: repo.Name, RepoID: repo.ID}
 	origin := desired.Origin{Listed: []desired.Listed{listed}}
 	at := g.at
 	at.key = subkey(at.key, "repository ", repo.ID)
@@ -112,6 +118,10 @@ func (g *scmGenerator) startRepo(repo fact.Repository) node {
 			key.Default = repo.DefaultBranch
 		}
 		branches, err := read(&l.cell, key)
+		// An advisory's temporary fork is listed, but answers nothing. Unknown for good, it would stop every deletion.
+		if errors.Is(err, fact.ErrUnreadable) && !at.overrides && !g.at.e.records.hasRecordsOf(repo.ID) {
+			return map[string]*row{at.key: dropped("github: the repository is listed, but cannot be read")}, nil
+		}
 		if err != nil {
 			return nil, err
 		}

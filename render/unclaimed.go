@@ -21,10 +21,13 @@ type unclaimedRecords struct {
 	deleted   fact.DeletedRepos
 	deletions cell
 	toCheck   map[fact.Repo]bool
+	// flushed is false while the records that become unclaimed are those of an earlier evaluator.
+	flushed bool
 }
 
 type pullWatch struct {
 	cell
+	// names is true for a record that no row has claimed yet. Any other has lost its row to a read of its own.
 	names map[desired.Key]bool
 	list  fact.PullList
 	err   error
@@ -83,7 +86,7 @@ func (b *recordBuilder) markUnclaimed(name desired.Key) {
 		w.compute()
 		b.pullWatches[repo] = w
 	}
-	w.names[name], b.toCheck[repo] = true, true
+	w.names[name], b.toCheck[repo] = !b.flushed, true
 }
 
 func (b *recordBuilder) clearUnclaimed(name desired.Key) {
@@ -112,10 +115,13 @@ func (b *recordBuilder) remove(name desired.Key, why desired.State) {
 }
 
 func (b *recordBuilder) removeUnclaimed(unsettled bool) {
+	b.flushed = true
 	for repo := range b.toCheck {
 		if w := b.pullWatches[repo]; w != nil && w.err == nil && !w.list.Missing {
-			for name := range w.names {
-				if record := b.stored[name]; b.isListOf(record.Origin, w.list, unsettled) && b.pullEnded(record, w.list) {
+			for name, neverClaimed := range w.names {
+				record := b.stored[name]
+				ended := b.isListOf(record.Origin, w.list, unsettled) && b.pullEnded(record, w.list)
+				if ended && (!neverClaimed || b.e.graph.confirmed(fact.Pulls{Repo: repo})) {
 					b.remove(name, desired.Closed)
 				}
 			}
@@ -132,18 +138,20 @@ func (b *recordBuilder) removeUnclaimed(unsettled bool) {
 	if len(b.unclaimed)+len(b.unlisted) == 0 {
 		return
 	}
-	lists := b.repoLists()
-	for name := range b.unlisted {
-		if !b.isUnlisted(b.stored[name].Origin, lists) {
-			b.remove(name, desired.Removed)
+	lists, unconfirmed := b.repoLists(), b.e.graph.unconfirmedFacts()
+	for _, names := range []map[desired.Key]bool{b.unlisted, b.unclaimed} {
+		for name := range names {
+			record := b.stored[name]
+			switch unlisted := b.isUnlisted(record.Origin, lists); {
+			case unlisted && record.State == desired.Unlisted:
+			case unlisted:
+				b.remove(name, desired.Unlisted)
+			case b.absenceConfirmed(record, unconfirmed):
+				b.remove(name, desired.Removed)
+			default:
+				b.due = true
+			}
 		}
-	}
-	for name := range b.unclaimed {
-		why := desired.Removed
-		if b.isUnlisted(b.stored[name].Origin, lists) {
-			why = desired.Unlisted
-		}
-		b.remove(name, why)
 	}
 }
 
@@ -151,7 +159,8 @@ func (b *recordBuilder) removeUnclaimed(unsettled bool) {
 func (b *recordBuilder) pullEnded(record *desired.Record, list fact.PullList) bool {
 	was := record.Origin.Pull
 	i, open := list.Find(was.Number)
-	if !open || digest(list.Open[i]) == was.Digest {
+	// The records of some releases have a digest of the labels as REST orders them.
+	if !open || digest(list.Open[i].WithSortedLabels()) == was.Digest || digest(*list.Open[i]) == was.Digest {
 		return !open
 	}
 	for _, res := range b.unknown {
@@ -172,11 +181,14 @@ func (b *recordBuilder) pullEnded(record *desired.Record, list fact.PullList) bo
 }
 
 // isListOf reports whether pull requests are those of a record's repository, not of another that has taken its name.
-// An empty list names no repository, so the organisation's list must tell, once no event is changing it.
+// An empty list may name no repository. Then the organisation's list must tell, once no event is changing it.
 func (b *recordBuilder) isListOf(origin desired.Origin, list fact.PullList, unsettled bool) bool {
 	pull := origin.Pull
 	if len(list.Open) > 0 {
 		return list.Open[0].RepoID == pull.RepoID
+	}
+	if list.RepoID != "" {
+		return list.RepoID == pull.RepoID
 	}
 	w := b.e.graph.watched[fact.Repos{Access: pull.Repo.Access, Org: pull.Repo.Owner}]
 	if w == nil || w.state.Err != nil {
@@ -187,21 +199,19 @@ func (b *recordBuilder) isListOf(origin desired.Origin, list fact.PullList, unse
 	return !unsettled && listed && strings.EqualFold(repos[i].Name, pull.Repo.Name)
 }
 
-// repoLists returns the organisations' lists that the set reads, by host and name.
-func (b *recordBuilder) repoLists() map[[2]string][]fact.RepoList {
-	lists := map[[2]string][]fact.RepoList{}
+// repoLists returns the organisations' lists that the set reads.
+func (b *recordBuilder) repoLists() map[fact.Repos]fact.RepoList {
+	lists := map[fact.Repos]fact.RepoList{}
 	for key, w := range b.e.graph.watched {
 		if repos, isList := key.(fact.Repos); isList && len(w.readers) > 0 {
-			org := [2]string{fact.WebHost(repos.Access.API), repos.Org}
-			list, _ := w.state.Value.(fact.RepoList)
-			lists[org] = append(lists[org], list)
+			lists[repos], _ = w.state.Value.(fact.RepoList)
 		}
 	}
 	return lists
 }
 
 // isUnlisted reports whether a row's repository has vanished with no word that it was deleted.
-func (b *recordBuilder) isUnlisted(origin desired.Origin, lists map[[2]string][]fact.RepoList) bool {
+func (b *recordBuilder) isUnlisted(origin desired.Origin, lists map[fact.Repos]fact.RepoList) bool {
 	return slices.ContainsFunc(origin.Listed, func(repo desired.Listed) bool {
 		if b.deleted[repo.Host][repo.RepoID] {
 			return false
@@ -212,9 +222,21 @@ func (b *recordBuilder) isUnlisted(origin desired.Origin, lists map[[2]string][]
 				return true
 			}
 		}
-		return slices.ContainsFunc(lists[[2]string{repo.Host, repo.Org}], func(list fact.RepoList) bool {
-			_, listed := list.Find(repo.RepoID)
-			return !listed
-		})
+		for key, list := range lists {
+			if _, listed := list.Find(repo.RepoID); !listed && key.Org == repo.Org && key.Access.MayBeOn(repo.Host) {
+				return true
+			}
+		}
+		return false
 	})
+}
+
+// hasRecordsOf reports whether any Application, or any removal that is held, comes from a repository.
+func (b *recordBuilder) hasRecordsOf(repo fact.RepoID) bool {
+	for _, record := range b.stored {
+		if slices.ContainsFunc(record.Origin.Listed, func(listed desired.Listed) bool { return listed.RepoID == repo }) {
+			return true
+		}
+	}
+	return false
 }

@@ -122,7 +122,13 @@ func (s watchedSource) Reader(key fact.Key) *source.Reader {
 	if reader == nil {
 		return nil
 	}
-	read := reader.Read
+	read, readInBulk := reader.Read, reader.ReadInBulk
+	if readInBulk != nil {
+		reader.ReadInBulk = func(ctx context.Context, last fact.Value) fact.Value {
+			s.h.reads.Add(1)
+			return readInBulk(ctx, last)
+		}
+	}
 	reader.Read = func(ctx context.Context, last fact.Value, items []string) (fact.Value, error) {
 		s.h.reads.Add(1)
 		if s.h.intercept != nil {
@@ -217,8 +223,8 @@ func (h *harness) rest() {
 		if !h.quiet() {
 			return false
 		}
-		// The third call gets through once the evaluation that answers the first has been stored.
-		for _, view := range slices.Repeat(views, 3) {
+		// The fourth call gets through once two evaluations have been stored: of live changes, and of the others.
+		for _, view := range slices.Repeat(views, 4) {
 			select {
 			case view.Wake <- struct{}{}:
 			case <-time.After(patience):

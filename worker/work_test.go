@@ -138,6 +138,7 @@ func TestNewOuterCommitListsNoPullRequestsAgain(t *testing.T) {
 
 func TestCheckWithNoChangeIsNotBilledAndStoresNothing(t *testing.T) {
 	h := newHarness(t).startAcme(previews, testSet{name: "files", generators: gitFiles("HEAD", "*.yaml"), appName: "{{.app}}"})
+	h.pass(checks) // the start read in bulk, which gives no ETags
 	before := h.stored()
 	spent := h.costOf(func() { h.pass(checks) })
 	require.Zero(t, spent.rendered+spent.parsed)

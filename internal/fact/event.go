@@ -2,6 +2,7 @@ package fact
 
 import (
 	"cmp"
+	"strings"
 	"time"
 )
 
@@ -25,6 +26,8 @@ type Event struct {
 	// RepoID is the repository's id where that is a number, and RepoUID where it is not.
 	RepoID  int64  `json:"repoID,omitempty"`
 	RepoUID string `json:"repoUID,omitempty"`
+	// Repos, parted by spaces, are those to which an event of an account gives access or ends it.
+	Repos string `json:"repos,omitempty"`
 
 	// Ref is fully qualified.
 	Ref             string `json:"ref,omitempty"`
@@ -32,7 +35,7 @@ type Event struct {
 	Pull            int    `json:"pull,omitempty"`
 	Check           string `json:"check,omitempty"`
 
-	// The rest is what the event claims. It serves only to notice that the API lags behind.
+	// The rest is what the event claims. It serves only to choose a read, and to notice that the API lags behind.
 	Commit  string    `json:"commit,omitempty"`
 	Gone    bool      `json:"gone,omitempty"`
 	Passed  bool      `json:"passed,omitempty"`
@@ -41,6 +44,19 @@ type Event struct {
 
 // DeletesRepo reports whether the event announces that its repository was deleted.
 func (e *Event) DeletesRepo() bool { return e.Kind == "repository" && e.Action == "deleted" }
+
+// PerRepository returns one event for each of Repos or, if there are none, the event itself.
+func (e *Event) PerRepository() (events []*Event) {
+	if e.Repos == "" {
+		return []*Event{e}
+	}
+	for repo := range strings.FieldsSeq(e.Repos) {
+		one := *e
+		one.Repo = repo
+		events = append(events, &one)
+	}
+	return events
+}
 
 // ID returns the id of the event's repository, if it has one.
 func (e *Event) ID() RepoID { return cmp.Or(RepoID(e.RepoUID), NumberedRepo(e.RepoID)) }

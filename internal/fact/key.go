@@ -32,10 +32,16 @@ func (of[V]) holds(V) {}
 // ErrPending is the state of a fact before its first read has ended.
 var ErrPending = errors.New("not read yet")
 
+// ErrUnreadable marks the error of a repository that does not answer at all, whatever is asked of it.
+var ErrUnreadable = errors.New("the repository cannot be read")
+
 // State is a known Value, or the reason why the fact is unknown.
 type State struct {
+	// Beside an Err, Value is nil or the part of a RepoList that was read ahead of the rest.
 	Value Value
 	Err   error
+	// Unconfirmed marks a Value that only a bulk read has given. It can add a row, but not remove one.
+	Unconfirmed bool
 }
 
 // Access says which GitHub a set asks, and where its credential is kept.
@@ -45,6 +51,11 @@ type Access struct {
 	TokenSecret string `json:"tokenSecret,omitempty"`
 	TokenKey    string `json:"tokenKey,omitempty"`
 	AppSecret   string `json:"appSecret,omitempty"`
+}
+
+// MayBeOn reports whether the access can be to a host. An App's Secret may name one that the set does not.
+func (a Access) MayBeOn(host string) bool {
+	return a.API == "" && a.AppSecret != "" || WebHost(a.API) == host
 }
 
 // WebHost returns the host that webhooks name for a GitHub API address. The empty address is github.com.
@@ -112,7 +123,7 @@ type PullFiles struct {
 
 // Check is whether a check run or status of that name has succeeded on a commit.
 type Check struct {
-	of[Answer]
+	of[CheckResult]
 	Repo         Repo
 	Commit, Name string
 }

@@ -20,6 +20,7 @@ type RepoList []Repository
 // Repository is one entry of a RepoList, in the forge's letter case.
 type Repository struct {
 	ID               RepoID
+	Host             string
 	Owner, Name      string
 	DefaultBranch    string
 	SSHURL, CloneURL string
@@ -32,12 +33,23 @@ func (l RepoList) Find(id RepoID) (int, bool) {
 	return slices.BinarySearchFunc(l, id, func(r Repository, id RepoID) int { return cmp.Compare(r.ID, id) })
 }
 
+// With returns a copy of the list with a repository added or replaced.
+func (l RepoList) With(repo Repository) RepoList {
+	i, listed := l.Find(repo.ID)
+	if listed {
+		return slices.Concat(l[:i], RepoList{repo}, l[i+1:])
+	}
+	return slices.Concat(l[:i], RepoList{repo}, l[i:])
+}
+
 // BranchList maps branch names to their commits.
 type BranchList map[string]string
 
 // PullList is a complete list of open pull requests, sorted by number.
 type PullList struct {
 	Open []*Pull
+	// RepoID is empty if no pull request, open or just closed, has told it.
+	RepoID RepoID
 	// Missing is GitHub's "not found": the repository is gone, or hidden from the credential.
 	Missing bool
 }
@@ -54,6 +66,13 @@ type Pull struct {
 	Updated            time.Time
 }
 
+// WithSortedLabels returns the pull request as it is compared, since APIs differ in the order of its labels.
+func (p *Pull) WithSortedLabels() Pull {
+	sorted := *p
+	sorted.Labels = slices.Sorted(slices.Values(p.Labels))
+	return sorted
+}
+
 // Find returns the place that a pull request has, or would have, in the list.
 func (l PullList) Find(number int) (int, bool) {
 	return slices.BinarySearchFunc(l.Open, number, func(p *Pull, number int) int { return cmp.Compare(p.Number, number) })
@@ -64,6 +83,13 @@ type FileList struct {
 	Paths []string
 	// CutOff says that GitHub has left files out.
 	CutOff bool
+}
+
+// CheckResult is the value of Check.
+type CheckResult struct {
+	Passed bool
+	// StatusesOnly says that the credential may not read check runs.
+	StatusesOnly bool
 }
 
 // RegistryValue is the value of Registry.
@@ -86,6 +112,7 @@ func (RepoList) isValue()      {}
 func (BranchList) isValue()    {}
 func (PullList) isValue()      {}
 func (FileList) isValue()      {}
+func (CheckResult) isValue()   {}
 func (RegistryValue) isValue() {}
 func (DecisionList) isValue()  {}
 func (RowList) isValue()       {}

@@ -21,6 +21,9 @@ type Metrics struct {
 	Reconcile      *prometheus.HistogramVec
 	GitHubRequests *prometheus.CounterVec
 	GitHubQuota    *prometheus.GaugeVec
+	// These have a series for each credential and resource.
+	RateLimit, RateLimitRemaining *prometheus.GaugeVec
+	RateLimitSpent                *prometheus.CounterVec
 
 	EventToWrite prometheus.Histogram
 	Writes       *prometheus.CounterVec
@@ -60,9 +63,15 @@ func New(registry prometheus.Registerer, setLabels ...string) *Metrics {
 		Reconcile: with.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "argocd_appset_reconcile", Help: "Seconds to evaluate and store one change to a set.",
 		}, []string{"namespace", "name"}),
-		GitHubRequests: counter("deltaset_github_requests_total", "Requests to GitHub's REST API, by HTTP status.", "status"),
+		GitHubRequests: counter("deltaset_github_requests_total", "Requests to GitHub's API, by HTTP status.", "status"),
 		GitHubQuota: gauge("deltaset_github_quota_remaining",
-			"Requests left in the current hour, by credential.", "credential"),
+			"REST calls left in the current hour, by credential.", "credential"),
+		RateLimit: gauge("deltaset_github_rate_limit",
+			"The hourly quota: calls for the resource core, points for graphql.", "credential", "resource"),
+		RateLimitRemaining: gauge("deltaset_github_rate_limit_remaining",
+			"What is left of the hourly quota.", "credential", "resource"),
+		RateLimitSpent: counter("deltaset_github_rate_limit_spent_total",
+			"What this process has spent of the quota.", "credential", "resource"),
 
 		EventToWrite: with.NewHistogram(prometheus.HistogramOpts{
 			Name: "deltaset_event_to_write_seconds", Help: "Seconds from receiving a webhook to writing an Application.",
@@ -86,6 +95,15 @@ func New(registry prometheus.Registerer, setLabels ...string) *Metrics {
 }
 
 var notInLabelName = regexp.MustCompile(`\W`)
+
+// ForgetCredential removes the series of a credential.
+func (m *Metrics) ForgetCredential(label string) {
+	credential := prometheus.Labels{"credential": label}
+	for _, series := range []*prometheus.GaugeVec{m.GitHubQuota, m.RateLimit, m.RateLimitRemaining} {
+		series.DeletePartialMatch(credential)
+	}
+	m.RateLimitSpent.DeletePartialMatch(credential)
+}
 
 // ForgetSet removes the writer's series of a set.
 func (m *Metrics) ForgetSet(namespace, name string) {

@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 	"errors"
+	"math"
 	"sync"
 	"time"
 
@@ -112,7 +113,8 @@ func (r *Reporter) Forget(set *argo.Set) {
 func (r *Reporter) Run(ctx context.Context) {
 	context.AfterFunc(ctx, r.queue.ShutDown)
 	// Unlike the default, this priority fails under a rate limit, so paced writes never pile up and leave together.
-	ctx = source.WithPriority(ctx, source.Initial)
+	// Comments have a slow pace of their own, so they need not wait for a start.
+	ctx = source.WithTurn(ctx, source.Turn{Priority: source.Initial, Number: math.MaxUint64})
 	var running sync.WaitGroup
 	defer running.Wait()
 	for {

@@ -22,6 +22,7 @@ func (s *server) startStages(ctx context.Context) error {
 	if !s.Worker && !s.Writer {
 		return nil
 	}
+	s.GitHub.Workers = s.Shards
 	pool, err := s.GitHub.Pool(s.store, s.metrics)
 	if err != nil {
 		return err

@@ -20,10 +20,16 @@ type Source interface {
 	Topics(event *fact.Event) []Topic
 }
 
-// A Reader is all that is known about one key. Only Read is required, and only Read may wait.
+// A Reader is all that is known about one key. Only Read is required, and only the functions with a context may wait.
 type Reader struct {
 	// Read is called one call at a time, with the last known value if there is one. Given items, it may read only those.
 	Read func(ctx context.Context, last fact.Value, items []string) (fact.Value, error)
+	// ReadInBulk reads all of the fact in one request with many others, or returns nil to leave it to Read.
+	ReadInBulk func(ctx context.Context, last fact.Value) fact.Value
+	// ReadEntry reads the entry that an account's list has for the repository owner/name. It may run beside Read.
+	ReadEntry func(ctx context.Context, repo string) (fact.Repository, error)
+	// Paced says that reads which are not Live wait their turn, which can take long.
+	Paced bool
 	// Uses reports whether the fact is read with, or from, a Kubernetes object that has changed.
 	Uses func(inputs.Change) bool
 	// Final reports whether a value can never change, as when a commit id fixes it.
@@ -44,6 +50,9 @@ type Reader struct {
 
 // ErrListOutdated marks an error that a fresh list of the account's repositories would explain.
 var ErrListOutdated = errors.New("the repository has changed")
+
+// ErrLasting marks an error that is likely to stand until someone changes something, so that asking again is a waste.
+var ErrLasting = errors.New("the refusal will last")
 
 // A Topic is, on one host: a repository by name or by id, an account's list of repositories, or all of an account's
 // facts. Names are in lower case. The zero Topic is none.
@@ -70,4 +79,6 @@ func EventTopics(event *fact.Event) []Topic {
 }
 
 // ChangesAll reports whether an event may have changed every fact under its topics.
-func ChangesAll(event *fact.Event) bool { return event.Kind == "repository" || event.Repo == "" }
+func ChangesAll(event *fact.Event) bool {
+	return event.Kind == "repository" || event.Repos != "" || event.Repo == ""
+}

@@ -1,6 +1,7 @@
 package github
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,10 +18,14 @@ import (
 
 	"github.com/deltaset/deltaset/internal/clock"
 	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/source"
 )
 
 // errNotInstalled means that the App has no installation on an account.
 var errNotInstalled = errors.New("the GitHub App is not installed on the account; install it there")
+
+// A new token can be refused until GitHub has replicated it. A replacement would start that wait again.
+const youngTokenAge, youngTokenRetry = 10 * time.Second, 500 * time.Millisecond
 
 // authenticator adds a credential to requests.
 type authenticator struct {
@@ -33,12 +38,16 @@ type authenticator struct {
 	stale        atomic.Bool
 	mu           sync.Mutex
 	installation *ghinstallation.Transport
-	failure      error
-	failedAt     time.Time
+	// latest is the last token that the installation gave.
+	latest     string
+	youngUntil time.Time
+	// failure answers every call until retryAt.
+	failure error
+	retryAt time.Time
 }
 
 func (a *authenticator) RoundTrip(req *http.Request) (*http.Response, error) {
-	for retried := false; ; retried = true {
+	for replaced := false; ; {
 		token, err := a.currentToken(req.Context())
 		if err != nil {
 			return nil, err
@@ -47,17 +56,31 @@ func (a *authenticator) RoundTrip(req *http.Request) (*http.Response, error) {
 		if token != "" {
 			signed.Header.Set("Authorization", "Bearer "+token)
 		}
+		if req.GetBody != nil {
+			signed.Body, _ = req.GetBody() // it is in memory
+		}
 		resp, err := a.next.RoundTrip(signed)
 		if err != nil || resp.StatusCode != http.StatusUnauthorized || a.appID == 0 {
 			return resp, err
 		}
-		// The token was revoked before its time, which the library never notices.
-		a.stale.Store(true)
-		if retried || req.Body != nil {
+		young := a.refused(token)
+		if young && !clock.Sleep(req.Context(), a.clock, youngTokenRetry) || !young && replaced {
 			return resp, nil
 		}
+		replaced = replaced || !young
 		_ = resp.Body.Close()
 	}
+}
+
+// refused reports whether a token is worth waiting for. Any other was revoked, which the library never notices.
+func (a *authenticator) refused(token string) (young bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	young = token == a.latest && a.clock.Now().Before(a.youngUntil)
+	if token == a.latest && !young {
+		a.installation = nil
+	}
+	return young
 }
 
 func (a *authenticator) currentToken(ctx context.Context) (token string, err error) {
@@ -66,11 +89,12 @@ func (a *authenticator) currentToken(ctx context.Context) (token string, err err
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.stale.Swap(false) {
+	_, limited := errors.AsType[*source.LimitError](a.failure)
+	if !limited && a.stale.Swap(false) {
 		a.installation, a.failure = nil, nil
 	}
-	if a.failure != nil && a.clock.Since(a.failedAt) < time.Second {
-		return "", a.failure // many reads wait here, and one refusal answers them all
+	if a.failure != nil && a.clock.Now().Before(a.retryAt) {
+		return "", a.failure
 	}
 	if a.installation == nil {
 		a.installation, err = a.findInstallation(ctx)
@@ -78,19 +102,43 @@ func (a *authenticator) currentToken(ctx context.Context) (token string, err err
 	if err == nil {
 		token, err = a.installation.Token(ctx)
 	}
-	if refusal, refused := errors.AsType[*ghinstallation.HTTPError](err); refused && refusal.Response != nil {
-		_ = refusal.Response.Body.Close()
-		err = fmt.Errorf("GitHub refused the App a token (%s); check its key, this machine's clock, "+
-			"and that the installation is not suspended", refusal.Response.Status)
-	}
-	if err != nil && !errors.Is(ctx.Err(), context.Canceled) { // one reader's cancellation must not fail the others
-		a.installation, a.failure, a.failedAt = nil, err, a.clock.Now()
+	switch {
+	case err == nil && token != a.latest:
+		a.latest, a.youngUntil, a.failure = token, a.clock.Now().Add(youngTokenAge), nil
+	case err != nil && !errors.Is(ctx.Err(), context.Canceled): // one reader's cancellation must not fail the others
+		a.fail(err)
+		err = a.failure
 	}
 	return token, err
 }
 
+// fail keeps the reason why there is no token: for as long as GitHub says, or else for the reads that wait here now.
+func (a *authenticator) fail(err error) {
+	a.installation, a.failure, a.retryAt = nil, err, a.clock.Now().Add(time.Second)
+	if limit, limited := errors.AsType[*source.LimitError](err); limited {
+		a.failure, a.retryAt = limit, limit.Until
+	} else if answer, refused := errors.AsType[*ghinstallation.HTTPError](err); refused && answer.Response != nil {
+		_ = answer.Response.Body.Close()
+		a.failure = fmt.Errorf("GitHub refused the App a token (%s); check its key, this machine's clock, "+
+			"and that the installation is not suspended", answer.Response.Status)
+	}
+}
+
+// appRequests carries the requests of the App itself, which have no budget, and turns a limit into its error.
+type appRequests struct{ *authenticator }
+
+func (a appRequests) RoundTrip(req *http.Request) (*http.Response, error) {
+	resp, err := a.next.RoundTrip(req)
+	if err != nil || !isLimit(resp, nil) {
+		return resp, err
+	}
+	_ = resp.Body.Close()
+	wait, _ := retryAfter(resp.Header)
+	return nil, &source.LimitError{Forge: "GitHub", Until: a.clock.Now().Add(cmp.Or(wait, time.Minute))}
+}
+
 func (a *authenticator) findInstallation(ctx context.Context) (*ghinstallation.Transport, error) {
-	signer, err := newSigner(a.base, a.appID, a.appKey, a.next)
+	signer, err := newSigner(a.base, a.appID, a.appKey, appRequests{a})
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +153,8 @@ func (a *authenticator) findInstallation(ctx context.Context) (*ghinstallation.T
 			return nil, errNotInstalled
 		}
 		if err != nil {
-			return nil, fmt.Errorf("finding the App's installation; check its key and this machine's clock: %s", describe(err))
+			err = failureOf(nil, err) // with no status, which is not that of the read that needs the token
+			return nil, fmt.Errorf("finding the App's installation; check its key and this machine's clock: %w", err)
 		}
 		id = found.GetID()
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/source"
 	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
+	"github.com/deltaset/deltaset/internal/testing/clocktest"
 )
 
 func (f *fixture) requestsTo(pathEnd string) (count int) {
@@ -29,9 +30,12 @@ func (f *fixture) requestsTo(pathEnd string) (count int) {
 func TestATokenIsKeptUntilItIsRevokedOrExpires(t *testing.T) {
 	f := newFixture(t)
 	f.useApp()
+	now := clocktest.New()
+	f.options.Clock = now
 	c := f.client()
 	requireTokensAfterTwoReads := func(want int) {
 		t.Helper()
+		now.Step(youngTokenAge)
 		require.NoError(t, f.read(c, source.Live))
 		require.NoError(t, f.read(c, source.Live))
 		require.Equal(t, want, f.requestsTo("/access_tokens"))
@@ -58,8 +62,11 @@ func TestATokenIsKeptUntilItIsRevokedOrExpires(t *testing.T) {
 func TestARotatedKeyFileTakesEffect(t *testing.T) {
 	f := newFixture(t)
 	f.useApp()
+	now := clocktest.New()
+	f.options.Clock = now
 	pool := f.pool()
 	require.NoError(t, f.read(f.own(pool), source.Live))
+	now.Step(youngTokenAge)
 	key := f.RotateKey()
 	f.RevokeTokens()
 	require.ErrorContains(t, f.read(f.own(pool), source.Live), "check its key")

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -16,48 +17,74 @@ import (
 	"github.com/deltaset/deltaset/internal/source"
 )
 
-// Together, the two lanes stay well below GitHub's 100 concurrent requests.
 const (
-	liveLane, otherLane = 16, 24
-	// reservedShare of the hourly quota is kept for live events.
-	reservedShare  = 0.1
-	slowPeriod     = 10 * time.Minute
-	slowRate       = 5 // requests a second
-	requestTimeout = 30 * time.Second
-	maxAnswerBytes = 64 << 20
+	// With the pacer's lane, this stays well below GitHub's 100 concurrent requests.
+	liveLane = 16
+	// A near host must not answer a start faster than it is evaluated, or every repository is begun and none finished.
+	pacedPerSecond, pacedBurst = 100, 50
+	requestTimeout             = 30 * time.Second
+	maxAnswerBytes             = 64 << 20
 )
+
+// A resource has an hourly quota of its own. The names are GitHub's.
+type resource string
+
+const (
+	restCalls     resource = "core"
+	graphQLPoints resource = "graphql"
+)
+
+func resourceOf(req *http.Request) resource {
+	if req.Method == http.MethodPost && strings.HasSuffix(req.URL.Path, "/graphql") {
+		return graphQLPoints
+	}
+	return restCalls
+}
+
+// reserves are the shares of a quota that reads leave to more urgent ones.
+var reserves = map[source.Priority]float64{source.Initial: 0.1, source.Background: 0.2}
+
+type quota struct {
+	remaining, limit int64
+	reset            time.Time
+}
 
 // A budget keeps one credential within GitHub's primary and secondary limits.
 type budget struct {
-	next        http.RoundTripper
-	label       string
-	metrics     *metrics.Metrics
-	clock       clock.Clock
-	live, other chan struct{}
-	pace        *rate.Limiter
+	next    http.RoundTripper
+	label   string
+	metrics *metrics.Metrics
+	clock   clock.Clock
+	live    chan struct{}
+	pacer   *pacer
+	spacing *rate.Limiter
 
-	mu                                    sync.Mutex
-	pausedUntil, reservedUntil, slowUntil time.Time
-	// strikes counts secondary limits that named no time, since the last success.
-	strikes int
+	mu     sync.Mutex
+	quotas map[resource]quota
+	// pausedUntil follows a secondary limit, and strikes counts those that named no time, since the last success.
+	pausedUntil time.Time
+	strikes     int
 }
 
 func newBudget(next http.RoundTripper, label string, o Options) *budget {
 	return &budget{
-		next: next, label: label, metrics: o.Metrics, clock: o.Clock, pace: rate.NewLimiter(slowRate, 1),
-		live: make(chan struct{}, liveLane), other: make(chan struct{}, otherLane),
+		next: next, label: label, metrics: o.Metrics, clock: o.Clock, quotas: map[resource]quota{},
+		live: make(chan struct{}, liveLane), pacer: &pacer{clock: o.Clock, workers: o.Workers},
+		spacing: rate.NewLimiter(pacedPerSecond, pacedBurst),
 	}
 }
 
 func (b *budget) RoundTrip(req *http.Request) (*http.Response, error) {
-	lane := b.other
-	if source.PriorityOf(req.Context()) == source.Live {
-		lane = b.live
-	}
-	if err := b.enter(req.Context(), lane); err != nil {
+	billed := resourceOf(req)
+	leave, err := b.enter(req.Context(), billed)
+	if err != nil {
 		return nil, err
 	}
-	defer func() { <-lane }()
+	began := b.clock.Now()
+	defer func() {
+		b.pacer.count(min(b.clock.Since(began), requestTimeout))
+		leave()
+	}()
 	ctx, cancel := context.WithTimeout(req.Context(), requestTimeout)
 	defer cancel()
 	resp, err := b.next.RoundTrip(req.WithContext(ctx))
@@ -69,7 +96,7 @@ func (b *budget) RoundTrip(req *http.Request) (*http.Response, error) {
 	body, err := io.ReadAll(http.MaxBytesReader(nil, resp.Body, maxAnswerBytes))
 	_ = resp.Body.Close()
 	if err == nil {
-		err = b.observe(resp, body)
+		err = b.observe(billed, resp, body)
 	}
 	if err != nil {
 		return nil, err
@@ -79,83 +106,144 @@ func (b *budget) RoundTrip(req *http.Request) (*http.Response, error) {
 }
 
 // enter takes a place in a lane, once the limits allow a request.
-func (b *budget) enter(ctx context.Context, lane chan struct{}) error {
-	priority := source.PriorityOf(ctx)
+func (b *budget) enter(ctx context.Context, billed resource) (leave func(), err error) {
+	priority := source.TurnOf(ctx).Priority
 	for ctx.Err() == nil {
-		select {
-		case lane <- struct{}{}:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-		b.mu.Lock()
-		until, slow := b.pausedUntil, priority != source.Live && b.clock.Now().Before(b.slowUntil)
-		if priority != source.Live && b.reservedUntil.After(until) {
-			until = b.reservedUntil
-		}
-		b.mu.Unlock()
-		paused := b.clock.Now().Before(until)
-		if !paused && (!slow || b.pace.Wait(ctx) == nil) {
-			return nil
-		}
-		<-lane
+		until := b.closedUntil(billed, priority)
 		switch {
-		case !paused:
-			return context.Canceled
-		case priority != source.Background:
-			return &source.LimitError{Forge: "GitHub", Until: until}
+		case until.IsZero():
+			if leave, err = b.enterLane(ctx, billed, priority); err != nil {
+				return nil, err
+			}
+			if b.closedUntil(billed, priority).IsZero() { // the wait may have been long
+				return leave, nil
+			}
+			leave()
+		case priority == source.Background:
+			clock.Sleep(ctx, b.clock, -b.clock.Since(until))
+		default:
+			return nil, &source.LimitError{Forge: "GitHub", Until: until}
 		}
-		clock.Sleep(ctx, b.clock, -b.clock.Since(until))
 	}
-	return ctx.Err()
+	return nil, ctx.Err()
+}
+
+func (b *budget) enterLane(ctx context.Context, billed resource, priority source.Priority) (func(), error) {
+	if priority == source.Live {
+		select {
+		case b.live <- struct{}{}:
+			return func() { <-b.live }, nil
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	if err := b.pacer.enter(ctx); err != nil {
+		return nil, err
+	}
+	if b.closedUntil(billed, priority).IsZero() { // or the reads that wait would be slow to say why
+		_ = b.spacing.Wait(ctx) // the request fails if ctx has ended
+	}
+	return b.pacer.leave, nil
+}
+
+// closedUntil returns when a request may go, or zero for now.
+func (b *budget) closedUntil(billed resource, priority source.Priority) time.Time {
+	until := b.reservedUntil(billed, priority)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.pausedUntil.After(until) && b.pausedUntil.After(b.clock.Now()) {
+		return b.pausedUntil
+	}
+	return until
+}
+
+// reservedUntil returns when a quota is filled again, or zero if it has room for a read of that priority.
+func (b *budget) reservedUntil(billed resource, priority source.Priority) time.Time {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	q := b.quotas[billed]
+	if q.reset.After(b.clock.Now()) && (q.remaining == 0 || float64(q.remaining) < reserves[priority]*float64(q.limit)) {
+		return q.reset
+	}
+	return time.Time{}
 }
 
 // observe learns from an answer, and returns a LimitError if the answer is one.
-func (b *budget) observe(resp *http.Response, body []byte) error {
-	header := func(name string) (int64, bool) {
-		value, err := strconv.ParseInt(resp.Header.Get(name), 10, 64)
-		return value, err == nil
+func (b *budget) observe(billed resource, resp *http.Response, body []byte) error {
+	if billed == restCalls && resp.StatusCode != http.StatusNotModified && !isLimit(resp, body) {
+		b.spent(restCalls, 1)
 	}
-	remaining, counted := header("X-RateLimit-Remaining")
-	limit, _ := header("X-RateLimit-Limit")
-	resetUnix, _ := header("X-RateLimit-Reset")
-	seconds, named := header("Retry-After")
-	now, reset := b.clock.Now(), time.Unix(resetUnix, 0)
-	// go-github would keep a limit of its own from these, and fail calls behind our back.
+	if remaining, counted := numberIn(resp.Header, "X-RateLimit-Remaining"); counted {
+		limit, _ := numberIn(resp.Header, "X-RateLimit-Limit")
+		reset, _ := numberIn(resp.Header, "X-RateLimit-Reset")
+		left := min(max(time.Unix(reset, 0).Sub(b.clock.Now()), time.Second), time.Hour)
+		b.setQuota(billed, quota{remaining, limit, b.clock.Now().Add(left)})
+	}
+	// go-github would keep a limit of its own from this, and fail calls behind our back.
 	resp.Header.Del("X-RateLimit-Reset")
+	if isLimit(resp, body) {
+		return b.limited(billed, resp.Header)
+	}
+	if billed == restCalls { // a query's limit can come with any status
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.strikes = 0
+	}
+	return nil
+}
 
+func (b *budget) spent(billed resource, amount int) {
+	b.metrics.RateLimitSpent.WithLabelValues(b.label, string(billed)).Add(float64(max(amount, 0)))
+}
+
+func (b *budget) setQuota(billed resource, q quota) {
+	b.metrics.RateLimit.WithLabelValues(b.label, string(billed)).Set(float64(q.limit))
+	b.metrics.RateLimitRemaining.WithLabelValues(b.label, string(billed)).Set(float64(q.remaining))
+	if billed == restCalls {
+		b.metrics.GitHubQuota.WithLabelValues(b.label).Set(float64(q.remaining))
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if counted {
-		b.metrics.GitHubQuota.WithLabelValues(b.label).Set(float64(remaining))
-		b.reservedUntil = time.Time{}
-		if float64(remaining) < reservedShare*float64(limit) {
-			b.reservedUntil = reset
-		}
-	}
-	exhausted := counted && remaining == 0
-	limited := resp.StatusCode == http.StatusTooManyRequests
-	if resp.StatusCode == http.StatusForbidden {
-		limited = named || exhausted || bytes.Contains(bytes.ToLower(body), []byte("rate limit"))
-	}
-	until := now.Add(time.Minute << min(b.strikes, 4))
-	switch {
-	case !limited:
-		b.strikes = 0
-		return nil
-	case named:
-		until = now.Add(time.Duration(min(seconds, 3600)) * time.Second)
-	case exhausted:
-		until = now.Add(min(max(reset.Sub(now), time.Second), time.Hour))
-	case now.After(b.pausedUntil):
+	b.quotas[billed] = q
+}
+
+// limited takes an answer that ran into a limit. A spent quota closes its own resource, and a secondary limit all.
+func (b *budget) limited(billed resource, header http.Header) error {
+	b.mu.Lock()
+	now := b.clock.Now()
+	wait, named := retryAfter(header)
+	// An answer that names no time during a pause was under way when the pause began.
+	if !named && !isSpent(header) && now.After(b.pausedUntil) {
+		wait = time.Minute << min(b.strikes, 4)
 		b.strikes++
-	default:
-		until = b.pausedUntil // it was under way when the pause began
 	}
-	if !exhausted {
-		b.slowUntil = until.Add(slowPeriod)
+	if wait > 0 && now.Add(wait).After(b.pausedUntil) {
+		b.pausedUntil = now.Add(wait)
+		b.pacer.slowDown(b.pausedUntil)
 	}
-	if until.After(b.pausedUntil) {
-		b.pausedUntil = until
+	b.mu.Unlock()
+	return &source.LimitError{Forge: "GitHub", Until: b.closedUntil(billed, source.Live)}
+}
+
+func isLimit(resp *http.Response, body []byte) bool {
+	if resp.StatusCode != http.StatusForbidden {
+		return resp.StatusCode == http.StatusTooManyRequests
 	}
-	return &source.LimitError{Forge: "GitHub", Until: b.pausedUntil}
+	_, named := retryAfter(resp.Header)
+	return named || isSpent(resp.Header) || bytes.Contains(bytes.ToLower(body), []byte("rate limit"))
+}
+
+func isSpent(header http.Header) bool { return header.Get("X-RateLimit-Remaining") == "0" }
+
+func retryAfter(header http.Header) (wait time.Duration, named bool) {
+	seconds, named := numberIn(header, "Retry-After")
+	if !named {
+		return 0, false
+	}
+	return time.Duration(min(max(seconds, 1), 3600)) * time.Second, true
+}
+
+func numberIn(header http.Header, name string) (int64, bool) {
+	value, err := strconv.ParseInt(header.Get(name), 10, 64)
+	return value, err == nil
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/deltaset/deltaset/internal/testing/clocktest"
 )
 
-func quota(remaining int, reset time.Time) []string {
+func quotaLeft(remaining int, reset time.Time) []string {
 	return []string{"X-RateLimit-Limit", "5000", "X-RateLimit-Remaining", fmt.Sprint(remaining), "X-RateLimit-Reset", fmt.Sprint(reset.Unix())}
 }
 
@@ -30,11 +30,11 @@ func TestALimitStopsAllRequestsForAsLongAsGitHubSays(t *testing.T) {
 		header []string
 		wait   time.Duration
 	}{
-		"primary":             {403, "{}", quota(0, reset), 30 * time.Minute},
-		"primary as 429":      {429, "{}", quota(0, reset), 30 * time.Minute},
-		"Retry-After":         {403, "{}", append(quota(4000, reset), "Retry-After", "600"), 10 * time.Minute},
+		"primary":             {403, "{}", quotaLeft(0, reset), 30 * time.Minute},
+		"primary as 429":      {429, "{}", quotaLeft(0, reset), 30 * time.Minute},
+		"Retry-After":         {403, "{}", append(quotaLeft(4000, reset), "Retry-After", "600"), 10 * time.Minute},
 		"absurd Retry-After":  {429, "{}", []string{"Retry-After", "99999999999999"}, time.Hour},
-		"secondary":           {403, `{"message": "You have exceeded a secondary rate limit."}`, quota(4000, reset), time.Minute},
+		"secondary":           {403, `{"message": "You have exceeded a secondary rate limit."}`, quotaLeft(4000, reset), time.Minute},
 		"secondary, wordless": {429, "", nil, time.Minute},
 	} {
 		f.ResetRequests()
@@ -54,7 +54,7 @@ func TestASecondaryLimitDoublesItsPauseOnceForEachPause(t *testing.T) {
 	b := newBudget(nil, "", Options{Metrics: metrics.New(nil), Clock: now})
 	for _, wait := range []time.Duration{time.Minute, 2 * time.Minute, 4 * time.Minute} {
 		for range 3 {
-			require.Error(t, b.observe(&http.Response{StatusCode: http.StatusTooManyRequests}, nil))
+			require.Error(t, b.observe(restCalls, &http.Response{StatusCode: http.StatusTooManyRequests}, nil))
 		}
 		require.Equal(t, now.Now().Add(wait), b.pausedUntil)
 		now.Step(wait + time.Second)
@@ -81,7 +81,7 @@ func TestAPeriodicCheckWaitsOutAPause(t *testing.T) {
 func TestTheLastOfTheQuotaIsForLiveEvents(t *testing.T) {
 	f := newFixture(t)
 	c := f.client()
-	f.answerWith(http.StatusOK, "[]", quota(499, time.Now().Add(time.Hour))...)
+	f.answerWith(http.StatusOK, "[]", quotaLeft(499, time.Now().Add(time.Hour))...)
 	require.NoError(t, f.read(c, source.Initial))
 	require.ErrorAs(t, f.read(c, source.Initial), new(*source.LimitError))
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
@@ -107,7 +107,7 @@ func TestConcurrencyIsBoundedAndLiveEventsHaveTheirOwnLane(t *testing.T) {
 		return false
 	})
 	var reads errgroup.Group
-	for i, want := range []int32{otherLane, otherLane + liveLane} {
+	for i, want := range []int32{pacedLane, pacedLane + liveLane} {
 		for range 50 {
 			reads.Go(func() error { return f.read(c, []source.Priority{source.Background, source.Live}[i]) })
 		}

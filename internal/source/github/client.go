@@ -16,13 +16,13 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/deltaset/deltaset/internal/fact"
-	"github.com/deltaset/deltaset/internal/source"
 )
 
 // A Client calls GitHub with one credential, within its budget.
 type Client struct {
 	rest *gogithub.Client
 	auth *authenticator
+	bulk *bulkReader
 	// login is whose token this is, once a comment has needed to know.
 	login        atomic.Pointer[string]
 	commentReads *rate.Limiter
@@ -32,8 +32,10 @@ type Client struct {
 
 func newClient(cred credential, base *url.URL, options Options) *Client {
 	auth := &authenticator{credential: cred, base: base, next: onlyTo{base, options.Transport}, clock: options.Clock}
-	rest := restClient(base, newBudget(auth, cred.label, options))
-	return &Client{rest: rest, auth: auth, commentReads: rate.NewLimiter(commentReadRate, commentReadBurst)}
+	budget := newBudget(auth, cred.label, options)
+	c := &Client{rest: restClient(base, budget), auth: auth}
+	c.bulk, c.commentReads = newBulkReader(c, budget), rate.NewLimiter(commentReadRate, commentReadBurst)
+	return c
 }
 
 // A read is one reading of a fact. With items, it need read only those.
@@ -61,8 +63,6 @@ type answer struct {
 	unchanged bool
 }
 
-var errNotFound = errors.New("GitHub answered 404 Not Found; check the name, and that the credential has access")
-
 // get makes one conditional request. The result is shared with r.answers and must not be changed.
 func get[T any](ctx context.Context, r read, path string) (T, answer, error) {
 	var decoded *T
@@ -83,41 +83,13 @@ func get[T any](ctx context.Context, r read, path string) (T, answer, error) {
 	case status == http.StatusNotFound && !strings.Contains(err.Error(), "No commit found"):
 		return none, answer{}, errNotFound
 	case err != nil:
-		if limit, limited := errors.AsType[*source.LimitError](err); limited {
-			return none, answer{}, limit
-		}
-		return none, answer{}, errors.New(describe(err))
+		return none, answer{}, failureOf(resp, err)
 	case decoded == nil:
 		return none, answer{}, errors.New("GitHub's answer was empty")
 	}
 	known = answer{etag: resp.Header.Get("ETag"), decoded: *decoded, hasNext: resp.NextPage != 0}
 	r.answers[path] = known
 	return *decoded, known, nil
-}
-
-func statusOf(resp *gogithub.Response) int {
-	if resp == nil || resp.Response == nil {
-		return 0
-	}
-	return resp.StatusCode
-}
-
-func describe(err error) string {
-	if refusal, refused := errors.AsType[*gogithub.ErrorResponse](err); refused {
-		text := fmt.Sprintf("GitHub answered %d %.200s", refusal.Response.StatusCode, refusal.Message)
-		needed := refusal.Response.Header.Get("X-Accepted-GitHub-Permissions")
-		if needed != "" && refusal.Response.StatusCode == http.StatusForbidden {
-			text += "; grant the permission " + needed
-		}
-		if refusal.Response.StatusCode == http.StatusUnauthorized {
-			text += "; replace the credential"
-		}
-		return text
-	}
-	if request, isRequest := errors.AsType[*url.Error](err); isRequest {
-		return request.Err.Error()
-	}
-	return err.Error()
 }
 
 const (

@@ -1,4 +1,4 @@
-// Package github reads facts from GitHub's REST API, with one client and one budget for each credential.
+// Package github reads facts from GitHub's REST and GraphQL APIs, with one client and one budget for each credential.
 package github
 
 import (
@@ -36,6 +36,9 @@ type Options struct {
 	AllowedProviders  []string
 	StrictTokenRefs   bool
 
+	// Workers is how many processes may read with one credential, and so share GitHub's secondary limits.
+	Workers int
+
 	Transport http.RoundTripper
 	Metrics   *metrics.Metrics
 	Clock     clock.Clock
@@ -48,6 +51,8 @@ type Pool struct {
 
 	mu      sync.Mutex
 	clients map[credential]*Client
+	// secretHosts are the hosts that only an App's Secret names, and not the set.
+	secretHosts sync.Map
 }
 
 // A credential is a token, an installation of an App, or nothing, at one API.
@@ -89,6 +94,9 @@ func (p *Pool) Client(access fact.Access, account string) (*Client, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if cred.api != "" && access.API == "" {
+		p.secretHosts.Store(fact.WebHost(cred.api), true)
 	}
 	return p.client(cred)
 }
@@ -208,7 +216,7 @@ func (p *Pool) client(cred credential) (*Client, error) {
 		for other, idle := range p.clients {
 			if p.options.Clock.Since(idle.lastUsed) > idleClientLife {
 				delete(p.clients, other)
-				p.options.Metrics.GitHubQuota.DeleteLabelValues(idle.auth.label)
+				p.options.Metrics.ForgetCredential(idle.auth.label)
 			}
 		}
 		c = newClient(cred, base, p.options)

@@ -74,7 +74,7 @@ func (f *fixture) answerWith(status int, body string, header ...string) {
 }
 
 func (f *fixture) read(c *Client, priority source.Priority) error {
-	_, err := reading(c, nil).repos(source.WithPriority(f.t.Context(), priority), fact.Repos{Org: "acme"})
+	_, err := reading(c, nil).repos(source.WithTurn(f.t.Context(), source.Turn{Priority: priority}), fact.Repos{Org: "acme"})
 	return err
 }
 

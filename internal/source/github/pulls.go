@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"reflect"
 	"slices"
@@ -13,7 +14,6 @@ import (
 	"time"
 
 	"github.com/deltaset/deltaset/internal/fact"
-	"github.com/deltaset/deltaset/internal/source"
 )
 
 // wirePull keeps only the reduced form of a pull request, since answers stay in memory.
@@ -57,14 +57,11 @@ func (p *wirePull) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-var errNoPullAccess = errors.New("the repository can be read, but not its pull requests; " +
-	"grant the credential that permission")
-
 // pulls reads only the numbers that changed, unless the whole list takes fewer requests.
 func (r read) pulls(ctx context.Context, key fact.Pulls) (fact.PullList, error) {
 	previous, _ := r.last.(fact.PullList)
 	if len(r.items) > 0 && len(r.items) <= 2+2*(len(previous.Open)/pageSize) && !previous.Missing {
-		// A pull request cannot be deleted, so a 404 is about access or lag, and only the list can tell.
+		// A 404 may be about access, lag or a pull request that GitHub has hidden. Only the list can tell.
 		if updated, err := r.updatePulls(ctx, key.Repo, previous); !errors.Is(err, errNotFound) {
 			return updated, err
 		}
@@ -72,11 +69,7 @@ func (r read) pulls(ctx context.Context, key fact.Pulls) (fact.PullList, error) 
 	path := repoPath(key.Repo) + "/pulls?state=open&sort=created&direction=asc&"
 	found, err := list(ctx, r, path, func(p wirePull) int { return p.Number })
 	if errors.Is(err, errNotFound) {
-		_, err = r.confirmAbsence(ctx, key.Repo)
-		if errors.Is(err, source.ErrListOutdated) {
-			return fact.PullList{Missing: true}, nil
-		}
-		err = cmp.Or(err, errNoPullAccess)
+		return r.noPulls(ctx, key.Repo)
 	}
 	var pulls fact.PullList
 	for _, pull := range found {
@@ -84,10 +77,25 @@ func (r read) pulls(ctx context.Context, key fact.Pulls) (fact.PullList, error) 
 	}
 	slices.SortFunc(pulls.Open, func(a, b *fact.Pull) int { return a.Number - b.Number })
 	pulls.Open = slices.CompactFunc(pulls.Open, func(a, b *fact.Pull) bool { return a.Number == b.Number })
+	if len(pulls.Open) > 0 {
+		pulls.RepoID = pulls.Open[0].RepoID
+	}
 	if len(r.answers) > 2*len(pulls.Open)+pageSize {
 		r.forget("/pulls/")
 	}
 	return pulls, err
+}
+
+// noPulls finds out why the list of a repository's pull requests answered 404.
+func (r read) noPulls(ctx context.Context, repo fact.Repo) (fact.PullList, error) {
+	found, err := r.confirmAbsence(ctx, repo)
+	switch {
+	case errors.Is(err, errRepoNotFound):
+		return fact.PullList{Missing: true}, nil
+	case err == nil && (found.HasPulls == nil || *found.HasPulls):
+		err = errNoPullAccess
+	}
+	return fact.PullList{}, err
 }
 
 // reuse returns the old pointer for a pull request that is unchanged, which is how readers tell.
@@ -108,6 +116,7 @@ func (r read) updatePulls(ctx context.Context, repo fact.Repo, previous fact.Pul
 		if strconv.Itoa(found.Number) != number || len(pulls.Open) > 0 && pulls.Open[0].RepoID != found.RepoID {
 			return pulls, errNotFound // the name stands for another repository now
 		}
+		pulls.RepoID = found.RepoID
 		switch i, had := pulls.Find(found.Number); {
 		case found.open && had:
 			pulls.Open[i] = reuse(previous, found.Pull)
@@ -130,6 +139,9 @@ func (r read) pullFiles(ctx context.Context, key fact.PullFiles) (fact.FileList,
 	}
 	path := fmt.Sprintf("%s/pulls/%d/files?", repoPath(key.Repo), key.Number)
 	found, err := list(ctx, r.once(), path, func(f file) string { return f.Filename })
+	if hasStatus(err, http.StatusUnprocessableEntity) { // the change is too large for GitHub to compare
+		return fact.FileList{CutOff: true}, nil
+	}
 	files := fact.FileList{CutOff: len(found) >= maxPullFiles}
 	for _, f := range found {
 		files.Paths = append(files.Paths, f.Filename)
@@ -141,7 +153,7 @@ func (r read) pullFiles(ctx context.Context, key fact.PullFiles) (fact.FileList,
 }
 
 // check reads whether the latest check run or status of a name has succeeded.
-func (r read) check(ctx context.Context, key fact.Check) (fact.Answer, error) {
+func (r read) check(ctx context.Context, key fact.Check) (fact.CheckResult, error) {
 	type result struct{ Name, Conclusion, Context, State string }
 	type results struct {
 		Runs     []result `json:"check_runs"`
@@ -153,15 +165,17 @@ func (r read) check(ctx context.Context, key fact.Check) (fact.Answer, error) {
 	}
 	runs := fmt.Sprintf("%s/check-runs?per_page=%d&check_name=%s", commit, pageSize, url.QueryEscape(key.Name))
 	found, _, err := get[results](ctx, r, runs)
-	if err != nil || len(found.Runs) > 0 {
-		return fact.Answer(slices.ContainsFunc(found.Runs, succeeded)), err
+	// No permission lets a fine-grained token read check runs.
+	outcome := fact.CheckResult{StatusesOnly: hasStatus(err, http.StatusForbidden)}
+	if err != nil && !outcome.StatusesOnly || len(found.Runs) > 0 {
+		return fact.CheckResult{Passed: slices.ContainsFunc(found.Runs, succeeded)}, err
 	}
 	for page := 1; page <= maxPages; page++ {
 		found, about, err := get[results](ctx, r, fmt.Sprintf("%s/status?per_page=%d&page=%d", commit, pageSize, page))
-		passed := slices.ContainsFunc(found.Statuses, succeeded)
-		if passed || err != nil || !about.hasNext {
-			return fact.Answer(passed), err
+		outcome.Passed = slices.ContainsFunc(found.Statuses, succeeded)
+		if outcome.Passed || err != nil || !about.hasNext {
+			return outcome, err
 		}
 	}
-	return false, nil
+	return outcome, nil
 }

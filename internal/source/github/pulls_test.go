@@ -162,7 +162,7 @@ func TestACheckIsARunOrAStatus(t *testing.T) {
 	f.SetCheck("acme/shop", head, "running", "")
 	f.SetStatus("acme/shop", head, "ci/image", "success")
 	f.SetStatus("acme/shop", head, "ci/lint", "failure")
-	for name, want := range map[string]fact.Answer{"build & test": true, "running": false, "ci/image": true, "ci/lint": false, "absent": false} {
-		require.Equal(t, want, must(reading(f.client(), nil).check(t.Context(), fact.Check{Repo: shop, Commit: head, Name: name})), name)
+	for name, want := range map[string]bool{"build & test": true, "running": false, "ci/image": true, "ci/lint": false, "absent": false} {
+		require.Equal(t, fact.CheckResult{Passed: want}, must(reading(f.client(), nil).check(t.Context(), fact.Check{Repo: shop, Commit: head, Name: name})), name)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -23,48 +24,73 @@ type wireRepo struct {
 	CloneURL      string `json:"clone_url"`
 	Topics        []string
 	Archived      bool
+	// HasPulls is nil on a host where pull requests cannot be turned off.
+	HasPulls *bool `json:"has_pull_requests"`
 }
 
-func (r wireRepo) fact() fact.Repository {
+func (r wireRepo) fact(host string) fact.Repository {
 	return fact.Repository{
-		ID: r.ID, Owner: r.Owner.Login, Name: r.Name, DefaultBranch: r.DefaultBranch,
+		ID: r.ID, Host: host, Owner: r.Owner.Login, Name: r.Name, DefaultBranch: r.DefaultBranch,
 		SSHURL: r.SSHURL, CloneURL: r.CloneURL, Topics: r.Topics, Archived: r.Archived,
 	}
 }
+
+func (c *Client) host() string { return fact.WebHost(c.auth.base.String()) }
 
 func repoPath(repo fact.Repo) string { return "repos/" + escape(repo.Owner, repo.Name) }
 
 func (r read) repos(ctx context.Context, key fact.Repos) (fact.RepoList, error) {
 	if previous, _ := r.last.(fact.RepoList); len(r.items) > 0 {
-		if updated, complete := r.updateRepos(ctx, key.Org, slices.Clone(previous)); complete {
+		if updated, complete := r.updateRepos(ctx, key.Org, previous); complete {
 			return updated, nil
 		}
 	}
-	path := "orgs/" + escape(key.Org) + "/repos?sort=created&direction=asc&"
-	found, err := list(ctx, r, path, func(repo wireRepo) fact.RepoID { return repo.ID })
+	oldestFirst := "orgs/" + escape(key.Org) + "/repos?sort=created&direction=asc&"
+	found, err := list(ctx, r, oldestFirst, func(repo wireRepo) fact.RepoID { return repo.ID })
 	repos := make(fact.RepoList, len(found))
+	host := r.host()
 	for i, repo := range found {
-		repos[i] = repo.fact()
+		repos[i] = repo.fact(host)
 	}
 	slices.SortFunc(repos, func(a, b fact.Repository) int { return cmp.Compare(a.ID, b.ID) })
 	return slices.CompactFunc(repos, func(a, b fact.Repository) bool { return a.ID == b.ID }), err
 }
 
-// updateRepos adds and replaces. That a repository has left, only a complete list can say.
+// entry reads one repository as the list of its organisation would show it.
+func (r read) entry(ctx context.Context, org, name string) (fact.Repository, error) {
+	found, _, err := get[wireRepo](ctx, r.once(), repoPath(fact.Repo{Owner: org, Name: name}))
+	if err == nil && !strings.EqualFold(found.Owner.Login, org) {
+		err = fmt.Errorf("it has been transferred to %s", found.Owner.Login)
+	}
+	return found.fact(r.host()), err
+}
+
+// listItem names a repository to updateRepos, with its id if an event has announced its deletion.
+func listItem(event *fact.Event) string {
+	if event.DeletesRepo() {
+		return path.Base(event.Repo) + " " + string(event.ID())
+	}
+	return path.Base(event.Repo)
+}
+
+// updateRepos adds, replaces and follows announced deletions. That another has left, only a complete list can say.
 func (r read) updateRepos(ctx context.Context, org string, repos fact.RepoList) (fact.RepoList, bool) {
-	for _, name := range r.items {
-		found, _, err := get[wireRepo](ctx, r.once(), repoPath(fact.Repo{Owner: org, Name: name}))
+	for _, item := range r.items {
+		name, deletedID, _ := strings.Cut(item, " ")
+		found, err := r.entry(ctx, org, name)
+		if errors.Is(err, errNotFound) && deletedID != "" {
+			repos = slices.DeleteFunc(slices.Clone(repos), func(repo fact.Repository) bool {
+				return repo.ID == fact.RepoID(deletedID)
+			})
+			continue
+		}
 		tookName := slices.ContainsFunc(repos, func(other fact.Repository) bool {
 			return other.ID != found.ID && strings.EqualFold(other.Name, found.Name)
 		})
-		if err != nil || tookName || !strings.EqualFold(found.Owner.Login, org) {
+		if err != nil || tookName {
 			return nil, false
 		}
-		if i, listed := repos.Find(found.ID); listed {
-			repos[i] = found.fact()
-		} else {
-			repos = slices.Insert(repos, i, found.fact())
-		}
+		repos = repos.With(found)
 	}
 	return repos, true
 }
@@ -73,7 +99,7 @@ func (r read) updateRepos(ctx context.Context, org string, repos fact.RepoList) 
 func (r read) confirmAbsence(ctx context.Context, repo fact.Repo) (wireRepo, error) {
 	found, _, err := get[wireRepo](ctx, r, repoPath(repo))
 	if errors.Is(err, errNotFound) {
-		err = fmt.Errorf("%w: it is deleted, or the credential has lost access", source.ErrListOutdated)
+		err = errRepoNotFound
 	}
 	return found, err
 }
@@ -91,7 +117,8 @@ func (r read) branches(ctx context.Context, key fact.Branches) (fact.BranchList,
 	} else if len(changed) == 0 {
 		found, err := list(ctx, r, repoPath(key.Repo)+"/branches?", func(b wireBranch) string { return b.Name })
 		if errors.Is(err, errNotFound) {
-			err = fmt.Errorf("%w: %w", source.ErrListOutdated, err)
+			_, err = r.confirmAbsence(ctx, key.Repo)
+			err = cmp.Or(err, errNotFound)
 		}
 		for _, branch := range found {
 			branches[branch.Name] = branch.Commit.SHA

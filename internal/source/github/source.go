@@ -23,7 +23,11 @@ func (p *Pool) Reader(key fact.Key) *source.Reader {
 	case fact.Check:
 		return p.checkReader(key)
 	case fact.Path:
-		return final(newReader(p, key.Repo, key, read.hasPath))
+		r := final(newReader(p, key.Repo, key, read.hasPath))
+		if isPlainPath(key.Path) {
+			r.ReadInBulk = p.inBulk(key.Repo, key)
+		}
+		return r
 	case fact.PullFiles:
 		return final(newReader(p, key.Repo, key, read.pullFiles))
 	}
@@ -32,11 +36,23 @@ func (p *Pool) Reader(key fact.Key) *source.Reader {
 
 // Topics implements source.Source.
 func (p *Pool) Topics(event *fact.Event) []source.Topic {
-	topics := source.EventTopics(event)
 	if event.Repo == "" {
 		p.forgetTokens(event.Account)
-	} else if event.Kind == "repository" {
-		for _, name := range []string{event.Repo, event.FormerRepo} {
+	}
+	topics := topicsOf(event)
+	// A key is filed under the host that its set names, which is github.com where the set leaves that to a Secret.
+	if _, inSecret := p.secretHosts.Load(event.Host); inSecret {
+		asNamed := *event
+		asNamed.Host = fact.WebHost("")
+		topics = append(topics, topicsOf(&asNamed)...)
+	}
+	return topics
+}
+
+func topicsOf(event *fact.Event) []source.Topic {
+	topics := source.EventTopics(event)
+	for _, name := range []string{event.Repo, event.FormerRepo} {
+		if name != "" {
 			topics = append(topics, source.Topic{Host: event.Host, List: path.Dir(strings.ToLower(name))})
 		}
 	}
@@ -56,6 +72,7 @@ func newReader[K fact.Key, V fact.Value](
 			}
 			return do(read{client, answers, last, items}, ctx, key)
 		},
+		Paced: true,
 		Uses: func(change inputs.Change) bool {
 			isToken := change.Namespace == repo.Namespace && change.Name == repo.TokenSecret
 			isApp := change.Namespace == p.inputs.Namespace && change.Name == repo.AppSecret
@@ -63,6 +80,21 @@ func newReader[K fact.Key, V fact.Value](
 		},
 		Topics: source.RepoTopics(host, repo.FullName()), List: source.Topic{Host: host, List: repo.Owner},
 		ChangedBy: func(event *fact.Event) (string, bool) { return "", source.ChangesAll(event) },
+	}
+}
+
+func (p *Pool) inBulk(repo fact.Repo, key fact.Key) func(context.Context, fact.Value) fact.Value {
+	return func(ctx context.Context, last fact.Value) fact.Value {
+		client, err := p.Client(repo.Access, repo.Owner)
+		if err != nil {
+			return nil
+		}
+		// GraphQL takes no anonymous query. A token keeps its ETags, so its checks are free over REST.
+		isCheck := source.TurnOf(ctx).Priority == source.Background
+		if client.auth.appID == 0 && (client.auth.token == "" || isCheck) {
+			return nil
+		}
+		return client.bulk.read(ctx, repo, key, last)
 	}
 }
 
@@ -74,12 +106,19 @@ func final(r *source.Reader) *source.Reader {
 func (p *Pool) reposReader(key fact.Repos) *source.Reader {
 	r := newReader(p, fact.Repo{Access: key.Access, Owner: key.Org}, key, read.repos)
 	r.Topics = []source.Topic{r.List, {Host: r.List.Host, Account: key.Org}}
+	r.ReadEntry = func(ctx context.Context, repo string) (fact.Repository, error) {
+		client, err := p.Client(key.Access, key.Org)
+		if err != nil {
+			return fact.Repository{}, err
+		}
+		return read{Client: client}.entry(ctx, key.Org, path.Base(repo))
+	}
 	r.ChangedBy = func(event *fact.Event) (string, bool) {
 		// That a repository has left, only the whole list can say.
-		if owner, name := path.Split(event.Repo); strings.EqualFold(owner, key.Org+"/") && !event.DeletesRepo() {
-			return name, true
+		if event.Gone || !strings.EqualFold(path.Dir(event.Repo), key.Org) {
+			return "", source.ChangesAll(event)
 		}
-		return "", true
+		return listItem(event), source.ChangesAll(event)
 	}
 	r.Lags = func(value fact.Value, event *fact.Event) bool {
 		_, listed := value.(fact.RepoList).Find(event.ID())
@@ -90,6 +129,9 @@ func (p *Pool) reposReader(key fact.Repos) *source.Reader {
 
 func (p *Pool) branchesReader(key fact.Branches) *source.Reader {
 	r := newReader(p, key.Repo, key, read.branches)
+	if key.Default != "" {
+		r.ReadInBulk = p.inBulk(key.Repo, key)
+	}
 	r.ChangedBy = func(event *fact.Event) (string, bool) {
 		branch, isBranch := strings.CutPrefix(event.Ref, "refs/heads/")
 		return branch, isBranch && (key.Default == "" || key.Default == branch) || source.ChangesAll(event)
@@ -103,6 +145,7 @@ func (p *Pool) branchesReader(key fact.Branches) *source.Reader {
 
 func (p *Pool) pullsReader(key fact.Pulls) *source.Reader {
 	r := newReader(p, key.Repo, key, read.pulls)
+	r.ReadInBulk = p.inBulk(key.Repo, key)
 	r.TopicOf = func(value fact.Value) source.Topic { // so that events find it after a rename
 		if open := value.(fact.PullList).Open; len(open) > 0 {
 			return source.Topic{Host: r.List.Host, RepoID: open[0].RepoID}
@@ -133,6 +176,8 @@ func (p *Pool) checkReader(key fact.Check) *source.Reader {
 	r.ChangedBy = func(event *fact.Event) (string, bool) {
 		return "", event.Check == key.Name && event.Commit == key.Commit || source.ChangesAll(event)
 	}
-	r.Lags = func(passed fact.Value, event *fact.Event) bool { return event.Passed && passed == fact.Answer(false) }
+	r.Lags = func(value fact.Value, event *fact.Event) bool {
+		return event.Passed && !value.(fact.CheckResult).Passed
+	}
 	return r
 }

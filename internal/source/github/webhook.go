@@ -25,9 +25,16 @@ var repoEvents = []string{"pull_request", "push", "create", "delete", "repositor
 // No name at GitHub is this long, and the bound keeps every event small.
 const maxNameBytes = 1024
 
+// An event that names more repositories than this is taken to be about the whole account, which is read in bulk.
+const maxNamedRepos = 20
+
 type account struct {
 	Login, Slug string
 	URL         string `json:"html_url"`
+}
+
+type namedRepo struct {
+	FullName string `json:"full_name"`
 }
 
 // payload has only ids and names. The shapes of other fields differ between events.
@@ -44,6 +51,11 @@ type payload struct {
 		URL     string `json:"html_url"`
 	}
 	Account account
+
+	Selection string      `json:"repository_selection"`
+	Added     []namedRepo `json:"repositories_added"`
+	Removed   []namedRepo `json:"repositories_removed"`
+
 	Changes struct {
 		Repository struct{ Name struct{ From string } }
 		Owner      struct {
@@ -98,6 +110,7 @@ func Reduce(header http.Header, body []byte) (fact.Event, error) {
 		// After an account's rename, it is the sets with the old name that must learn of it.
 		installed := p.Installation.Account
 		event.Account = cmp.Or(p.Changes.Login.From, installed.Login, installed.Slug, p.Account.Login)
+		p.nameRepos(&event)
 	} else {
 		p.fillIn(&event)
 	}
@@ -116,6 +129,17 @@ func Reduce(header http.Header, body []byte) (fact.Event, error) {
 		return event, ErrUnused // only a success moves a preview, and CI sends many more of the rest
 	}
 	return event, nil
+}
+
+func (p *payload) nameRepos(event *fact.Event) {
+	var names []string
+	for _, repo := range slices.Concat(p.Added, p.Removed) {
+		names = append(names, repo.FullName)
+	}
+	if joined := strings.Join(names, " "); len(names) > 0 && len(names) <= maxNamedRepos && len(joined) <= maxNameBytes {
+		// Going from all repositories to a selection names none of those that go.
+		event.Repos, event.Gone = joined, len(p.Removed) > 0 || p.Selection != "all"
+	}
 }
 
 func (p *payload) fillIn(event *fact.Event) {

@@ -22,7 +22,7 @@ const (
 func (s *Store) watchForLag(e *entry, events []*fact.Event) {
 	for _, event := range events {
 		_, changed := e.requestFor(event) // if not, this read only followed from the event
-		fresh := isLive(event) && s.Clock.Since(event.Received) < freshFor
+		fresh := s.isNewerThan(event, freshFor)
 		known := slices.ContainsFunc(e.unconfirmed, func(u unconfirmedEvent) bool { return u.event == event })
 		if e.Lags != nil && changed && fresh && !known && len(e.unconfirmed) < maxEventsKept {
 			e.unconfirmed = append(e.unconfirmed, unconfirmedEvent{event: event})

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -14,63 +15,63 @@ import (
 	"github.com/deltaset/deltaset/queue"
 )
 
-// A request says what to read again.
-type request struct {
-	// whole is the entire fact. Otherwise only the items are read.
-	whole    bool
-	items    []string
-	priority source.Priority
-	events   []*fact.Event
-	// together marks one of several reads that must all end before anything is removed.
-	together bool
-}
-
-// afresh is a read of a whole fact that no event has asked for, and that must not wait for the quota in silence.
-var afresh = request{whole: true, priority: source.Initial, together: true}
-
-const maxEventsKept = 64
-
-func (r *request) add(other request) {
-	r.items, r.events = union(r.items, other.items), union(r.events, other.events)
-	r.events = r.events[max(0, len(r.events)-maxEventsKept):]
-	r.whole = r.whole || other.whole || len(r.items) > maxEventsKept
-	r.together, r.priority = r.together || other.together, max(r.priority, other.priority)
-}
-
-func union[T comparable](a, b []T) []T {
-	for _, item := range b {
-		if !slices.Contains(a, item) {
-			a = append(a, item)
-		}
-	}
-	return a
-}
-
 // ask has a fact read, now or as soon as the read that is running has ended.
 func (s *Store) ask(e *entry, asked request) {
 	if e.Read == nil {
-		s.answer(e, asked.events)
+		s.answer(e, &asked)
 		return
 	}
+	s.turns++
+	asked.number = s.turns
 	e.askNext(asked)
 	switch {
 	case e.running == nil:
 		s.start(e)
-	case asked.priority == source.Live && e.running.priority == source.Background:
+	case asked.priority > e.running.priority && (e.Paced || e.running.priority == source.Background):
 		e.cancel() // it may be waiting behind many others, or for the quota
 	}
 	e.markBusy()
 }
 
 func (e *entry) askNext(asked request) {
-	if e.next == nil {
-		e.next = &request{}
+	next := &e.next
+	if asked.priority == source.Live {
+		next = &e.nextLive
 	}
-	e.next.add(asked)
+	if *next == nil {
+		*next = &request{number: asked.number}
+	}
+	(*next).add(asked)
+}
+
+// After giving way to this many events, a read goes with the next one, or it might never end.
+const maxOvertaken = 3
+
+// takeNext returns the request to run. An event's few items are read before a whole fact that waits.
+func (e *entry) takeNext() *request {
+	live, other := e.nextLive, e.next
+	e.nextLive, e.next = nil, nil
+	switch {
+	case live == nil || other == nil:
+		return cmp.Or(live, other)
+	case live.whole || e.state.Err != nil || e.failures > 0 || other.overtaken > maxOvertaken:
+		live.add(*other)
+	default:
+		e.next = other
+	}
+	return live
+}
+
+// requests returns those that are running or wait for the one that is.
+func (e *entry) requests() []*request {
+	if e.running == nil {
+		return nil
+	}
+	return slices.DeleteFunc([]*request{e.running, e.nextLive, e.next}, func(r *request) bool { return r == nil })
 }
 
 func (e *entry) blocksRemovals() bool {
-	return e.running != nil && (e.running.together || e.next != nil && e.next.together)
+	return slices.ContainsFunc(e.requests(), func(r *request) bool { return r.together })
 }
 
 func (e *entry) markBusy() {
@@ -79,39 +80,58 @@ func (e *entry) markBusy() {
 	}
 }
 
+// A reading is what came of a request.
+type reading struct {
+	value  fact.Value
+	inBulk bool
+	err    error
+}
+
 func (s *Store) start(e *entry) {
 	e.retry.stop()
-	asked, last := e.next, e.last
+	asked, last := e.takeNext(), e.last
 	if asked.whole || last == nil {
 		asked.whole, asked.items = true, nil
 	}
-	ctx, cancel := context.WithCancel(source.WithPriority(s.ctx, asked.priority))
-	e.running, e.next, e.cancel = asked, nil, cancel
+	ctx, cancel := context.WithCancel(source.WithTurn(s.ctx, source.Turn{Priority: asked.priority, Number: asked.number}))
+	e.running, e.cancel = asked, cancel
 	s.running.Go(func() {
 		defer cancel()
-		var value fact.Value
-		err := guard.Run(s.Log, func() (err error) {
-			value, err = e.Read(ctx, last, asked.items)
-			return err
+		var got reading
+		got.err = guard.Run(s.Log, func() error {
+			got = e.read(ctx, asked, last)
+			return got.err
 		})
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if s.entries[e.key] == e && s.ctx.Err() == nil {
-			s.finish(e, value, err, ctx.Err() != nil)
+			s.finish(e, got, ctx.Err() != nil)
 		}
 	})
 }
 
-func (s *Store) finish(e *entry, value fact.Value, err error, overtaken bool) {
-	asked, waiting := e.running, e.next != nil
+// read trusts a bulk read to give a first value, or to find no change. It may lag, so it never changes what is known.
+func (e *entry) read(ctx context.Context, asked *request, last fact.Value) reading {
+	if e.ReadInBulk != nil && asked.whole && asked.priority != source.Live && !asked.confirms {
+		if value := e.ReadInBulk(ctx, last); value != nil && (last == nil || reflect.DeepEqual(value, last)) {
+			return reading{value: value, inBulk: true}
+		}
+	}
+	value, err := e.Read(ctx, last, asked.items)
+	return reading{value: value, err: err}
+}
+
+func (s *Store) finish(e *entry, got reading, overtaken bool) {
+	asked, waiting := e.running, e.next != nil || e.nextLive != nil
 	e.running = nil
 	switch {
-	case err == nil:
-		s.succeeded(e, asked, value)
+	case got.err == nil:
+		s.succeeded(e, asked, got)
 	case overtaken:
+		asked.overtaken++
 		e.askNext(*asked)
 	default:
-		s.failed(e, asked, err)
+		s.failed(e, asked, got.err)
 	}
 	if waiting && e.running == nil {
 		s.start(e)
@@ -119,15 +139,18 @@ func (s *Store) finish(e *entry, value fact.Value, err error, overtaken bool) {
 	e.markBusy()
 }
 
-func (s *Store) succeeded(e *entry, asked *request, value fact.Value) {
-	if !reflect.DeepEqual(value, e.last) {
+func (s *Store) succeeded(e *entry, asked *request, got reading) {
+	if asked.whole {
+		e.inBulk = got.inBulk && (e.inBulk || e.last == nil)
+	}
+	if !reflect.DeepEqual(got.value, e.last) {
 		if e.last != nil && len(asked.events) == 0 && !asked.together {
 			s.checkSiblings(e)
 		}
-		e.last = value
+		e.last = got.value
 	}
-	e.failures = 0
-	e.publish(fact.State{Value: e.last}, asked.events)
+	e.failures, e.ahead = 0, nil
+	e.publish(fact.State{Value: e.last, Unconfirmed: e.inBulk}, asked)
 	if e.TopicOf != nil {
 		s.addTopic(e, e.TopicOf(e.last))
 	}
@@ -149,10 +172,12 @@ func (s *Store) failed(e *entry, asked *request, err error) {
 	delay := Backoff(e.failures)
 	if limit, limited := errors.AsType[*source.LimitError](err); limited {
 		delay = limit.Until.Sub(s.Clock.Now())
+	} else if errors.Is(err, source.ErrLasting) { // each try is billed, and an event or a changed Secret brings one sooner
+		delay = max(delay, doubling(e.failures, min(cmp.Or(e.interval(), longestRetry), longestRetry)))
 	}
 	e.failures++
 	if e.failures > s.QuietFailures {
-		e.publish(fact.State{Err: err}, nil)
+		e.publish(fact.State{Value: e.ahead.value(), Err: err}, &request{priority: asked.priority})
 	}
 	if e.failures == 1 {
 		s.firstFailure(e, asked.events, err)
@@ -176,9 +201,13 @@ func (s *Store) firstFailure(e *entry, events []*fact.Event, err error) {
 	}
 }
 
+const longestRetry = 30 * time.Minute
+
 // Backoff is the wait after that many earlier failures.
-func Backoff(failures int) time.Duration {
-	return min(250*time.Millisecond<<min(failures, 8), 30*time.Second)
+func Backoff(failures int) time.Duration { return doubling(failures, 30*time.Second) }
+
+func doubling(failures int, longest time.Duration) time.Duration {
+	return min(250*time.Millisecond<<min(failures, 16), longest)
 }
 
 func (e *entry) interval() (shortest time.Duration) {
@@ -190,8 +219,15 @@ func (e *entry) interval() (shortest time.Duration) {
 	return shortest
 }
 
+// scheduleCheck has a fact read again after between half and all of its interval.
 func (s *Store) scheduleCheck(e *entry) {
-	if every := e.interval(); every > 0 && e.canChange() {
-		s.after(&e.check, every/2+rand.N(every/2), func() { s.ask(e, request{whole: true}) })
+	every := e.interval()
+	if every <= 0 || !e.canChange() {
+		return
 	}
+	early := rand.N(every / 2)
+	if e.ReadInBulk != nil {
+		early = s.Clock.Since(s.began) % (every / 2) // checks that fall due together share their requests
+	}
+	s.after(&e.check, every-early, func() { s.ask(e, request{whole: true}) })
 }

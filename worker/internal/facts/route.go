@@ -2,6 +2,7 @@ package facts
 
 import (
 	"maps"
+	"time"
 
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/inputs"
@@ -10,6 +11,10 @@ import (
 
 func isLive(event *fact.Event) bool { return event.ReplayOf == "" }
 
+func (s *Store) isNewerThan(event *fact.Event, age time.Duration) bool {
+	return isLive(event) && s.Clock.Since(event.Received) < age
+}
+
 // Route asks for the reads that an event calls for, and counts them. They all begin before any ends.
 func (s *Store) Route(event *fact.Event) (reads int) {
 	if event.DeletesRepo() {
@@ -17,11 +22,17 @@ func (s *Store) Route(event *fact.Event) (reads int) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for e := range s.concerned(event) {
-		if asked, changed := e.requestFor(event); changed {
-			asked.together = event.Pull == 0
-			s.ask(e, asked)
-			reads++
+	for _, event := range event.PerRepository() {
+		for e := range s.concerned(event) {
+			hastened := s.hasten(e, event)
+			asked, changed := e.requestFor(event)
+			if changed && (!hastened || e.ReadEntry != nil) {
+				asked.together = event.Pull == 0
+				s.ask(e, asked)
+			}
+			if changed || hastened {
+				reads++
+			}
 		}
 	}
 	return reads
@@ -31,6 +42,7 @@ func (s *Store) concerned(event *fact.Event) map[*entry]bool {
 	found := map[*entry]bool{}
 	for _, from := range s.Sources {
 		for _, topic := range from.Topics(event) {
+			s.remember(topic, event)
 			for e := range s.byTopic[topic] {
 				found[e] = true
 				if topic.Repo != "" && event.ID() != "" { // so that events find it after a rename
@@ -49,7 +61,12 @@ func (e *entry) requestFor(event *fact.Event) (asked request, changed bool) {
 	}
 	item, changed := e.ChangedBy(event)
 	asked = request{whole: item == "", items: []string{item}, events: []*fact.Event{event}}
-	if isLive(event) {
+	// A whole account, or the whole list of its repositories, is too much to read as urgently as one repository.
+	switch tooLarge := event.Repo == "" || e.ReadEntry != nil && (asked.whole || e.state.Err != nil); {
+	case !isLive(event):
+	case tooLarge:
+		asked.priority = source.Initial
+	default:
 		asked.priority = source.Live
 	}
 	return asked, changed
@@ -65,7 +82,7 @@ func (s *Store) RepoDeleted(event *fact.Event) {
 	maps.Copy(deleted[event.Host], s.deleted[event.Host])
 	s.deleted = deleted
 	if e := s.entries[fact.Deleted{}]; e != nil {
-		s.answer(e, []*fact.Event{event})
+		s.answer(e, &request{events: []*fact.Event{event}, priority: source.Live})
 	}
 }
 

@@ -43,6 +43,10 @@ type Store struct {
 	entries map[fact.Key]*entry
 	byTopic nested.Map[source.Topic, *entry, bool]
 	deleted fact.DeletedRepos
+	recent  recentEvents
+	// turns counts the reads that were asked for.
+	turns uint64
+	began time.Time
 }
 
 // An entry is one fact.
@@ -53,13 +57,17 @@ type entry struct {
 	state fact.State
 	// last is the last known value, kept through failures.
 	last fact.Value
+	// inBulk says that last, or a part of it, has been given by a bulk read alone.
+	inBulk bool
+	// ahead holds the entries of an unknown list that events have asked for.
+	ahead *entriesAhead
 	// views says how often each wants the fact checked.
 	views map[*View]time.Duration
 
-	// next gathers what is asked while a read runs, or until a failed one is tried again.
-	running, next *request
-	cancel        context.CancelFunc
-	failures      int
+	// nextLive and next gather what is asked while a read runs, or until a failed one is tried again.
+	running, nextLive, next *request
+	cancel                  context.CancelFunc
+	failures                int
 
 	retry, check, lag timer
 	unconfirmed       []unconfirmedEvent
@@ -68,6 +76,7 @@ type entry struct {
 // New returns an empty Store. Close it.
 func New(ctx context.Context, config Config) *Store {
 	s := &Store{Config: config, entries: map[fact.Key]*entry{}, byTopic: nested.Map[source.Topic, *entry, bool]{}}
+	s.began = s.Clock.Now()
 	s.ctx, s.stop = context.WithCancel(ctx)
 	return s
 }
@@ -88,7 +97,7 @@ func (s *Store) Progress() (read, asked int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, e := range s.entries {
-		if e.running == nil {
+		if e.running == nil && (e.ahead == nil || e.ahead.running == 0) {
 			read++
 		}
 	}
@@ -135,20 +144,20 @@ func (e *entry) canChange() bool {
 	return e.Read != nil && (e.state.Err != nil || e.Final == nil || !e.Final(e.last))
 }
 
-// publish tells the views of a fact's new state. An equal one stops here.
-func (e *entry) publish(state fact.State, events []*fact.Event) {
-	if fmt.Sprint(state.Err) == fmt.Sprint(e.state.Err) && reflect.DeepEqual(state.Value, e.state.Value) {
+// publish tells the views of a fact's new state, and of the request that led to it. An equal one stops here.
+func (e *entry) publish(state fact.State, cause *request) {
+	sameError := fmt.Sprint(state.Err) == fmt.Sprint(e.state.Err)
+	if sameError && state.Unconfirmed == e.state.Unconfirmed && reflect.DeepEqual(state.Value, e.state.Value) {
 		return
 	}
 	e.state = state
 	for v := range e.views {
-		v.changed[e], v.events = true, append(v.events, events...)
-		v.WakeUp()
+		v.changed(e, cause)
 	}
 }
 
 // answer publishes a fact that takes no request, and so is never pending.
-func (s *Store) answer(e *entry, events []*fact.Event) {
+func (s *Store) answer(e *entry, cause *request) {
 	var state fact.State
 	switch key := e.key.(type) {
 	case fact.Registry:
@@ -158,13 +167,13 @@ func (s *Store) answer(e *entry, events []*fact.Event) {
 	case fact.Deadline:
 		left := time.Unix(key.Unix, 0).Sub(s.Clock.Now())
 		if left > 0 {
-			s.after(&e.check, left, func() { s.answer(e, nil) })
+			s.after(&e.check, left, func() { s.answer(e, &request{}) })
 		}
 		state.Value = fact.Answer(left <= 0)
 	default:
 		state.Err = fmt.Errorf("no source reads a %T", key)
 	}
-	e.publish(state, events)
+	e.publish(state, cause)
 }
 
 // A timer is guarded by the store. The zero timer is not set.

@@ -19,23 +19,40 @@ type View struct {
 	Wake chan struct{}
 
 	// These are guarded by the store.
-	held, changed map[*entry]bool
-	events        []*fact.Event
+	held map[*entry]bool
+	// What live events have changed is evaluated apart, so that it waits for nothing else and lends nothing its urgency.
+	live, other changes
 	// busy holds the facts whose reads must end before a row that is gone counts as gone.
 	busy map[*entry]bool
 
-	// evaluating holds the events of the evaluation under way, which the reads that it starts inherit.
-	evaluating []*fact.Event
+	// evaluating is the cause of the evaluation under way, which the first reads that it starts inherit.
+	evaluating request
+	liveReads  int
 	// inherited holds the facts of an earlier evaluator that the present one has not asked for.
 	inherited map[*entry]bool
+}
+
+// changes are the facts that wait to be evaluated, and the events that changed them.
+type changes struct {
+	facts  map[*entry]bool
+	events []*fact.Event
 }
 
 // NewView returns a View that holds no fact yet.
 func (s *Store) NewView() *View {
 	return &View{
-		store: s, Wake: make(chan struct{}, 1),
-		held: map[*entry]bool{}, changed: map[*entry]bool{}, busy: map[*entry]bool{},
+		store: s, Wake: make(chan struct{}, 1), held: map[*entry]bool{}, busy: map[*entry]bool{},
+		live: changes{facts: map[*entry]bool{}}, other: changes{facts: map[*entry]bool{}},
 	}
+}
+
+func (v *View) changed(e *entry, cause *request) {
+	to := &v.other
+	if cause.priority == source.Live {
+		to = &v.live
+	}
+	to.facts[e], to.events = true, append(to.events, cause.events...)
+	v.WakeUp()
 }
 
 // WakeUp sends on Wake, and never waits.
@@ -65,17 +82,30 @@ type Evaluation struct {
 	Settled bool
 }
 
-// Evaluate hands the evaluator every fact that changed, all as of one moment, and flushes it.
-func (v *View) Evaluate(evaluator *render.Evaluator, set *argo.Set) (Evaluation, error) {
+// takeChanges returns the states of what live events have changed, or else of the rest. The two take turns.
+func (v *View) takeChanges() (states map[fact.Key]fact.State, events []*fact.Event, busy bool) {
 	v.store.mu.Lock()
-	states := make(map[fact.Key]fact.State, len(v.changed))
-	for e := range v.changed {
+	defer v.store.mu.Unlock()
+	taken, left, priority := &v.other, &v.live, source.Initial
+	if len(v.live.facts) > 0 && (v.evaluating.priority != source.Live || len(v.other.facts) == 0) {
+		taken, left, priority = &v.live, &v.other, source.Live
+	}
+	states, events = make(map[fact.Key]fact.State, len(taken.facts)), taken.events
+	for e := range taken.facts {
 		states[e.key] = e.state
 	}
-	result, busy := Evaluation{Events: v.events}, len(v.busy) > 0
-	v.changed, v.events, v.evaluating = map[*entry]bool{}, nil, v.events
-	v.store.mu.Unlock()
+	*taken = changes{facts: map[*entry]bool{}}
+	v.evaluating, v.liveReads = request{priority: priority, events: events[max(0, len(events)-1):]}, 0
+	if len(left.facts) > 0 {
+		v.WakeUp()
+	}
+	return states, events, len(v.busy)+len(left.facts) > 0
+}
 
+// Evaluate hands the evaluator facts that changed, all as of one moment, and flushes it.
+func (v *View) Evaluate(evaluator *render.Evaluator, set *argo.Set) (Evaluation, error) {
+	states, events, busy := v.takeChanges()
+	result := Evaluation{Events: events}
 	err := guard.Run(v.store.Log, func() (err error) {
 		evaluator.Use(set)
 		for key, state := range states {
@@ -105,17 +135,42 @@ func (v *View) Watch(key fact.Key, every time.Duration) fact.State {
 	delete(v.inherited, e)
 	switch {
 	case !known:
-		// A read that follows from an event, such as pathsExist after a push, is as urgent as that event.
-		first := request{whole: true, priority: source.Initial, events: v.evaluating[max(0, len(v.evaluating)-1):]}
-		if slices.ContainsFunc(v.evaluating, isLive) {
-			first.priority = source.Live
-		}
-		s.ask(e, first)
+		s.askFirst(e, v.followUp())
 	case sooner:
 		s.scheduleCheck(e)
 	}
 	v.setBusy(e, e.blocksRemovals())
 	return e.state
+}
+
+// One push to a monorepo can lead to first reads in any number of repositories, and live ones are not paced.
+const maxLiveFollowUps = 32
+
+// followUp returns a read that the evaluation under way needs. One that follows from an event, such as pathsExist
+// after a push, is as urgent as that event.
+func (v *View) followUp() request {
+	asked := request{whole: true, priority: source.Initial, events: v.evaluating.events}
+	if v.evaluating.priority == source.Live && v.liveReads < maxLiveFollowUps {
+		asked.priority = source.Live
+		v.liveReads++
+	}
+	return asked
+}
+
+// Confirm has a fact whose state is Unconfirmed read again on its own.
+func (v *View) Confirm(key fact.Key) {
+	s := v.store
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	e := s.entries[key]
+	if !e.state.Unconfirmed {
+		return // the evaluator is about to hear
+	}
+	asked := v.followUp()
+	asked.confirms = true
+	if !slices.ContainsFunc(e.requests(), func(r *request) bool { return r.confirms && r.priority >= asked.priority }) {
+		s.ask(e, asked)
+	}
 }
 
 // Release implements render.Facts.
@@ -125,7 +180,8 @@ func (v *View) Release(key fact.Key) {
 	e := v.store.entries[key]
 	v.setBusy(e, false)
 	delete(v.held, e)
-	delete(v.changed, e)
+	delete(v.live.facts, e)
+	delete(v.other.facts, e)
 	delete(e.views, v)
 	if len(e.views) == 0 {
 		v.store.drop(e)

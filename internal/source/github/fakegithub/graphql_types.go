@@ -31,8 +31,9 @@ var login = scalar(func(a actor) string { return a.login })
 // graphTypes is the part of GitHub's schema that is served. Any other field fails a query, as on an older GHES.
 var graphTypes = map[string]map[string]field{
 	"Query": {
-		"nodes":     objectField("Node", queryRoot.nodes, "ids"),
-		"rateLimit": objectField("RateLimit", func(q queryRoot, _ arguments) any { return rateLimit{q.call} }),
+		"nodes":      objectField("Node", queryRoot.nodes, "ids"),
+		"repository": objectField("Repository", queryRoot.repository, "owner", "name"),
+		"rateLimit":  objectField("RateLimit", func(q queryRoot, _ arguments) any { return rateLimit{q.call} }),
 	},
 	"RateLimit": {
 		"cost":      scalar(func(r rateLimit) int { return r.entry.Points }),
@@ -41,11 +42,13 @@ var graphTypes = map[string]map[string]field{
 	},
 	"Node": {"id": scalar(repoNode.nodeID)},
 	"Repository": {
-		"id":               scalar(repoNode.nodeID),
-		"nameWithOwner":    scalar(repoNode.fullName),
-		"isEmpty":          scalar(func(r repoNode) bool { return len(r.spec.Branches) == 0 }),
-		"defaultBranchRef": objectField("Ref", repoNode.defaultBranch),
-		"pullRequests":     objectField("PullRequestConnection", repoNode.pullRequests, "first", "states"),
+		"id":                     scalar(repoNode.nodeID),
+		"databaseId":             scalar(func(r repoNode) int64 { return r.id }),
+		"hasPullRequestsEnabled": scalar(func(r repoNode) bool { return !r.spec.PullsOff }),
+		"nameWithOwner":          scalar(repoNode.fullName),
+		"isEmpty":                scalar(func(r repoNode) bool { return len(r.spec.Branches) == 0 }),
+		"defaultBranchRef":       objectField("Ref", repoNode.defaultBranch),
+		"pullRequests":           objectField("PullRequestConnection", repoNode.pullRequests, "first", "states"),
 	},
 	"Ref": {
 		"name":   scalar(func(r refNode) string { return r.name }),
@@ -133,18 +136,25 @@ func notFound(format string, args ...any) graphQLError {
 func (q queryRoot) nodes(args arguments) any {
 	var nodes []any
 	for _, id := range args.list("ids") {
-		q.repositories++
-		r, nullEvery := q.server.byNodeID[fmt.Sprint(id)], q.server.limits.NullEvery
-		switch {
-		case r == nil || r.host != q.call.host || !r.readableBy(q.call.who):
-			nodes = append(nodes, notFound("Could not resolve to a node with the global id of '%v'", id))
-		case nullEvery > 0 && q.repositories%nullEvery == 0:
-			nodes = append(nodes, graphQLError{Type: "RESOURCE_LIMITS_EXCEEDED", Message: "Resource limits exceeded"})
-		default:
-			nodes = append(nodes, repoNode{r, q.server})
-		}
+		nodes = append(nodes, q.resolve(q.server.byNodeID[fmt.Sprint(id)]))
 	}
 	return nodes
+}
+
+func (q queryRoot) repository(args arguments) any {
+	at := address{host: q.call.host, owner: fmt.Sprint(args["owner"]), name: fmt.Sprint(args["name"])}
+	return q.resolve(q.server.visible(at, q.call.who))
+}
+
+func (q queryRoot) resolve(r *repository) any {
+	q.repositories++
+	switch nullEvery := q.server.limits.NullEvery; {
+	case r == nil || r.host != q.call.host || !r.readableBy(q.call.who):
+		return notFound("Could not resolve to a Repository.")
+	case nullEvery > 0 && q.repositories%nullEvery == 0:
+		return graphQLError{Type: "RESOURCE_LIMITS_EXCEEDED", Message: "Resource limits exceeded"}
+	}
+	return repoNode{r, q.server}
 }
 
 func (r repoNode) defaultBranch(arguments) any {
