@@ -58,16 +58,14 @@ func (b *builder) object(id plumbing.Hash, kind plumbing.ObjectType, old fact.En
 		return moved.Object, b.checkMoved(moved.Object, depth)
 	}
 	raw := b.pack.objects[id]
-	// A delta that never found its base could be this very blob.
-	mayBeFiltered := kind == plumbing.BlobObject && b.absentIsLarge && len(b.pack.waiting) == 0
 	switch {
-	case raw == nil && mayBeFiltered:
+	case raw == nil && kind == plumbing.BlobObject && b.absentIsLarge:
 		return &fact.Object{ID: id, TooLarge: true}, nil
 	case raw == nil || raw.kind != kind:
 		return nil, fmt.Errorf("the server sent no %s %s", kind, id)
 	case kind == plumbing.TreeObject:
 		return b.tree(id, raw.data, old, depth)
-	case len(raw.data) > fact.MaxFileBytes:
+	case raw.isDropped || len(raw.data) > fact.MaxFileBytes:
 		return &fact.Object{ID: id, TooLarge: true}, nil
 	default:
 		return &fact.Object{ID: id, Data: raw.data}, nil

@@ -48,6 +48,9 @@ func (w *workTree) readRepository() (commit string, err error) {
 	if errors.Is(err, gogit.ErrRepositoryNotExists) {
 		return "", nil
 	}
+	if errors.Is(err, gogit.ErrUnknownExtension) && strings.Contains(err.Error(), "objectformat") {
+		return "", errSHA256
+	}
 	if err != nil {
 		return "", err
 	}

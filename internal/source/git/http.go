@@ -1,160 +1,157 @@
 package git
 
 import (
+	"bytes"
 	"cmp"
-	"crypto/tls"
-	"crypto/x509"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"strings"
-	"sync"
 
+	"github.com/go-git/go-git/v5/plumbing/protocol/packp/capability"
 	"github.com/go-git/go-git/v5/plumbing/transport"
-	githttp "github.com/go-git/go-git/v5/plumbing/transport/http"
-	"golang.org/x/net/http/httpproxy"
 )
 
-// maxClones bounds the transports that rotated certificates leave behind.
-const maxClones = 256
+const (
+	advertisementPath = "/info/refs"
+	maxRedirects      = 10
+	// maxTrailingBytes is how much of an answer's rest is read so that its connection can be used again.
+	maxTrailingBytes = 4 << 10
+)
 
-func dialHTTP(base *http.Transport, address *url.URL, auth Auth) (session, error) {
-	endpoint, err := transport.NewEndpoint(withoutUser(address))
+// An httpConnection stands in for go-git's session, which cannot carry protocol 2.
+type httpConnection struct {
+	transport http.RoundTripper
+	auth      Auth
+	// address is the URL that the credentials are for. current is where it redirects to, and has no login.
+	address *url.URL
+	current string
+}
+
+func (c *httpConnection) advertisement(ctx context.Context) (io.ReadCloser, error) {
+	target := c.current + advertisementPath + "?service=" + transport.UploadPackServiceName
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, target, nil)
 	if err != nil {
 		return nil, err
 	}
-	client := &http.Client{
-		Transport: boundedBodies{base},
-		// go-git keeps the Authorization header from other hosts, but a certificate belongs to the transport.
-		CheckRedirect: func(next *http.Request, _ []*http.Request) error {
-			if auth.ClientCert != "" && !strings.EqualFold(next.URL.Host, address.Host) {
-				return errors.New("redirected to a host that the client certificate is not for: use the repository's new URL")
-			}
-			return nil
-		},
+	request.Header.Set("Accept", "*/*")
+	body, from, err := c.do(request)
+	if err != nil {
+		return nil, err
 	}
-	return githttp.NewClient(client).NewUploadPackSession(endpoint, httpCredentials(address.User, auth))
+	from.RawQuery, from.Fragment = "", ""
+	current, isRepository := strings.CutSuffix(withoutUser(&from), advertisementPath)
+	if !isRepository {
+		_ = body.Close()
+		return nil, errors.New("redirected to a page that is no repository: check the URL and the repository Secret")
+	}
+	c.current = current
+	return body, nil
 }
 
-func httpCredentials(inURL *url.Userinfo, auth Auth) transport.AuthMethod {
+func (c *httpConnection) send(ctx context.Context, message []byte, _ bool) (io.ReadCloser, error) {
+	target := c.current + "/" + transport.UploadPackServiceName
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, target, bytes.NewReader(message))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Accept", "application/x-git-upload-pack-result")
+	request.Header.Set("Content-Type", "application/x-git-upload-pack-request")
+	body, _, err := c.do(request)
+	return body, err
+}
+
+// canSkipAdvertisement is false after a redirect: the old URL may come to name another repository.
+func (c *httpConnection) canSkipAdvertisement() bool { return c.current == withoutUser(c.address) }
+
+func (c *httpConnection) close() {}
+
+func (c *httpConnection) do(request *http.Request) (body io.ReadCloser, from url.URL, err error) {
+	request.Header.Set("User-Agent", capability.DefaultAgent())
+	request.Header.Set("Git-Protocol", wantedProtocol)
+	if sameOrigin(c.address, request.URL) {
+		c.authorize(request)
+	}
+	client := &http.Client{Transport: c.transport, CheckRedirect: c.checkRedirect}
+	response, err := client.Do(request)
+	if err != nil {
+		return nil, from, err
+	}
+	if err := statusError(response.StatusCode); err != nil {
+		_ = response.Body.Close()
+		return nil, from, err
+	}
+	return drainingBody{response.Body}, *response.Request.URL, nil
+}
+
+func (c *httpConnection) authorize(request *http.Request) {
+	inURL := c.address.User
 	switch {
-	case auth.BearerToken != "":
-		return &githttp.TokenAuth{Token: auth.BearerToken}
-	case auth.Username != "" || auth.Password != "":
-		username := cmp.Or(auth.Username, inURL.Username(), "x-access-token")
-		return &githttp.BasicAuth{Username: username, Password: auth.Password}
+	case c.auth.BearerToken != "":
+		request.Header.Set("Authorization", "Bearer "+c.auth.BearerToken)
+	case c.auth.Username != "" || c.auth.Password != "":
+		request.SetBasicAuth(cmp.Or(c.auth.Username, inURL.Username(), "x-access-token"), c.auth.Password)
 	case inURL != nil:
 		password, _ := inURL.Password()
-		return &githttp.BasicAuth{Username: inURL.Username(), Password: password}
-	default:
-		return nil
+		request.SetBasicAuth(inURL.Username(), password)
 	}
 }
 
-// boundedBodies limits the lists of refs and the error pages that go-git reads whole.
-type boundedBodies struct{ next http.RoundTripper }
-
-func (b boundedBodies) RoundTrip(request *http.Request) (*http.Response, error) {
-	response, err := b.next.RoundTrip(request)
-	if err != nil {
-		return nil, err
+// checkRedirect, like git, lets only the request for the advertisement be redirected.
+func (c *httpConnection) checkRedirect(next *http.Request, via []*http.Request) error {
+	switch {
+	case via[0].Method != http.MethodGet:
+		return http.ErrUseLastResponse
+	case len(via) >= maxRedirects:
+		return fmt.Errorf("redirected %d times: use the repository's new URL", maxRedirects)
+	case via[len(via)-1].URL.Scheme == "https" && next.URL.Scheme != "https":
+		return errors.New("redirected from https to http: use the repository's new URL")
+	case c.auth.ClientCert != "" && !strings.EqualFold(next.URL.Host, c.address.Host):
+		return errors.New("redirected to a host that the client certificate is not for: use the repository's new URL")
 	}
-	limit := int64(maxUnpackedBytes)
-	if response.StatusCode != http.StatusOK {
-		limit = 64 << 10
-	}
-	response.Body = http.MaxBytesReader(nil, response.Body, limit)
-	return response, nil
-}
-
-// transports keeps one pool of connections for each combination of TLS and proxy settings.
-type transports struct {
-	base   *http.Transport
-	mu     sync.Mutex
-	clones map[Auth]*http.Transport
-}
-
-func (t *transports) get(auth Auth) (*http.Transport, error) {
-	settings := Auth{
-		CA: auth.CA, ClientCert: auth.ClientCert, ClientKey: auth.ClientKey,
-		Insecure: auth.Insecure, Proxy: auth.Proxy, NoProxy: auth.NoProxy,
-	}
-	if settings == (Auth{}) {
-		return t.base, nil
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if clone, ok := t.clones[settings]; ok {
-		return clone, nil
-	}
-	clone := t.base.Clone()
-	if err := errors.Join(setTLS(clone, settings), setProxy(clone, settings)); err != nil {
-		return nil, err
-	}
-	if len(t.clones) >= maxClones {
-		for _, old := range t.clones {
-			old.CloseIdleConnections()
-		}
-		clear(t.clones)
-	}
-	t.clones[settings] = clone
-	return clone, nil
-}
-
-func setTLS(t *http.Transport, auth Auth) error {
-	t.TLSClientConfig = cmp.Or(t.TLSClientConfig, &tls.Config{})
-	config := t.TLSClientConfig
-	config.ClientSessionCache = nil // A resumed session would carry another Auth's certificate.
-	config.InsecureSkipVerify = config.InsecureSkipVerify || auth.Insecure
-	if auth.CA != "" {
-		roots := config.RootCAs
-		if roots == nil {
-			var err error
-			if roots, err = x509.SystemCertPool(); err != nil {
-				return err
-			}
-		}
-		config.RootCAs = roots.Clone()
-		if !config.RootCAs.AppendCertsFromPEM([]byte(auth.CA)) {
-			return errors.New("the host's entry in argocd-tls-certs-cm holds no PEM certificate")
-		}
-	}
-	if auth.ClientCert != "" || auth.ClientKey != "" {
-		certificate, err := tls.X509KeyPair([]byte(auth.ClientCert), []byte(auth.ClientKey))
-		if err != nil {
-			return fmt.Errorf("the repository Secret's client certificate: %w", err)
-		}
-		config.Certificates = []tls.Certificate{certificate}
+	// net/http would pass the credentials on to another port or a subdomain. Once dropped, they stay so.
+	if !sameOrigin(c.address, next.URL) || via[len(via)-1].Header.Get("Authorization") == "" {
+		next.Header.Del("Authorization")
 	}
 	return nil
 }
 
-func setProxy(t *http.Transport, auth Auth) error {
-	if auth.Proxy == "" && auth.NoProxy == "" {
-		return nil
-	}
-	config := httpproxy.FromEnvironment()
-	config.NoProxy = auth.NoProxy
-	if auth.Proxy != "" {
-		// httpproxy would go direct in silence.
-		if _, err := parseProxy(auth.Proxy); err != nil {
-			return err
+// sameOrigin also holds for the step from http to https on one host's default ports.
+func sameOrigin(from, to *url.URL) bool {
+	origin := func(u *url.URL) string {
+		if u.Scheme == "https" {
+			return "https:" + cmp.Or(u.Port(), "443")
 		}
-		config.HTTPProxy, config.HTTPSProxy = auth.Proxy, auth.Proxy
+		return "http:" + cmp.Or(u.Port(), "80")
 	}
-	proxyFor := config.ProxyFunc()
-	t.Proxy = func(request *http.Request) (*url.URL, error) { return proxyFor(request.URL) }
+	isUpgrade := origin(from) == "http:80" && origin(to) == "https:443"
+	return strings.EqualFold(from.Hostname(), to.Hostname()) && (origin(from) == origin(to) || isUpgrade)
+}
+
+func statusError(status int) error {
+	switch status {
+	case http.StatusUnauthorized:
+		return transport.ErrAuthenticationRequired
+	case http.StatusForbidden:
+		return transport.ErrAuthorizationFailed
+	case http.StatusNotFound:
+		return transport.ErrRepositoryNotFound
+	case http.StatusRequestTimeout, http.StatusTooManyRequests,
+		http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+		return fmt.Errorf("the server is unavailable: %d %s", status, http.StatusText(status))
+	}
+	if status >= http.StatusMultipleChoices {
+		return &refusal{status: status}
+	}
 	return nil
 }
 
-func parseProxy(raw string) (*url.URL, error) {
-	if !strings.Contains(raw, "://") {
-		raw = "http://" + raw
-	}
-	u, err := url.Parse(raw)
-	if err != nil || u.Host == "" {
-		return nil, errors.New("the repository Secret's proxy is not a URL")
-	}
-	return u, nil
+type drainingBody struct{ io.ReadCloser }
+
+func (b drainingBody) Close() error {
+	_, _ = io.CopyN(io.Discard, b.ReadCloser, maxTrailingBytes)
+	return b.ReadCloser.Close()
 }

@@ -63,6 +63,51 @@ func TestRedirectToAnotherHostGetsNoCredential(t *testing.T) {
 	}
 }
 
+func TestMovedRepositoryIsFollowedUntilItsURLIsTakenAgain(t *testing.T) {
+	old, moved := newRepo(t), newRepo(t)
+	atOld, atMoved := old.commit(files{"a": "old"}), moved.commit(files{"a": "moved"})
+	var redirects atomic.Bool
+	old.url = serve(t, func(w http.ResponseWriter, request *http.Request) {
+		if redirects.Load() {
+			http.Redirect(w, request, strings.TrimSuffix(moved.url, "/repo")+request.RequestURI, http.StatusMovedPermanently)
+			return
+		}
+		old.ServeHTTP(w, request)
+	}) + "/repo"
+	for _, want := range []string{atOld, atMoved, atMoved, atOld} {
+		redirects.Store(want == atMoved)
+		require.Equal(t, want, old.read("HEAD", nil).Commit)
+	}
+}
+
+func TestRefusedRedirects(t *testing.T) {
+	r := newRepo(t)
+	r.commit(files{"a": "a"})
+	login := serve(t, func(http.ResponseWriter, *http.Request) {}) + "/login"
+	require.ErrorContains(t, r.fail(serve(t, http.RedirectHandler(login, http.StatusFound).ServeHTTP), "", Auth{}), "no repository")
+	require.ErrorContains(t, r.fail(serve(t, http.RedirectHandler("/", http.StatusFound).ServeHTTP), "", Auth{}), "redirected 10 times")
+
+	secure := httptest.NewTLSServer(http.RedirectHandler(r.url+"/info/refs?service=git-upload-pack", http.StatusFound))
+	defer secure.Close()
+	require.ErrorContains(t, r.fail(secure.URL, "", Auth{Insecure: true}), "from https to http")
+	require.Zero(t, r.requests.Load())
+}
+
+func TestSameOrigin(t *testing.T) {
+	for pair, want := range map[[2]string]bool{
+		{"https://git.test", "https://GIT.test:443"}:  true,
+		{"http://git.test", "https://git.test"}:       true,
+		{"https://git.test", "http://git.test"}:       false,
+		{"http://git.test:8080", "https://git.test"}:  false,
+		{"https://git.test", "https://git.test:8443"}: false,
+		{"https://git.test", "https://a.git.test"}:    false,
+	} {
+		from, _ := parseURL(pair[0])
+		to, _ := parseURL(pair[1])
+		require.Equal(t, want, sameOrigin(from, to), pair)
+	}
+}
+
 func TestProxySettings(t *testing.T) {
 	transport, err := NewReader(&http.Transport{}).transports.get(Auth{Proxy: "http://proxy.test:3128", NoProxy: "direct.test"})
 	require.NoError(t, err)
@@ -75,17 +120,16 @@ func TestProxySettings(t *testing.T) {
 }
 
 func TestTruncatedPackIsAnError(t *testing.T) {
-	r := newRepo(t)
-	r.commit(files{"a": noise(5000), "b": noise(5000)})
-	url := serve(t, func(w http.ResponseWriter, request *http.Request) {
-		answer := httptest.NewRecorder()
-		r.ServeHTTP(answer, request)
-		if request.Method == http.MethodPost {
-			answer.Body.Truncate(answer.Body.Len() - 100)
-		}
-		_, _ = answer.Body.WriteTo(w)
+	inBothProtocols(t, func(t *testing.T, r *repo) {
+		r.commit(files{"a": noise(5000), "b": noise(5000)})
+		url := r.editAnswers(func(answer string) string {
+			if strings.Contains(answer, "PACK") {
+				return answer[:len(answer)-100]
+			}
+			return answer
+		})
+		require.ErrorContains(t, r.fail(url, "", Auth{}), "reading "+url)
 	})
-	require.ErrorContains(t, r.fail(url+"/repo", "", Auth{}), "reading "+url)
 }
 
 func TestCancelOverHTTP(t *testing.T) {

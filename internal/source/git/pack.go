@@ -6,9 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
+
+	"github.com/deltaset/deltaset/internal/fact"
 )
 
 // overheadBytes is what an object or a tree entry costs beyond its content, so that many empty ones are bounded too.
@@ -21,19 +24,24 @@ var errCorruptPack = errors.New("the server sent a corrupt pack")
 type pack struct {
 	objects map[plumbing.Hash]*packed
 	waiting map[plumbing.Hash][]*packed
-	used    int64
-	limit   int64
+	deltas  []*packed
+	// lacksLargeBlobs says that some may have been filtered out by the server, or dropped as they arrived.
+	lacksLargeBlobs bool
+	used            int64
+	limit           int64
 }
 
 // A packed is an object, or a delta for as long as its kind is one.
 type packed struct {
 	kind plumbing.ObjectType
 	data []byte
+	// isDropped marks a blob that was too large to hold. It has no data, and resolves no delta.
+	isDropped bool
 	// deltas name this one by offset, and wait for it to be resolved.
 	deltas []*packed
 }
 
-func readPack(r io.Reader, limit int64) (*pack, error) {
+func readPack(r io.Reader, limit, maxBlobBytes int64) (*pack, error) {
 	p := &pack{objects: map[plumbing.Hash]*packed{}, waiting: map[plumbing.Hash][]*packed{}, limit: limit}
 	scanner := packfile.NewScanner(r)
 	_, count, err := scanner.Header()
@@ -47,6 +55,12 @@ func readPack(r io.Reader, limit int64) (*pack, error) {
 		if err != nil {
 			return nil, err
 		}
+		if header.Type == plumbing.BlobObject && header.Length > maxBlobBytes {
+			if byOffset[header.Offset], err = p.dropBlob(scanner, header.Length); err != nil {
+				return nil, err
+			}
+			continue
+		}
 		if err := p.spend(header.Length); err != nil {
 			return nil, err
 		}
@@ -55,6 +69,9 @@ func readPack(r io.Reader, limit int64) (*pack, error) {
 			return nil, err
 		}
 		object := &packed{kind: header.Type, data: data.Bytes()}
+		if header.Type.IsDelta() {
+			p.deltas = append(p.deltas, object)
+		}
 		switch header.Type {
 		case plumbing.OFSDeltaObject:
 			base := byOffset[header.OffsetReference]
@@ -73,6 +90,47 @@ func readPack(r io.Reader, limit int64) (*pack, error) {
 		return nil, err
 	}
 	return p, p.add(whole)
+}
+
+// dropBlob reads a blob for its id alone.
+func (p *pack) dropBlob(scanner *packfile.Scanner, size int64) (*packed, error) {
+	hasher := plumbing.NewHasher(plumbing.BlobObject, size)
+	if _, _, err := scanner.NextObject(hasher); err != nil {
+		return nil, err
+	}
+	blob := &packed{kind: plumbing.BlobObject, isDropped: true}
+	p.objects[hasher.Sum()] = blob
+	p.lacksLargeBlobs = true
+	return blob, p.spend(0)
+}
+
+// lacksSmallObject says whether a delta without a base stands for something that is small enough to be read.
+func (p *pack) lacksSmallObject() bool {
+	return slices.ContainsFunc(p.deltas, func(delta *packed) bool {
+		return delta.kind.IsDelta() && delta.sizes().result <= fact.MaxFileBytes
+	})
+}
+
+func (p *pack) largestMissingBase() int64 {
+	largest := int64(fact.MaxFileBytes)
+	for _, delta := range p.deltas {
+		if delta.kind.IsDelta() {
+			largest = max(largest, delta.sizes().base)
+		}
+	}
+	return largest
+}
+
+type deltaSizes struct{ base, result int64 }
+
+// sizes reads the two numbers that a delta starts with. A malformed one reads as negative.
+func (delta *packed) sizes() deltaSizes {
+	base, n := binary.Uvarint(delta.data)
+	if n <= 0 {
+		return deltaSizes{-1, -1}
+	}
+	result, _ := binary.Uvarint(delta.data[n:])
+	return deltaSizes{int64(base), int64(result)}
 }
 
 func (p *pack) spend(size int64) error {
@@ -111,13 +169,11 @@ func (p *pack) supply(id plumbing.Hash, kind plumbing.ObjectType, data []byte) e
 }
 
 func (p *pack) patch(base, delta *packed) error {
-	// A delta starts with the sizes of its base and of its result.
-	_, n := binary.Uvarint(delta.data)
-	if n <= 0 {
+	size := delta.sizes().result
+	if size < 0 {
 		return errCorruptPack
 	}
-	size, _ := binary.Uvarint(delta.data[n:])
-	if err := p.spend(int64(size)); err != nil {
+	if err := p.spend(size); err != nil {
 		return err
 	}
 	data, err := packfile.PatchDelta(base.data, delta.data)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/transport"
 	"golang.org/x/sync/semaphore"
+	"k8s.io/apimachinery/pkg/util/cache"
 
 	"github.com/deltaset/deltaset/internal/fact"
 )
@@ -39,6 +40,7 @@ type Auth struct {
 // A Reader reads remote repositories. It keeps no content, so nothing passes from one caller to another.
 type Reader struct {
 	transports *transports
+	hints      *cache.LRUExpireCache
 	slots      *semaphore.Weighted
 	maxBytes   int64
 }
@@ -47,6 +49,7 @@ type Reader struct {
 func NewReader(base *http.Transport) *Reader {
 	return &Reader{
 		transports: &transports{base: base, clones: map[Auth]*http.Transport{}},
+		hints:      cache.NewLRUExpireCache(maxHints),
 		slots:      semaphore.NewWeighted(maxConcurrentReads),
 		maxBytes:   maxUnpackedBytes,
 	}
@@ -71,7 +74,11 @@ func (r *Reader) Read(
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
 
-	remote := &remote{maxBytes: r.maxBytes, dial: func() (session, error) { return r.dial(ctx, address, auth) }}
+	remote := &remote{
+		dial:     func() (connection, error) { return r.dial(ctx, address, auth) },
+		hints:    hints{r.hints, location{withoutUser(address), auth.Proxy}},
+		maxBytes: r.maxBytes,
+	}
 	defer remote.close()
 	snapshot, err := remote.read(ctx, revision, previous)
 	if err != nil {
@@ -83,7 +90,7 @@ func (r *Reader) Read(
 	return snapshot, nil
 }
 
-func (r *Reader) dial(ctx context.Context, address *url.URL, auth Auth) (session, error) {
+func (r *Reader) dial(ctx context.Context, address *url.URL, auth Auth) (connection, error) {
 	if address.Scheme == "ssh" {
 		return dialSSH(ctx, address, auth)
 	}
@@ -91,16 +98,16 @@ func (r *Reader) dial(ctx context.Context, address *url.URL, auth Auth) (session
 	if err != nil {
 		return nil, err
 	}
-	return dialHTTP(roundTripper, address, auth)
+	return &httpConnection{transport: roundTripper, auth: auth, address: address, current: withoutUser(address)}, nil
 }
 
-// explain says what to do, and drops the body of a refusal, which may echo the credentials.
+// explain says what to do.
 func explain(err error) error {
-	for _, refusal := range []error{
+	for _, denial := range []error{
 		transport.ErrRepositoryNotFound, transport.ErrAuthenticationRequired, transport.ErrAuthorizationFailed,
 	} {
-		if errors.Is(err, refusal) {
-			return fmt.Errorf("%w: check the URL, and that a repository Secret holds credentials that can read it", refusal)
+		if errors.Is(err, denial) {
+			return fmt.Errorf("%w: check the URL, and that a repository Secret holds credentials that can read it", denial)
 		}
 	}
 	if errors.Is(err, transport.ErrEmptyRemoteRepository) {

@@ -24,8 +24,9 @@ func noise(size int) string {
 	return text.String()[:size]
 }
 
-func TestIncrementalReadFollowsTheChange(t *testing.T) {
-	r := newRepo(t)
+func TestIncrementalReadFollowsTheChange(t *testing.T) { inBothProtocols(t, testIncrementalRead) }
+
+func testIncrementalRead(t *testing.T, r *repo) {
 	content := files{"run.sh": "", "apps.txt": "sorts before apps/ in git"}
 	for i := range 100 {
 		content[fmt.Sprintf("apps/%d/config", i)] = noise(5000)
@@ -41,6 +42,7 @@ func TestIncrementalReadFollowsTheChange(t *testing.T) {
 	r.commit(files{"apps/7/config": content["apps/7/config"] + "two"})
 	second := r.follow(first)
 	require.EqualValues(t, 1, r.fetches.Load())
+	require.EqualValues(t, 2, r.requests.Load())
 	require.Less(t, r.bytes.Load(), int64(1500))
 	require.Same(t, at(first, "apps/8").Object, at(second, "apps/8").Object)
 

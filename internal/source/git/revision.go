@@ -12,7 +12,12 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/protocol/packp"
 )
 
-const tagPrefix = "refs/tags/"
+const (
+	branchPrefix = "refs/heads/"
+	tagPrefix    = "refs/tags/"
+	// maxRefBytes is the longest path that Linux takes, and well within a packet.
+	maxRefBytes = 4096
+)
 
 var idPrefix = regexp.MustCompile(`^[0-9A-Fa-f]{7,40}$`)
 
@@ -21,8 +26,10 @@ type target struct {
 	tip, commit plumbing.Hash
 }
 
-// errUnadvertised says that a revision can only be the id of a commit that no ref points at.
-var errUnadvertised = errors.New("no ref points at this commit")
+var (
+	errIsID         = errors.New("the revision can only be an id")
+	errUnadvertised = errors.New("no ref points at this commit")
+)
 
 // Follows says whether a change of the fully qualified ref could change what revision names.
 func Follows(revision, ref string, isDefaultBranch bool) bool {
@@ -53,6 +60,31 @@ func versionRange(revision string) *semver.Constraints {
 	return constraints
 }
 
+// candidates are the refs that revision could be the name of.
+func candidates(revision string) (refs []string) {
+	if len(revision) > maxRefBytes || strings.ContainsAny(revision, "\x00\n ~^*") {
+		return nil // No ref has such a name, so no server is asked for it.
+	}
+	for _, prefix := range []string{"", branchPrefix, tagPrefix, "refs/remotes/", "refs/"} {
+		if ref := prefix + revision; strings.HasPrefix(ref, "refs/") && names(revision, ref) {
+			refs = append(refs, ref)
+		}
+	}
+	return refs
+}
+
+// refPrefixes cover the refs that resolve looks at. HEAD is always among them, to show that the repository has commits.
+func refPrefixes(revision string) []string {
+	prefixes := []string{"HEAD"}
+	if isHead(revision) || plumbing.IsHash(revision) {
+		return prefixes
+	}
+	if versionRange(revision) != nil {
+		prefixes = append(prefixes, tagPrefix)
+	}
+	return append(prefixes, candidates(revision)...)
+}
+
 // resolve tries, in Argo CD's order, a full id, a version range, a ref's name and an abbreviated id.
 func resolve(refs *packp.AdvRefs, revision string) (target, error) {
 	if isHead(revision) {
@@ -62,15 +94,14 @@ func resolve(refs *packp.AdvRefs, revision string) (target, error) {
 		return target{*refs.Head, *refs.Head}, nil
 	}
 	if plumbing.IsHash(revision) {
-		return resolveID(refs, revision)
+		return target{}, errIsID
 	}
 	if tag := highestTag(refs, versionRange(revision)); tag != "" {
 		return targetOf(refs, tag), nil
 	}
 	var found string
-	for _, prefix := range []string{"", "refs/heads/", tagPrefix, "refs/remotes/", "refs/"} {
-		ref := prefix + revision
-		if _, ok := refs.References[ref]; !ok || !names(revision, ref) {
+	for _, ref := range candidates(revision) {
+		if _, ok := refs.References[ref]; !ok {
 			continue
 		}
 		// Argo CD takes either at random, and the wrong one could delete Applications.
@@ -83,7 +114,7 @@ func resolve(refs *packp.AdvRefs, revision string) (target, error) {
 		return targetOf(refs, found), nil
 	}
 	if idPrefix.MatchString(revision) {
-		return resolveID(refs, revision)
+		return target{}, errIsID
 	}
 	return target{}, fmt.Errorf("no branch or tag matches revision %q: push it, or correct the revision", revision)
 }

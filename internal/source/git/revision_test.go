@@ -7,8 +7,9 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestRevisions(t *testing.T) {
-	r := newRepo(t)
+func TestRevisions(t *testing.T) { inBothProtocols(t, testRevisions) }
+
+func testRevisions(t *testing.T, r *repo) {
 	require.ErrorContains(t, r.fail(r.url, "", Auth{}), "push a commit")
 	unnamed := r.commit(files{"a": "0"})
 	one := r.commit(files{"a": "1"})
@@ -19,7 +20,15 @@ func TestRevisions(t *testing.T) {
 	r.git("tag", "--annotate", "--message=release", "v1.10.0")
 	r.git("tag", "both")
 	r.git("update-ref", "refs/pull/1/head", two)
+	proposed := r.commit(files{"a": "proposed"})
+	r.git("update-ref", "refs/pull/2/head", proposed)
+	r.git("reset", "--hard", two)
 	head := r.commit(files{"a": "3"})
+	r.git("update-ref", "refs/remotes/origin/old", one)
+	r.git("branch", "3.x", one)
+	r.git("branch", unnamed[:9], two)
+	r.git("branch", "main-2", two)
+	tag := r.git("rev-parse", "v1.10.0")
 	r.git("tag", "v1.11.0-rc1")
 
 	for revision, want := range map[string]string{
@@ -27,6 +36,8 @@ func TestRevisions(t *testing.T) {
 		"v1.2.0": one, "v1.10.0": two, "refs/tags/both": two, "refs/heads/both": one,
 		"refs/pull/1/head": two, "pull/1/head": two, "1.*": two, "<1.10": one,
 		one: one, one[:8]: one, unnamed: unnamed, strings.ToUpper(unnamed): unnamed, unnamed[:7]: unnamed,
+		proposed: proposed, proposed[:8]: proposed, tag: two, tag[:8]: two,
+		"origin/old": one, "3.x": one, unnamed[:9]: two, ">=1.0, <1.3": one,
 	} {
 		s := r.read(revision, nil)
 		require.Equal(t, want, s.Commit, revision)
@@ -39,6 +50,7 @@ func TestRevisions(t *testing.T) {
 	for revision, want := range map[string]string{
 		"gone": "correct the revision", "2.*": "correct the revision", "1.2.0": "correct the revision",
 		"abcdef012": "correct the revision", strings.Repeat("a", 40): "check that it is pushed",
+		"mai": "correct the revision", "main\n": "correct the revision",
 		"both": "write refs/heads/both or refs/tags/both",
 	} {
 		require.ErrorContains(t, r.fail(r.url, revision, Auth{}), want)

@@ -24,20 +24,37 @@ var gitEnv = []string{
 
 // A repo is a real repository, served over HTTP at url.
 type repo struct {
-	t              testing.TB
-	dir, url       string
-	reader         *Reader
-	backend        http.Handler
-	fetches, bytes atomic.Int64
+	t        testing.TB
+	dir, url string
+	auth     Auth
+	reader   *Reader
+	backend  http.Handler
+	// onlyProtocol0 makes the server deaf to a request for protocol 2.
+	onlyProtocol0 atomic.Bool
+	// intercept may answer a request in place of git.
+	intercept func(w http.ResponseWriter, body string) (answered bool)
+	// These count since the start of the last read. bytes are those of fetches, and received those of every answer.
+	requests, fetches, filtered, bytes, received atomic.Int64
 }
 
-func newRepo(t testing.TB) *repo {
+func inBothProtocols(t *testing.T, test func(*testing.T, *repo)) {
+	for _, protocol := range []string{"0", "2"} {
+		t.Run("protocol"+protocol, func(t *testing.T) {
+			t.Parallel()
+			r := newRepo(t)
+			r.onlyProtocol0.Store(protocol == "0")
+			test(t, r)
+		})
+	}
+}
+
+func newRepo(t testing.TB, initOptions ...string) *repo {
 	binary, err := exec.LookPath("git")
 	require.NoError(t, err)
 	root := t.TempDir()
 	r := &repo{t: t, dir: filepath.Join(root, "repo"), reader: NewReader(&http.Transport{})}
 	require.NoError(t, os.Mkdir(r.dir, 0o755))
-	r.git("init", "--initial-branch=main")
+	r.git(append([]string{"init", "--initial-branch=main"}, initOptions...)...)
 	r.git("config", "uploadpack.allowFilter", "true")
 	r.git("config", "gc.auto", "0")
 	r.backend = &cgi.Handler{
@@ -55,21 +72,54 @@ func serve(t testing.TB, handler http.HandlerFunc) string {
 }
 
 func (r *repo) ServeHTTP(w http.ResponseWriter, request *http.Request) {
-	if request.Method == http.MethodPost {
+	data, _ := io.ReadAll(request.Body)
+	body := string(data)
+	request.Body = io.NopCloser(strings.NewReader(body))
+	r.requests.Add(1)
+	if isFetch(body) {
 		r.fetches.Add(1)
-		w = countingWriter{w, &r.bytes}
+		w = countingResponse{w, &r.bytes}
 	}
-	r.backend.ServeHTTP(w, request)
+	if isFiltered(body) {
+		r.filtered.Add(1)
+	}
+	if r.onlyProtocol0.Load() {
+		request.Header.Del("Git-Protocol")
+	}
+	if r.intercept == nil || !r.intercept(w, body) {
+		r.backend.ServeHTTP(countingResponse{w, &r.received}, request)
+	}
+}
+
+func isFetch(body string) bool    { return strings.Contains(body, "want ") }
+func isFiltered(body string) bool { return strings.Contains(body, "filter blob:limit") }
+
+// editAnswers serves the repository at another URL, with each answer passed through edit.
+func (r *repo) editAnswers(edit func(answer string) string) (url string) {
+	return serve(r.t, func(w http.ResponseWriter, request *http.Request) {
+		answer := httptest.NewRecorder()
+		r.ServeHTTP(answer, request)
+		_, _ = io.WriteString(w, edit(answer.Body.String()))
+	}) + "/repo"
 }
 
 type countingWriter struct {
-	http.ResponseWriter
+	io.Writer
 	count *atomic.Int64
 }
 
 func (w countingWriter) Write(p []byte) (int, error) {
 	w.count.Add(int64(len(p)))
-	return w.ResponseWriter.Write(p)
+	return w.Writer.Write(p)
+}
+
+type countingResponse struct {
+	http.ResponseWriter
+	count *atomic.Int64
+}
+
+func (w countingResponse) Write(p []byte) (int, error) {
+	return countingWriter{w.ResponseWriter, w.count}.Write(p)
 }
 
 func (r *repo) git(args ...string) string {
@@ -101,9 +151,10 @@ func (r *repo) commit(content files) string {
 }
 
 func (r *repo) read(revision string, previous *fact.Snapshot) *fact.Snapshot {
-	r.fetches.Store(0)
-	r.bytes.Store(0)
-	snapshot, err := r.reader.Read(r.t.Context(), r.url, revision, Auth{}, previous)
+	for _, count := range []*atomic.Int64{&r.requests, &r.fetches, &r.filtered, &r.bytes, &r.received} {
+		count.Store(0)
+	}
+	snapshot, err := r.reader.Read(r.t.Context(), r.url, revision, r.auth, previous)
 	require.NoError(r.t, err)
 	return snapshot
 }

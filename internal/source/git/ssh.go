@@ -2,7 +2,6 @@ package git
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -13,23 +12,21 @@ import (
 	"os"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing/format/pktline"
-	"github.com/go-git/go-git/v5/plumbing/protocol/packp"
-	"github.com/go-git/go-git/v5/plumbing/transport"
 	"github.com/skeema/knownhosts"
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/net/proxy"
 )
 
-// An sshSession stands in for go-git's, which reads ~/.ssh/config and cannot be cancelled while it connects.
-type sshSession struct {
-	conn           net.Conn
-	stopWatching   func() bool
-	stdin          io.WriteCloser
-	stdout, stderr io.Reader
+// An sshConnection stands in for go-git's session, which reads ~/.ssh/config and cannot be cancelled while it connects.
+type sshConnection struct {
+	conn         net.Conn
+	stopWatching func() bool
+	stdin        io.WriteCloser
+	stdout       *bufio.Reader
+	stderr       io.Reader
 }
 
-func dialSSH(ctx context.Context, address *url.URL, auth Auth) (session, error) {
+func dialSSH(ctx context.Context, address *url.URL, auth Auth) (connection, error) {
 	host := net.JoinHostPort(address.Hostname(), cmp.Or(address.Port(), "22"))
 	config, err := sshConfig(cmp.Or(address.User.Username(), "git"), host, auth)
 	if err != nil {
@@ -39,9 +36,9 @@ func dialSSH(ctx context.Context, address *url.URL, auth Auth) (session, error) 
 	if err != nil {
 		return nil, err
 	}
-	s := &sshSession{conn: conn, stopWatching: context.AfterFunc(ctx, func() { _ = conn.Close() })}
+	s := &sshConnection{conn: conn, stopWatching: context.AfterFunc(ctx, func() { _ = conn.Close() })}
 	if err := s.start(host, config, address.Path); err != nil {
-		_ = s.Close()
+		s.close()
 		return nil, err
 	}
 	return s, nil
@@ -106,7 +103,7 @@ func parseKnownHosts(text string) (*knownhosts.HostKeyDB, error) {
 	return knownhosts.NewDB(file.Name())
 }
 
-func (s *sshSession) start(host string, config *ssh.ClientConfig, path string) error {
+func (s *sshConnection) start(host string, config *ssh.ClientConfig, path string) error {
 	if strings.HasPrefix(path, "-") {
 		return errors.New("the repository's path must not start with a dash")
 	}
@@ -124,50 +121,56 @@ func (s *sshSession) start(host string, config *ssh.ClientConfig, path string) e
 	if err != nil {
 		return err
 	}
+	// Like git, this waits for no reply. A server that does not take the variable speaks protocol 0.
+	variable := struct{ Name, Value string }{"GIT_PROTOCOL", wantedProtocol}
+	if _, err := command.SendRequest("env", false, ssh.Marshal(variable)); err != nil {
+		return err
+	}
 	// These fail only once the command has started.
 	s.stdin, _ = command.StdinPipe()
-	s.stdout, _ = command.StdoutPipe()
+	stdout, _ := command.StdoutPipe()
+	s.stdout = bufio.NewReader(stdout)
 	s.stderr, _ = command.StderrPipe()
 	return command.Start("git-upload-pack '" + strings.ReplaceAll(path, "'", `'\''`) + "'")
 }
 
-func (s *sshSession) AdvertisedReferencesContext(context.Context) (*packp.AdvRefs, error) {
-	refs := packp.NewAdvRefs()
-	err := refs.Decode(io.LimitReader(s.stdout, maxUnpackedBytes))
-	switch {
-	case errors.Is(err, packp.ErrEmptyInput):
-		reason, _ := bufio.NewReader(io.LimitReader(s.stderr, 512)).ReadString('\n')
-		return nil, fmt.Errorf("the server said %q: check the URL, and that the repository Secret's key can read it",
-			strings.TrimSpace(reason))
-	case errors.Is(err, packp.ErrEmptyAdvRefs), err == nil && refs.IsEmpty():
-		return nil, transport.ErrEmptyRemoteRepository
-	}
-	return refs, err
-}
-
-func (s *sshSession) UploadPack(_ context.Context, req *packp.UploadPackRequest) (*packp.UploadPackResponse, error) {
-	var message bytes.Buffer
-	err := errors.Join(
-		req.UploadRequest.Encode(&message),
-		req.UploadHaves.Encode(&message, false),
-		pktline.NewEncoder(&message).EncodeString("done\n"),
-	)
+func (s *sshConnection) advertisement(context.Context) (io.ReadCloser, error) {
+	answer, err := s.answer()
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w: check the URL, and that the repository Secret's key can read it", err)
 	}
-	if _, err := message.WriteTo(s.stdin); err != nil {
-		return nil, err
-	}
-	_ = s.stdin.Close() // Fails if the server has already answered and left.
-	response := packp.NewUploadPackResponse(req)
-	return response, response.Decode(io.NopCloser(s.stdout))
+	return answer, nil
 }
 
-func (s *sshSession) Close() error {
+func (s *sshConnection) send(_ context.Context, request []byte, isLast bool) (io.ReadCloser, error) {
+	if _, err := s.stdin.Write(request); err != nil {
+		return nil, err
+	}
+	if isLast {
+		_ = s.stdin.Close() // Fails if the server has already answered and left.
+	}
+	return s.answer()
+}
+
+// answer waits for the server to start one. A server that leaves instead may have said why.
+func (s *sshConnection) answer() (io.ReadCloser, error) {
+	if _, err := s.stdout.Peek(1); err == nil {
+		return io.NopCloser(s.stdout), nil
+	}
+	reason, _ := bufio.NewReader(io.LimitReader(s.stderr, 512)).ReadString('\n')
+	if reason == "" {
+		return nil, errCutOff
+	}
+	return nil, &refusal{reason: reason}
+}
+
+func (s *sshConnection) canSkipAdvertisement() bool { return false }
+
+func (s *sshConnection) close() {
 	defer s.stopWatching()
 	if s.stdin != nil {
-		// A flush tells a server that still waits for wants that there are none.
-		_, _ = s.stdin.Write(pktline.FlushPkt)
+		// A flush tells a server that still waits for a request that there is none.
+		_, _ = io.WriteString(s.stdin, flushPacket)
 	}
-	return s.conn.Close()
+	_ = s.conn.Close()
 }

@@ -10,6 +10,7 @@ import (
 	"io"
 	"net"
 	"os/exec"
+	"slices"
 	"testing"
 
 	sshserver "github.com/gliderlabs/ssh"
@@ -51,9 +52,20 @@ func serveSSH(t *testing.T, handler sshserver.Handler) (host string, auth Auth) 
 	return host, Auth{SSHKey: clientPEM, KnownHosts: hashed + " " + string(ssh.MarshalAuthorizedKey(hostKey.PublicKey()))}
 }
 
-func uploadPack(s sshserver.Session) {
+// useSSH makes the repository's URL one of an SSH server.
+func (r *repo) useSSH(t *testing.T) (host string) {
+	host, r.auth = serveSSH(t, r.uploadPack)
+	r.url = "ssh://deploy@" + host + r.dir
+	return host
+}
+
+func (r *repo) uploadPack(s sshserver.Session) {
+	r.requests.Add(1)
 	command := exec.Command("git", "upload-pack", s.Command()[1])
-	command.Env, command.Stdout, command.Stderr = gitEnv, s, s.Stderr()
+	command.Env, command.Stdout, command.Stderr = gitEnv, countingWriter{s, &r.received}, s.Stderr()
+	if !r.onlyProtocol0.Load() {
+		command.Env = slices.Concat(gitEnv, s.Environ())
+	}
 	stdin, _ := command.StdinPipe()
 	go func() {
 		_, _ = io.Copy(stdin, s)
@@ -62,10 +74,13 @@ func uploadPack(s sshserver.Session) {
 	_ = command.Run()
 }
 
-func TestPrivateSSH(t *testing.T) {
-	r := newRepo(t)
-	host, auth := serveSSH(t, uploadPack)
-	url := "ssh://deploy@" + host + r.dir
+func TestPrivateSSH(t *testing.T) { inBothProtocols(t, testPrivateSSH) }
+
+func testPrivateSSH(t *testing.T, r *repo) {
+	overHTTP := r.url
+	host := r.useSSH(t)
+	url, auth := r.url, r.auth
+	r.url = overHTTP
 	require.ErrorContains(t, r.fail(url, "", auth), "push a commit")
 
 	old := r.commit(files{"a": "1", "same": "same"})

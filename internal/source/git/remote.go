@@ -1,0 +1,123 @@
+package git
+
+import (
+	"context"
+	"errors"
+
+	"github.com/go-git/go-git/v5/plumbing/protocol/packp"
+)
+
+// A remote is a repository for the duration of one Read. It starts sessions as they are needed.
+type remote struct {
+	dial     func() (connection, error)
+	hints    hints
+	maxBytes int64
+	// conn is nil between sessions, and session is then the last one.
+	conn    connection
+	session session
+	// isAssumed says that the session rests on hints, not on an advertisement.
+	isAssumed bool
+}
+
+func (r *remote) listRefs(ctx context.Context, prefixes ...string) (*packp.AdvRefs, error) {
+	if err := r.open(ctx); err != nil {
+		return nil, err
+	}
+	refs, err := r.session.listRefs(ctx, prefixes)
+	if err == nil {
+		return refs, nil
+	}
+	r.hints.forgetFeatures()
+	if !r.isAssumed {
+		return nil, err
+	}
+	// The repository may have moved, or its server changed.
+	if err := r.handshake(ctx); err != nil {
+		return nil, err
+	}
+	return r.session.listRefs(ctx, prefixes)
+}
+
+// fetch does without the filter if the server refuses it: the capability does not say which filters are allowed.
+// The pack holds the content of no blob that is larger than maxBlobBytes.
+func (r *remote) fetch(ctx context.Context, q query, maxBlobBytes int64) (*pack, error) {
+	if err := r.open(ctx); err != nil {
+		return nil, err
+	}
+	filter := q.filter
+	if !r.session.offersFilter() || r.hints.refuses(filter) {
+		q.filter = ""
+	}
+	p, err := r.fetchOnce(ctx, q, maxBlobBytes)
+	refused, isRefusal := errors.AsType[*refusal](err)
+	if !isRefusal || q.filter == "" {
+		return p, err
+	}
+	if err := r.open(ctx); err != nil {
+		return nil, err
+	}
+	q.filter = ""
+	p, err = r.fetchOnce(ctx, q, maxBlobBytes)
+	if err == nil && !refused.isServerFault() {
+		r.hints.rememberRefusal(filter)
+	}
+	return p, err
+}
+
+// fetchOnce uses up the open session.
+func (r *remote) fetchOnce(ctx context.Context, q query, maxBlobBytes int64) (p *pack, err error) {
+	defer func() {
+		r.close()
+		if err != nil {
+			r.hints.forgetFeatures()
+		}
+	}()
+	stream, err := r.session.fetch(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	defer stream.Close()
+	if p, err = readPack(stream, r.maxBytes, maxBlobBytes); err != nil {
+		return nil, err
+	}
+	p.lacksLargeBlobs = p.lacksLargeBlobs || q.filter == smallBlobs
+	return p, nil
+}
+
+// open starts a session unless one is at hand.
+func (r *remote) open(ctx context.Context) error {
+	if r.conn != nil {
+		return nil
+	}
+	conn, err := r.dial()
+	if err != nil {
+		return err
+	}
+	r.conn = conn
+	if features, known := r.hints.features(); known {
+		r.session, r.isAssumed = protocol2{conn, features}, true
+		return nil
+	}
+	return r.handshake(ctx)
+}
+
+func (r *remote) handshake(ctx context.Context) error {
+	s, err := handshake(ctx, r.conn)
+	if err != nil {
+		r.close()
+		return err
+	}
+	r.session, r.isAssumed = s, false
+	// Without the advertisement, a push takes two HTTP requests in either protocol.
+	if s, ok := s.(protocol2); ok && r.conn.canSkipAdvertisement() {
+		r.hints.rememberFeatures(s.offers)
+	}
+	return nil
+}
+
+func (r *remote) close() {
+	if r.conn != nil {
+		r.conn.close()
+		r.conn = nil
+	}
+}
