@@ -55,6 +55,10 @@ type Evaluator struct {
 
 	rowCount int
 	work     Work
+
+	checkpoint func() error
+	// interruption is the first error of checkpoint.
+	interruption error
 }
 
 // Work counts the expensive steps of a Flush.
@@ -76,6 +80,10 @@ func New(options Options, facts Facts, stored []desired.Record) *Evaluator {
 	return e
 }
 
+// SetCheckpoint has checkpoint called often during Use and Flush, on their goroutine. It may wait, to let other
+// work run. Once it returns an error, the work ends within moments, and Flush returns that error and no changes.
+func (e *Evaluator) SetCheckpoint(checkpoint func() error) { e.checkpoint = checkpoint }
+
 // Use gives the Evaluator the current form of its set. It does nothing unless the revision has changed.
 func (e *Evaluator) Use(set *argo.Set) {
 	if e.set != nil && e.set.Revision == set.Revision {
@@ -92,6 +100,7 @@ func (e *Evaluator) Use(set *argo.Set) {
 	// Both were tried by refusals.
 	e.engine, _ = tmpl.New(set.Spec.GoTemplate, set.Spec.GoTemplateOptions, e.warn)
 	e.policy, _ = parsePullPolicy(set)
+	e.engine.SetCheckpoint(e.interrupted)
 	e.refusal = nil
 	e.records.startRevision()
 	for i, generator := range set.Spec.Generators {
@@ -110,11 +119,14 @@ func (e *Evaluator) Update(key fact.Key, state fact.State) {
 // After an error the Evaluator is of no further use.
 func (e *Evaluator) Flush(unsettled bool) (Changes, error) {
 	e.graph.run()
-	if e.tooManyRows() {
+	if e.interruption == nil && e.tooManyRows() {
 		return Changes{}, fmt.Errorf("the generators give over %d rows; narrow them, split the set, or raise --max-rows",
 			e.options.MaxRows)
 	}
 	changes := Changes{Records: e.records.flush(unsettled)}
+	if e.interruption != nil {
+		return Changes{}, e.interruption
+	}
 	changes.Summary = e.records.summary()
 	changes.Work, e.work = e.work, Work{}
 	e.graph.releaseUnread()
@@ -125,6 +137,16 @@ func (e *Evaluator) Flush(unsettled bool) (Changes, error) {
 func (e *Evaluator) Pending() bool { return e.records.pending > 0 }
 
 func (e *Evaluator) tooManyRows() bool { return e.rowCount > e.options.MaxRows }
+
+func (e *Evaluator) interrupted() error {
+	if e.interruption == nil && e.checkpoint != nil {
+		e.interruption = e.checkpoint()
+	}
+	return e.interruption
+}
+
+// abandoned reports that Flush is going to fail, so that no more work is worth doing.
+func (e *Evaluator) abandoned() bool { return e.tooManyRows() || e.interrupted() != nil }
 
 const maxWarnings = 10
 

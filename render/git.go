@@ -41,7 +41,10 @@ func startGit(at position, spec *argo.GitGenerator) node {
 		}
 		snapshot, err := read(&l.cell, g.key)
 		if err == nil && snapshot != g.shown {
-			walk := treeDiff{before: g.shown.Root, after: snapshot.Root, patterns: g.patterns, changed: g.putPath}
+			walk := treeDiff{
+				before: g.shown.Root, after: snapshot.Root, patterns: g.patterns,
+				changed: g.putPath, abandoned: at.e.abandoned,
+			}
 			g.shown = snapshot
 			if err = walk.run(); err != nil {
 				g.replace(nil) // the rows stand for no commit now, and the unknown row keeps their Applications

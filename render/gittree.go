@@ -37,6 +37,8 @@ type treeDiff struct {
 	before, after *fact.Object
 	patterns      patterns
 	changed       func(name string, now item)
+	// abandoned ends the walk early.
+	abandoned func() bool
 	// linkSteps counts the entries seen through links, each once for every link on the way to it.
 	linkSteps int
 }
@@ -60,7 +62,7 @@ func (d *treeDiff) run() error {
 func (d *treeDiff) compare(dir string, before, after *fact.Object, hops int) {
 	var empty fact.Object
 	was, now := cmp.Or(before, &empty).Entries, cmp.Or(after, &empty).Entries
-	for len(was)+len(now) > 0 && d.linkSteps <= maxLinkSteps {
+	for len(was)+len(now) > 0 && d.linkSteps <= maxLinkSteps && !d.abandoned() {
 		d.linkSteps += hops
 		var old, current fact.Entry
 		switch {

@@ -53,6 +53,9 @@ type innerGenerator struct {
 }
 
 func (p *product) putOuter(key string, outer *row) {
+	if p.at.e.abandoned() {
+		return
+	}
 	var spec argo.Generator
 	if outer.hasParams() {
 		var err error
@@ -66,6 +69,9 @@ func (p *product) putOuter(key string, outer *row) {
 	if g != nil && outer.hasParams() && g.outer.untrusted == outer.untrusted && reflect.DeepEqual(g.spec, spec) {
 		g.outer = outer
 		for innerKey, inner := range g.rows {
+			if p.at.e.abandoned() {
+				return
+			}
 			p.at.out(innerKey, p.join(outer, inner))
 		}
 		return

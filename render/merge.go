@@ -86,6 +86,9 @@ func (m *merge) joinChanged() {
 		return
 	}
 	for mergeKey := range m.changed {
+		if m.at.e.abandoned() {
+			return
+		}
 		joined, err := m.join(mergeKey)
 		var unknown *row
 		if err != nil {

@@ -138,10 +138,13 @@ func (b *recordBuilder) put(key string, r *row, template *argo.Application) {
 }
 
 func (b *recordBuilder) flush(unsettled bool) []desired.Record {
-	if b.e.refusal != nil || b.registry == nil {
+	if b.e.refusal != nil || b.registry == nil || b.e.abandoned() {
 		return nil
 	}
 	for _, res := range b.changedRows {
+		if b.e.abandoned() {
+			return nil
+		}
 		if res.renderErr = b.render(res); res.renderErr != nil {
 			b.unknown[res.key] = res
 			continue
@@ -153,6 +156,9 @@ func (b *recordBuilder) flush(unsettled bool) []desired.Record {
 		b.touched[res.name] = true
 	}
 	for name := range b.touched {
+		if b.e.abandoned() {
+			return nil
+		}
 		b.updateRecord(name)
 	}
 	b.changedRows, b.touched = map[string]*result{}, map[desired.Key]bool{}

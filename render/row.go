@@ -100,7 +100,7 @@ type table struct {
 
 func (t *table) put(key string, r *row) {
 	old := t.rows[key]
-	if old.equal(r) || t.at.e.tooManyRows() {
+	if t.at.e.abandoned() || old.equal(r) {
 		return
 	}
 	t.at.e.rowCount -= len(t.rows)
@@ -141,7 +141,7 @@ type leaf struct {
 func newLeaf(at position, compute func(*leaf) (map[string]*row, error)) *leaf {
 	l := &leaf{table: table{at: at}}
 	l.cell = cell{graph: &at.e.graph, rank: leafRank, every: at.every, compute: func() {
-		if l.at.e.tooManyRows() {
+		if l.at.e.abandoned() {
 			return
 		}
 		if rows, err := compute(l); err != nil {

@@ -49,9 +49,13 @@ func Evaluate(ctx context.Context, config Config, sets []*argo.Set, progress fun
 
 func evaluateOnce(ctx context.Context, view *facts.View, options render.Options, set *argo.Set) Result {
 	evaluator := render.New(options, view, nil)
+	evaluator.SetCheckpoint(ctx.Err)
 	records := map[desired.Key]desired.Record{}
 	for {
 		changes, err := view.Evaluate(evaluator, set)
+		if ctx.Err() != nil {
+			return Result{}
+		}
 		if err != nil {
 			return Result{Set: set, Summary: render.Refusal(set, err)}
 		}

@@ -26,7 +26,10 @@ const (
 	refusalPause = 3 * time.Minute
 )
 
-var errSetGone = errors.New("the set was deleted")
+var (
+	errSetGone     = errors.New("the set was deleted")
+	errInterrupted = errors.New("the evaluation was interrupted")
+)
 
 // A runner evaluates one set and stores its records. Its one write in flight takes whatever has accumulated.
 type runner struct {
@@ -36,6 +39,11 @@ type runner struct {
 	view *facts.View
 	stop context.CancelCauseFunc
 	log  zerolog.Logger
+	// interrupt ends the evaluation under way, if there is one.
+	interrupt atomic.Pointer[context.CancelFunc]
+	// pinned holds the view's facts from a claim until an evaluation ends. The view itself lets go of those that a
+	// new evaluator has not asked for, even if that was interrupted before it could.
+	pinned *facts.View
 	// stored is the summary that the writer has.
 	stored *desired.Summary
 }
@@ -51,24 +59,30 @@ func (r *runner) use(set *argo.Set) {
 		r.view.Refresh()
 	}
 	r.set.Store(set)
+	if interrupt := r.interrupt.Load(); interrupt != nil && set.Revision != old.Revision {
+		(*interrupt)()
+	}
 	if set.Revision != old.Revision || wantsRefresh(set) != wantsRefresh(old) {
 		r.view.WakeUp()
 	}
 }
 
 func (r *runner) run(ctx context.Context) {
-	for failures := 0; ctx.Err() == nil; failures++ {
+	r.pinned = r.w.facts.NewView()
+	for failures := 0; ctx.Err() == nil; {
 		began := r.w.Clock.Now()
 		err := r.serve(ctx)
 		if r.w.Clock.Since(began) > time.Minute {
 			failures = 0
 		}
-		if err != nil && ctx.Err() == nil {
+		if err != nil && ctx.Err() == nil && !errors.Is(err, errInterrupted) {
 			r.log.Warn().Err(err).Msg("could not store the set's records; claiming it again")
 			clock.Sleep(ctx, r.w.Clock, facts.Backoff(failures))
+			failures++
 		}
 	}
 	r.view.ReleaseAll()
+	r.pinned.ReleaseAll()
 	set := r.set.Load()
 	r.w.Metrics.Reconcile.DeleteLabelValues(set.Namespace, set.Name)
 	if errors.Is(context.Cause(ctx), errSetGone) {
@@ -86,6 +100,9 @@ func (r *runner) serve(ctx context.Context) error {
 	}
 	r.stored = nil
 	evaluator := render.New(r.w.Render, r.view, records)
+	for _, key := range r.view.Keys() {
+		r.pinned.Watch(key, 0)
+	}
 	r.view.StartOver()
 	var verify <-chan time.Time
 	if r.w.shard.Confirm != nil {
@@ -93,8 +110,11 @@ func (r *runner) serve(ctx context.Context) error {
 	}
 	for {
 		began := r.w.Clock.Now()
-		set := r.set.Load()
-		changes, err := r.view.Evaluate(evaluator, set)
+		set, changes, err := r.evaluate(ctx, evaluator)
+		if errors.Is(err, errInterrupted) {
+			return err // the next claim starts from what is stored, with a new evaluator
+		}
+		r.pinned.ReleaseAll()
 		if err != nil {
 			return r.refuse(ctx, claim, set, err)
 		}
@@ -109,6 +129,20 @@ func (r *runner) serve(ctx context.Context) error {
 			return err
 		}
 	}
+}
+
+// evaluate evaluates the set as it is now. It gives up if the set gets a new revision meanwhile, or ctx ends.
+func (r *runner) evaluate(ctx context.Context, evaluator *render.Evaluator) (*argo.Set, facts.Evaluation, error) {
+	ctx, interrupt := context.WithCancel(ctx)
+	defer interrupt()
+	r.interrupt.Store(&interrupt) // before the set is loaded, so that no edit can fall between the two
+	set := r.set.Load()
+	evaluator.SetCheckpoint(busyCores.takeTurns(ctx))
+	changes, err := r.view.Evaluate(evaluator, set)
+	if ctx.Err() != nil {
+		return set, facts.Evaluation{}, errInterrupted
+	}
+	return set, changes, err
 }
 
 func (r *runner) claim(ctx context.Context) (*queue.Claim, []desired.Record, error) {

@@ -32,15 +32,24 @@ var (
 	errTotal = fmt.Errorf("the templates of one row made over %d MiB of values; shorten their loops", maxTotalBytes>>20)
 )
 
-type budget struct{ steps, bytes int }
-
-func (b *budget) step(steps int) (string, error) {
-	b.steps += min(max(steps, 1), maxSteps+1)
-	if b.steps > maxSteps {
-		return "", errSteps
-	}
-	return "", nil
+type budget struct {
+	steps, bytes int
+	// checkpoint, if set, is called at each charge.
+	checkpoint func() error
 }
+
+func (b *budget) charge(steps int) error {
+	b.steps += min(max(steps, 0), maxSteps+1)
+	if b.steps > maxSteps {
+		return errSteps
+	}
+	if b.checkpoint != nil {
+		return b.checkpoint()
+	}
+	return nil
+}
+
+func (b *budget) step(steps int) (string, error) { return "", b.charge(steps) }
 
 func (b *budget) spend(bytes int) error {
 	if bytes > maxValueBytes {
@@ -72,10 +81,7 @@ func (b *budget) meter(name string, function any) any {
 		}
 	}
 	return reflect.MakeFunc(inner.Type(), func(args []reflect.Value) []reflect.Value {
-		if steps := estimateSteps(name, args); steps > 0 {
-			_, err := b.step(steps)
-			must(err)
-		}
+		must(b.charge(estimateSteps(name, args)))
 		if measureArguments {
 			for _, arg := range args {
 				must(b.spend(sizeOf(arg, 0)))

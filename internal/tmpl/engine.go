@@ -42,6 +42,9 @@ func New(goTemplate bool, options []string, warn func(string)) (*Engine, error) 
 	return e, nil
 }
 
+// SetCheckpoint has checkpoint called often while a template runs. Its error becomes the template's.
+func (e *Engine) SetCheckpoint(checkpoint func() error) { e.budget.checkpoint = checkpoint }
+
 // A Run renders the texts of one row. They share a budget, and see each other's changes to the parameters.
 type Run struct {
 	engine *Engine
@@ -52,7 +55,7 @@ type Run struct {
 
 // Start begins a Run and ends the one before.
 func (e *Engine) Start(data Data) *Run {
-	e.budget = budget{}
+	e.budget = budget{checkpoint: e.budget.checkpoint}
 	return &Run{engine: e, data: data}
 }
 
@@ -71,10 +74,13 @@ func (r *Run) TextIfComplete(text string) (string, error) {
 }
 
 func (r *Run) render(text, missingKey string) (string, error) {
-	switch {
-	case !strings.Contains(text, "{{"):
+	if !strings.Contains(text, "{{") {
 		return text, nil
-	case r.engine.goTemplate:
+	}
+	if err := r.engine.budget.charge(1); err != nil {
+		return "", err
+	}
+	if r.engine.goTemplate {
 		return r.renderGo(text, missingKey)
 	}
 	return r.renderPlain(text)
