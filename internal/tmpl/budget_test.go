@@ -28,6 +28,7 @@ func allocated(do func()) uint64 {
 
 func TestRunawayTemplatesEndInBoundedMemory(t *testing.T) {
 	const big = `{{$big := repeat 4000000 "x"}}`
+	const date = `{{$t := toDate "2006-01-02" "2012-12-12"}}{{$s := repeat 2000000 "1"}}` // each 1 or 2 of a layout gives 12
 	data := Data{Params: map[string]any{"bomb": aliasBomb(strings.Repeat("x", 1<<20), 3)}}
 	for name, c := range map[string]struct {
 		text string
@@ -49,16 +50,18 @@ func TestRunawayTemplatesEndInBoundedMemory(t *testing.T) {
 		"until":                    {`{{until -1000000000}}`, errValue},
 		"untilStep":                {`{{untilStep 9223372036854775800 9223372036854775807 100}}`, errValue},
 		"seq":                      {`{{seq 1 2 1000000000}}`, errValue},
-		"randAlpha":                {`{{randAlpha 1000000000}}`, errValue},
+		"randAlpha":                {`{{randAlpha 1000000000}}`, errSteps},
+		"randBytes":                {`{{randBytes 1000000000}}`, errValue},
 		"indent":                   {`{{nindent 100000 (repeat 10000 "\n")}}`, errValue},
 		"replace":                  {big + `{{replace "" (repeat 200 "y") $big}}`, errValue},
-		"regexReplaceAll":          {big + `{{regexReplaceAll "x" $big (repeat 200 "y")}}`, errValue},
+		"regexReplaceAll":          {big + `{{regexReplaceAll "x" (repeat 200 "x") $big}}`, errValue},
 		"wrapWith":                 {big + `{{wrapWith 1 (repeat 200 "y") $big}}`, errValue},
 		"join":                     {big + `{{join $big (until 200)}}`, errValue},
 		"split":                    {big + `{{split "" $big}}`, errValue},
 		"splitn":                   {big + `{{splitn "" -1 $big}}`, errValue},
-		"regexSplit":               {big + `{{regexSplit "" $big -1}}`, errValue},
-		"fromYaml":                 {`{{fromYamlArray (print "[" (repeat 2000000 "1,") "]")}}`, errValue},
+		"regexSplit":               {`{{regexSplit "" (repeat 200000 "x") -1}}`, errValue},
+		"fromYaml":                 {`{{fromYamlArray (print "[" (repeat 2000000 "1,") "]")}}`, errSteps},
+		"fromJson":                 {`{{mustFromJson (print "[" (repeat 2000000 "1,") "1]")}}`, errValue},
 		"printf width":             {`{{printf "%999999d" (until 1000)}}`, errValue},
 		"printf width as operand":  {`{{printf "%*d" 999999 (until 1000)}}`, errValue},
 		"printf repeating":         {big + `{{printf (repeat 200 "%[1]s") $big}}`, errValue},
@@ -66,6 +69,10 @@ func TestRunawayTemplatesEndInBoundedMemory(t *testing.T) {
 		"the parameters in itself": {`{{$_ := set . "d" .}}`, errValue},
 		"growing after measuring":  {big + `{{$d := dict}}{{$l := list` + strings.Repeat(" $d", 200) + `}}{{$_ := set $d "k" $big}}{{$l}}`, errValue},
 		"growing for a later text": {big + `{{$d := dict}}{{$_ := set . "l" (list` + strings.Repeat(" $d", 200) + `)}}{{$_ := set $d "k" $big}}`, errValue},
+		"a method":                 {date + `{{range 64}}{{$s = $t.Format $s}}{{end}}`, errValue},
+		"a method in a pipeline":   {date + `{{range 64}}{{$s = $s | $t.Format}}{{end}}`, errValue},
+		"versions in a list":       {`{{$l := list (semver (print "1.0.0-" (repeat 100000 "x")))}}{{range 12}}{{$l = concat $l $l}}{{end}}`, errValue},
+		"a comparison's error":     {big + `{{$d := dict}}{{$l := list` + strings.Repeat(" $d", 200) + `}}{{$_ := set $d "k" $big}}{{eq $l $l}}`, errValue},
 		"aliases":                  {`{{fromYaml .bomb}}`, fmt.Errorf("aliases expand to over")},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -2,14 +2,12 @@ package tmpl
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 	"text/template"
-	"text/template/parse"
 )
 
 // A program is a compiled Go template whose loops and calls draw on the engine's budget.
@@ -40,8 +38,7 @@ func (e *Engine) compile(text string) *program {
 
 	// A template keeps its own copy of its functions, so it gets only those that it might call.
 	words := word.FindAllString(text, -1)
-	mutates := slices.ContainsFunc(words, changesArguments)
-	funcs := template.FuncMap{"_step": e.budget.step, "_measure": e.budget.measure}
+	funcs := e.budget.functions()
 	for _, name := range words {
 		if function := functions()[name]; function != nil && funcs[name] == nil {
 			funcs[name] = e.budget.meter(name, function)
@@ -52,77 +49,18 @@ func (e *Engine) compile(text string) *program {
 		p.err = userError(err)
 		return p
 	}
+	mutates := slices.ContainsFunc(words, changesArguments)
 	for _, t := range p.template.Templates() {
-		steps := p.instrument(t.Root, mutates)
+		in := instrumenter{Usage: &p.Usage, remeasure: mutates}
+		steps := in.instrument(t.Root)
+		if in.tooDeep {
+			p.err = errLoops
+		}
 		if t != p.template || strings.Contains(text, "template") {
-			t.Root.Nodes = slices.Insert(t.Root.Nodes, 0, parse.Node(action(fmt.Sprint("_step ", steps+callSteps))))
+			t.Root.Nodes = slices.Insert(t.Root.Nodes, 0, action("_step", steps+callSteps))
 		}
 	}
 	return p
-}
-
-// instrument records what a node uses, makes each pass of its loops cost steps, and returns its own number of steps.
-// Where values can grow after they were measured, it has them measured again before they are printed.
-func (p *program) instrument(node parse.Node, remeasure bool) int {
-	var children []parse.Node
-	branch := func(b *parse.BranchNode) []parse.Node { return []parse.Node{b.Pipe, b.List, b.ElseList} }
-	switch n := node.(type) {
-	case *parse.ListNode:
-		if n != nil {
-			children = n.Nodes
-		}
-	case *parse.ActionNode:
-		if remeasure && len(n.Pipe.Decl) == 0 {
-			n.Pipe.Cmds = append(n.Pipe.Cmds, action("_measure").Pipe.Cmds...)
-		}
-		children = []parse.Node{n.Pipe}
-	case *parse.PipeNode:
-		if n != nil {
-			for _, command := range n.Cmds {
-				p.recordIndex(command.Args)
-				children = append(children, command.Args...)
-			}
-		}
-	case *parse.IfNode:
-		children = branch(&n.BranchNode)
-	case *parse.WithNode:
-		children = branch(&n.BranchNode)
-	case *parse.RangeNode:
-		steps := p.instrument(n.List, remeasure)
-		n.List.Nodes = slices.Insert(n.List.Nodes, 0, parse.Node(action(fmt.Sprint("_step ", steps))))
-		children = []parse.Node{n.Pipe, n.ElseList}
-	case *parse.TemplateNode:
-		children = []parse.Node{n.Pipe}
-	case *parse.ChainNode:
-		children = []parse.Node{n.Node}
-	case *parse.FieldNode:
-		p.Keys = append(p.Keys, strings.Join(n.Ident, "."))
-	case *parse.VariableNode:
-		if n.Ident[0] == "$" && len(n.Ident) > 1 {
-			p.Keys = append(p.Keys, strings.Join(n.Ident[1:], "."))
-		}
-	case *parse.IdentifierNode:
-		p.Functions = append(p.Functions, n.Ident)
-	}
-	steps := 1
-	for _, child := range children {
-		steps += p.instrument(child, remeasure)
-	}
-	return steps
-}
-
-// recordIndex counts `index . "key"` as naming the key.
-func (p *program) recordIndex(args []parse.Node) {
-	if len(args) > 2 && args[0].String() == "index" && (args[1].String() == "." || args[1].String() == "$") {
-		if key, isLiteral := args[2].(*parse.StringNode); isLiteral {
-			p.Keys = append(p.Keys, key.Text)
-		}
-	}
-}
-
-func action(pipeline string) *parse.ActionNode {
-	trees, _ := parse.Parse("", "{{"+pipeline+"}}", "", "", map[string]any{"_step": true, "_measure": true})
-	return trees[""].Root.Nodes[0].(*parse.ActionNode)
 }
 
 func (r *Run) renderGo(text, missingKey string) (string, error) {
@@ -152,6 +90,7 @@ func (r *Run) renderGo(text, missingKey string) (string, error) {
 			params[name] = scope
 		}
 	}
+	r.engine.budget.loops = 0 // a text that failed has not left its loops
 	out := output{budget: &r.engine.budget}
 	err := p.template.Option(missingKey).Execute(&out, params)
 	if mutates && sizeOf(reflect.ValueOf(r.data.Params), 0) > maxValueBytes {
@@ -166,13 +105,14 @@ func (r *Run) renderGo(text, missingKey string) (string, error) {
 
 var (
 	errorPrefix = regexp.MustCompile(`^template: :(\d+)(?::\d+)?: (?:executing "" )?`)
-	ownCall     = regexp.MustCompile(`at <_(?:step|measure)[^>]*>: error calling \w+: `)
+	ownCall     = regexp.MustCompile(`(?s)at <_\w+.*>: error calling _\w+: `)
+	ownOperand  = strings.NewReplacer("(_compare ", "(", "(_measure ", "(", " | _compare", "", " | _measure", "")
 )
 
 // userError takes the template's empty name, and our own calls, out of a message of text/template.
 func userError(err error) error {
 	message := errorPrefix.ReplaceAllString(err.Error(), "template line $1: ")
-	return errors.New(ownCall.ReplaceAllString(message, ""))
+	return errors.New(ownOperand.Replace(ownCall.ReplaceAllString(message, "")))
 }
 
 // Inspect parses a text without rendering it.
