@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -15,21 +14,22 @@ import (
 	"github.com/deltaset/deltaset/internal/argo"
 )
 
-const (
-	jqTimeout  = time.Second
-	maxJQSteps = 1_000_000
-	// jqRest keeps a slow expression from costing its full time for each Application, while other sets wait.
-	jqRest = 30 * time.Second
-)
+// jqRest keeps a costly expression from taking its full time for each Application, while other sets wait.
+const jqRest = 30 * time.Second
 
 // An ignoreRule is one JSON pointer or one jq expression.
 type ignoreRule struct {
 	name    string
 	pointer []any
-	jq      *gojq.Code
-	tooMuch error
-	// overran is when the expression last passed its limits, in Unix seconds.
-	overran *atomic.Int64
+	jq      *gojq.Query
+	field   string
+	overran *atomic.Pointer[overrun]
+}
+
+// An overrun is the last time that an expression passed a limit.
+type overrun struct {
+	at  time.Time
+	err error
 }
 
 func compileIgnores(given []argo.IgnoreRule) (rules []ignoreRule, err error) {
@@ -44,61 +44,30 @@ func compileIgnores(given []argo.IgnoreRule) (rules []ignoreRule, err error) {
 		}
 		for j, expression := range rule.JQPathExpressions {
 			field := fmt.Sprintf("spec.ignoreApplicationDifferences[%d].jqPathExpressions[%d]", i, j)
-			tooMuch := fmt.Errorf("%s: it ran for over %s or %d steps; simplify it", field, jqTimeout, maxJQSteps)
-			compiled := ignoreRule{name: rule.Name, overran: new(atomic.Int64), tooMuch: tooMuch}
-			query, err := gojq.Parse("path(" + expression + ")")
-			if err == nil {
-				compiled.jq, err = gojq.Compile(query)
-			}
+			query, err := parseJQ(expression)
 			if err != nil {
-				return nil, fmt.Errorf("%s: %q is no jq path; correct it: %w", field, expression, err)
+				return nil, fmt.Errorf("%s: %w", field, err)
 			}
-			rules = append(rules, compiled)
+			rules = append(rules, ignoreRule{name: rule.Name, jq: query, field: field, overran: new(atomic.Pointer[overrun])})
 		}
 	}
 	return rules, nil
 }
 
-// A stepLimit ends a jq program long before a second's worth of memory has piled up. gojq calls Done at every step.
-type stepLimit struct {
-	context.Context //nolint:containedctx // it is itself the context
-	cancel          context.CancelFunc
-	steps           int
-}
-
-func (s *stepLimit) Done() <-chan struct{} {
-	s.steps++
-	if s.steps > maxJQSteps {
-		s.cancel()
-	}
-	return s.Context.Done()
-}
-
-// paths returns what the rule selects. One that fails on this document selects nothing, as in Argo CD.
+// paths returns what the rule selects.
 func (r ignoreRule) paths(document any, now time.Time) ([][]any, error) {
 	if r.jq == nil {
 		return [][]any{r.pointer}, nil
 	}
-	if now.Sub(time.Unix(r.overran.Load(), 0)) < jqRest {
-		return nil, r.tooMuch
+	if last := r.overran.Load(); last != nil && now.Sub(last.at) < jqRest {
+		return nil, last.err
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), jqTimeout)
-	defer cancel()
-	var paths [][]any
-	for results := r.jq.RunWithContext(&stepLimit{Context: ctx, cancel: cancel}, document); ; {
-		result, more := results.Next()
-		path, isPath := result.([]any)
-		switch {
-		case ctx.Err() != nil:
-			r.overran.Store(now.Unix())
-			return nil, r.tooMuch
-		case !more:
-			return paths, nil
-		case !isPath:
-			return nil, nil
-		}
-		paths = append(paths, path)
+	paths, err := selectJQ(r.jq, document)
+	if err != nil {
+		err = fmt.Errorf("%s: %w", r.field, err)
+		r.overran.Store(&overrun{now, err})
 	}
+	return paths, err
 }
 
 // keepIgnored returns want, with whatever the ignore rules select as it is in have.
