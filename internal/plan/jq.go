@@ -69,15 +69,15 @@ func (r *jqRun) pay(input any, args []any) any {
 
 // selectJQ runs a query of parseJQ. One that fails on this document selects nothing, as in Argo CD.
 func selectJQ(query *gojq.Query, document any) ([][]any, error) {
+	ctx, cancel := context.WithTimeoutCause(context.Background(), jqTimeout, errJQTime)
+	defer cancel()
 	run := &jqRun{patterns: map[[2]string]bool{}}
+	run.Context, run.stop = context.WithCancelCause(ctx)
 	// Compiled code would keep the patterns of all its runs, so each run has its own.
 	code, err := gojq.Compile(query, gojq.WithFunction(payFunction, 1, 4, run.pay))
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeoutCause(context.Background(), jqTimeout, errJQTime)
-	defer cancel()
-	run.Context, run.stop = context.WithCancelCause(ctx)
 	var paths [][]any
 	for results := code.RunWithContext(run, document); ; {
 		result, more := results.Next()

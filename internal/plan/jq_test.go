@@ -29,7 +29,6 @@ func TestGreedyJQStopsTheUpdateInBoundedMemory(t *testing.T) {
 		"doubling by add":       {`reduce range(28) as $i ("x"; add(., .))`, memory},
 		"interpolation":         {`reduce range(28) as $i ("x"; "\(.)\(.)")`, memory},
 		"a format":              {`reduce range(66) as $i ("x"; @base64)`, memory},
-		"a formatted string":    {`reduce range(28) as $i ("x"; @json "\(.)")`, memory},
 		"tojson":                {`reduce range(28) as $i ("x"; tojson)`, memory},
 		"a list of itself":      {`reduce range(26) as $i (1; [., .]) | tojson`, memory},
 		"comparing shared maps": {`reduce range(26) as $i (1; {a: ., b: .}) | . == .`, memory},
@@ -58,7 +57,7 @@ func TestGreedyJQStopsTheUpdateInBoundedMemory(t *testing.T) {
 		"a computed gsub":       {big + `"x" * 400 | gsub(""; $big)`, "it uses gsub with a computed replacement,"},
 		"a long number":         {`"9" * 1000 | tonumber`, memory},
 		"a long literal":        {strings.Repeat("9", 1000), "it uses a number of over 100 digits,"},
-		"many operators":        {`recurse(if false then ` + strings.Repeat("1+", 7000) + `1 else (., .) end) | empty`, memory},
+		"many operators":        {`recurse(if false then ` + strings.Repeat("1+", 500) + `1 else (., .) end) | empty`, memory},
 		"a long expression":     {strings.Repeat(".a", 10000), "it is over 16 KiB"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -43,6 +43,8 @@ const (
 	jqEscapedBytes = 6
 	// jqMatchBytes is the memory of the map that describes a match or a group.
 	jqMatchBytes = 512
+	// jqPatternStepBytes is the most memory that one step of compiling a pattern takes.
+	jqPatternStepBytes = 128
 )
 
 // price bounds the bytes that an operation is about to take. It also stands for the time of the operations that
@@ -108,21 +110,27 @@ func (r *jqRun) matchingPrice(function string, input any, operands []any) float6
 		pattern = "(?i)" + pattern
 	}
 	all := slices.Contains([]string{"scan", "split", "splits", "gsub"}, function) || strings.Contains(flags, "g")
-	steps, price := tmpl.RegexpSteps(pattern, text, all), 0.0
-	if key := [2]string{pattern, flags}; !r.patterns[key] || steps > maxJQSteps {
-		r.patterns[key] = true
-		price = float64(steps)*(2*maxJQBytes/maxJQSteps) + jqSize(flags)
+	price := 0.0
+	if function != "test" {
+		matches := 1
+		if all {
+			matches += len(text)
+		}
+		// gojq counts the characters before each match and each group.
+		each := (jqMatchBytes+len(text)/16)*(1+strings.Count(pattern, "(")) + len(replacement)
+		price = jqSize(text) + float64(matches)*float64(each)
 	}
-	if function == "test" {
+	if price > maxJQBytes {
 		return price
 	}
-	matches := 1
-	if all {
-		matches += len(text)
+	// A pattern is paid for once. The timeout sees to further searches, unless one alone would outlast it.
+	const affordableSteps = maxJQBytes / jqPatternStepBytes
+	steps := tmpl.RegexpSteps(pattern, text, all, affordableSteps)
+	if key := [2]string{pattern, flags}; !r.patterns[key] || steps > affordableSteps {
+		r.patterns[key] = true
+		price += float64(steps)*jqPatternStepBytes + jqSize(flags)
 	}
-	// gojq counts the characters before each match and each group.
-	each := (jqMatchBytes+len(text)/16)*(1+strings.Count(pattern, "(")) + len(replacement)
-	return price + jqSize(text) + float64(matches)*float64(each)
+	return price
 }
 
 // jqSize counts a shared part each time that it occurs, as printing or comparing would. It stops at the limit.

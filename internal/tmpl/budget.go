@@ -112,7 +112,7 @@ func (b *budget) meter(name string, function any) any {
 				must(b.spend(sizeOf(arg, 0)))
 			}
 		}
-		must(b.charge(estimateSteps(name, args)))
+		must(b.charge(estimateSteps(name, args, maxSteps-b.steps)))
 		if estimateSize(name, args) > maxValueBytes {
 			panic(errValue)
 		}

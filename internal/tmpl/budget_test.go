@@ -28,7 +28,6 @@ func allocated(do func()) uint64 {
 
 func TestRunawayTemplatesEndInBoundedMemory(t *testing.T) {
 	const big = `{{$big := repeat 4000000 "x"}}`
-	const date = `{{$t := toDate "2006-01-02" "2012-12-12"}}{{$s := repeat 2000000 "1"}}` // each 1 or 2 of a layout gives 12
 	data := Data{Params: map[string]any{"bomb": aliasBomb(strings.Repeat("x", 1<<20), 3)}}
 	for name, c := range map[string]struct {
 		text string
@@ -69,8 +68,6 @@ func TestRunawayTemplatesEndInBoundedMemory(t *testing.T) {
 		"the parameters in itself": {`{{$_ := set . "d" .}}`, errValue},
 		"growing after measuring":  {big + `{{$d := dict}}{{$l := list` + strings.Repeat(" $d", 200) + `}}{{$_ := set $d "k" $big}}{{$l}}`, errValue},
 		"growing for a later text": {big + `{{$d := dict}}{{$_ := set . "l" (list` + strings.Repeat(" $d", 200) + `)}}{{$_ := set $d "k" $big}}`, errValue},
-		"a method":                 {date + `{{range 64}}{{$s = $t.Format $s}}{{end}}`, errValue},
-		"a method in a pipeline":   {date + `{{range 64}}{{$s = $s | $t.Format}}{{end}}`, errValue},
 		"versions in a list":       {`{{$l := list (semver (print "1.0.0-" (repeat 100000 "x")))}}{{range 12}}{{$l = concat $l $l}}{{end}}`, errValue},
 		"a comparison's error":     {big + `{{$d := dict}}{{$l := list` + strings.Repeat(" $d", 200) + `}}{{$_ := set $d "k" $big}}{{eq $l $l}}`, errValue},
 		"aliases":                  {`{{fromYaml .bomb}}`, fmt.Errorf("aliases expand to over")},

@@ -17,14 +17,14 @@ var (
 )
 
 // RegexpSteps prices compiling a pattern and finding its first match in a text, or all of them.
-// A step is about a microsecond. The work of pricing is bounded too, so a price over a million is only a floor.
-func RegexpSteps(pattern, text string, all bool) int {
+// A step is about a microsecond. Pricing takes work too, so it stops once the price is over limit.
+func RegexpSteps(pattern, text string, all bool, limit int) int {
 	unicodeClasses := strings.Count(pattern, `\p`) + strings.Count(pattern, `\P`)
 	steps := 2*len(pattern) + 100*unicodeClasses
-	if steps <= maxSteps && wideRange.MatchString(pattern) && ignoresCase.MatchString(pattern) {
+	if steps <= limit && wideRange.MatchString(pattern) && ignoresCase.MatchString(pattern) {
 		steps += 10_000 * len(wideRange.FindAllStringIndex(pattern, -1))
 	}
-	if steps > maxSteps {
+	if steps > limit {
 		return steps
 	}
 	parsed, err := syntax.Parse(pattern, syntax.Perl)
@@ -34,13 +34,13 @@ func RegexpSteps(pattern, text string, all bool) int {
 	// Each thread of a match has its own copy of the groups.
 	size, groups := instructions(parsed), parsed.MaxCap()
 	steps += size * (1 + groups/4)
-	if steps > maxSteps {
+	if steps > limit {
 		return steps
 	}
 	size *= 1 + groups/16
 	read := len(text) + 1
 	if all {
-		read = charactersRead(pattern, text, size)
+		read = charactersRead(pattern, text, size, limit)
 	}
 	return steps + size*read/matchedPairs
 }
@@ -62,7 +62,7 @@ func instructions(pattern *syntax.Regexp) int {
 
 // charactersRead bounds what the searches for all matches read together. Each may read to the end of the text, but
 // few patterns do, so where that would matter it runs the searches and counts.
-func charactersRead(pattern, text string, size int) int {
+func charactersRead(pattern, text string, size, limit int) int {
 	const negligibleSteps = 200
 	if worst := (len(text) + 1) * (len(text) + 2) / 2; worst <= negligibleSteps*matchedPairs/size {
 		return worst
@@ -73,7 +73,7 @@ func charactersRead(pattern, text string, size int) int {
 	if laterErr != nil {
 		later, laterErr = regexp.Compile(`(?s:.)(?:` + pattern + `\E)`) // it may end inside a \Q
 	}
-	reader := countingReader{limit: maxSteps*matchedPairs/size + 1}
+	reader := countingReader{limit: limit*matchedPairs/size + 1}
 	if firstErr != nil || laterErr != nil {
 		return reader.limit // the pattern is at the parser's own limits
 	}

@@ -31,16 +31,16 @@ func plainName(function string) string {
 
 // estimateSteps prices a call, given the function's plain name. The functions that it leaves out take time in
 // proportion to their arguments and results, and little enough for maxTotalBytes to bound it.
-func estimateSteps(name string, args []reflect.Value) int {
+func estimateSteps(name string, args []reflect.Value, stepsLeft int) int {
 	size := func(i int) int { return sizeOf(args[i], 0) }
 	switch name {
 	case "bcrypt", "htpasswd", "derivePassword", "buildCustomCert", "genPrivateKey", "genCA", "genCAWithKey",
 		"genSelfSignedCert", "genSelfSignedCertWithKey", "genSignedCert", "genSignedCertWithKey":
 		return cryptoSteps
 	case "regexMatch", "regexFind":
-		return RegexpSteps(args[0].String(), args[1].String(), false)
+		return RegexpSteps(args[0].String(), args[1].String(), false, stepsLeft)
 	case "regexFindAll", "regexSplit", "regexReplaceAll", "regexReplaceAllLiteral":
-		return RegexpSteps(args[0].String(), args[1].String(), true)
+		return RegexpSteps(args[0].String(), args[1].String(), true, stepsLeft)
 	case "get", "hasKey":
 		return textSteps(args[1])
 	case "dig":
