@@ -41,9 +41,6 @@ type runner struct {
 	log  zerolog.Logger
 	// interrupt ends the evaluation under way, if there is one.
 	interrupt atomic.Pointer[context.CancelFunc]
-	// pinned holds the view's facts from a claim until an evaluation ends. The view itself lets go of those that a
-	// new evaluator has not asked for, even if that was interrupted before it could.
-	pinned *facts.View
 	// stored is the summary that the writer has.
 	stored *desired.Summary
 }
@@ -68,7 +65,6 @@ func (r *runner) use(set *argo.Set) {
 }
 
 func (r *runner) run(ctx context.Context) {
-	r.pinned = r.w.facts.NewView()
 	for failures := 0; ctx.Err() == nil; {
 		began := r.w.Clock.Now()
 		err := r.serve(ctx)
@@ -82,7 +78,6 @@ func (r *runner) run(ctx context.Context) {
 		}
 	}
 	r.view.ReleaseAll()
-	r.pinned.ReleaseAll()
 	set := r.set.Load()
 	r.w.Metrics.Reconcile.DeleteLabelValues(set.Namespace, set.Name)
 	if errors.Is(context.Cause(ctx), errSetGone) {
@@ -100,9 +95,6 @@ func (r *runner) serve(ctx context.Context) error {
 	}
 	r.stored = nil
 	evaluator := render.New(r.w.Render, r.view, records)
-	for _, key := range r.view.Keys() {
-		r.pinned.Watch(key, 0)
-	}
 	r.view.StartOver()
 	var verify <-chan time.Time
 	if r.w.shard.Confirm != nil {
@@ -114,7 +106,6 @@ func (r *runner) serve(ctx context.Context) error {
 		if errors.Is(err, errInterrupted) {
 			return err // the next claim starts from what is stored, with a new evaluator
 		}
-		r.pinned.ReleaseAll()
 		if err != nil {
 			return r.refuse(ctx, claim, set, err)
 		}

@@ -114,11 +114,14 @@ func (v *View) Evaluate(evaluator *render.Evaluator, set *argo.Set) (Evaluation,
 		result.Changes, err = evaluator.Flush(busy)
 		return err
 	})
+	if err != nil {
+		return result, err // the next evaluator may want the inherited facts
+	}
 	for e := range v.inherited {
 		v.Release(e.key)
 	}
 	v.inherited, result.Settled = nil, !busy && !evaluator.Pending()
-	return result, err
+	return result, nil
 }
 
 // Watch implements render.Facts.
