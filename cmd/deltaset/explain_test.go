@@ -83,6 +83,24 @@ func TestExplainNamesTheCause(t *testing.T) {
 	}
 }
 
+func TestAQuestionAboutOneRepositoryReadsOnlyThatOne(t *testing.T) {
+	github := acme(t)
+	got := run(t, 0, "explain", "acme/shop#1", "../../examples/previews.yaml")
+	require.Contains(t, got.stdout, "Application shop-pr-1")
+	require.Contains(t, got.stderr, "only acme/shop was read")
+	for _, request := range github.Requests() {
+		require.Contains(t, request.Path, "/repos/acme/shop")
+	}
+
+	github.ResetRequests()
+	require.Empty(t, run(t, 0, "explain", "shop-pr-1", "../../examples/previews.yaml").stderr)
+	require.NotEmpty(t, github.Queries(), "a question about anything else reads in bulk")
+
+	filesOfEach := edited(t, plainSet, plainGenerator, matrix("scmProvider: {github: {organization: acme}, cloneProtocol: https, filters: [{repositoryMatch: fleet}]}",
+		"git: {repoURL: '{{.url}}', revision: main, directories: [{path: apps/*}]}"), "{{.name}}", "{{.path.basename}}")
+	require.Contains(t, explained(t, "apps/cart", file(t, filesOfEach)), "Application app-cart", "it only looks like a repository")
+}
+
 func TestExplainWhatTheWriterLeavesAlone(t *testing.T) {
 	cluster := kubetest.Shared(t)
 	const (

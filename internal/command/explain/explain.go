@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
 	"strconv"
@@ -28,18 +27,33 @@ import (
 // Run explains a subject. history, if set, names a queue that knows the deliveries.
 func Run(ctx context.Context, o *workspace.Options, history *queue.Options, about string, paths []string) error {
 	o.Render.Explain = true
-	w, err := workspace.OpenEvaluated(ctx, o, paths)
+	w, err := workspace.OpenWithSets(ctx, o, paths)
 	if err != nil {
 		return err
 	}
-	e := explainer{Workspace: w, out: o.OutOrStdout(), subject: parseSubject(about)}
+	e := &explainer{Workspace: w, subject: parseSubject(about)}
 	if history != nil {
 		if e.queue, err = command.VisitQueue(ctx, *history); err != nil {
 			return err
 		}
 		defer e.queue.Close()
 	}
-	return e.explain(ctx)
+	narrowed := narrowingFor(e.subject, w.Sets)
+	if narrowed != nil {
+		w.WrapSource = narrowed.apply
+	}
+	err = e.explain(ctx)
+	partial := err == nil && narrowed != nil && narrowed.hid.Load()
+	if partial && (e.needsEveryRow || !e.subject.isRepository(w.Results)) {
+		w.WrapSource, partial = nil, false
+		err = e.explain(ctx)
+	}
+	fmt.Fprint(o.OutOrStdout(), e.out)
+	if partial {
+		fmt.Fprintf(o.ErrOrStderr(), "note: only %s was read, so rows that begin at another repository, and clashes "+
+			"with their names, are not shown; to read everything, ask by the Application's name\n", e.subject.repo)
+	}
+	return err
 }
 
 // A subject may be read in several ways at once: apps/cart is a repository or a directory.
@@ -74,19 +88,25 @@ func (s subject) matches(name desired.Key, origin desired.Origin, hasApplication
 
 type explainer struct {
 	*workspace.Workspace
-	out     io.Writer
+	out     *strings.Builder
 	subject subject
 	queue   *queue.Queue
+	// needsEveryRow says that the answer depends on what whole sets give, as the brake and a move do.
+	needsEveryRow bool
 }
 
-func (e explainer) line(label, text string) {
+func (e *explainer) line(label, text string) {
 	for line := range strings.Lines(text) {
 		fmt.Fprintf(e.out, "  %-12s %s\n", label, strings.TrimRight(terminal.Line(line), " "))
 		label = ""
 	}
 }
 
-func (e explainer) explain(ctx context.Context) error {
+func (e *explainer) explain(ctx context.Context) error {
+	e.out = &strings.Builder{}
+	if err := e.Evaluate(ctx); err != nil {
+		return err
+	}
 	found := false
 	for _, result := range e.Results {
 		stored := map[desired.Key]desired.Record{}
@@ -128,7 +148,7 @@ func (e explainer) explain(ctx context.Context) error {
 	return nil
 }
 
-func (e explainer) row(result worker.Result, row render.Row, record desired.Record) {
+func (e *explainer) row(result worker.Result, row render.Row, record desired.Record) {
 	origin := row.Origin
 	var from []string
 	for _, repo := range origin.Listed {
@@ -165,7 +185,7 @@ func (e explainer) row(result worker.Result, row render.Row, record desired.Reco
 }
 
 // nothing says why no row is about the subject.
-func (e explainer) nothing() {
+func (e *explainer) nothing() {
 	fmt.Fprintf(e.out, "No row is about %s\n", e.subject.text)
 	owner, _, _ := strings.Cut(e.subject.repo, "/")
 	var causes []string

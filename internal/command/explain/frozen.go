@@ -25,10 +25,12 @@ var obstacles = map[plan.Reason]string{
 }
 
 // whyUnwritten says what, if anything, keeps the writer from an Application that has rendered well.
-func (e explainer) whyUnwritten(ctx context.Context, result worker.Result, name desired.Key) string {
+func (e *explainer) whyUnwritten(ctx context.Context, result worker.Result, name desired.Key) string {
 	rules := e.Rules(result.Set)
 	seen, err := e.Seen(ctx, result.Set, name)
-	switch owned := seen.Ownership.Owns(result.Set, seen.Live); {
+	owned := seen.Ownership.Owns(result.Set, seen.Live)
+	e.needsEveryRow = e.needsEveryRow || seen.Live != nil && !owned
+	switch {
 	case plan.Paused(&result.Set.ObjectMeta):
 		return obstacles[plan.SetPaused]
 	case owned && plan.Paused(&seen.Live.ObjectMeta):
@@ -51,13 +53,14 @@ func isHeld(set *argo.Set, name desired.Key) bool {
 	return slices.ContainsFunc(plan.HoldOf(set).Applications, func(h plan.HeldApplication) bool { return h.Key == name })
 }
 
-func (e explainer) ownsOrHolds(ctx context.Context, set *argo.Set, name desired.Key) bool {
+func (e *explainer) ownsOrHolds(ctx context.Context, set *argo.Set, name desired.Key) bool {
 	seen, _ := e.Seen(ctx, set, name) // what cannot be listed is not known to be owned
 	return seen.Ownership.Owns(set, seen.Live) || isHeld(set, name)
 }
 
 // whyLeft says what the writer would decide of an Application that no row gives.
-func (e explainer) whyLeft(ctx context.Context, result worker.Result, name desired.Key) string {
+func (e *explainer) whyLeft(ctx context.Context, result worker.Result, name desired.Key) string {
+	e.needsEveryRow = true
 	decisions, err := e.Forecast(ctx, result)
 	decision, isLive := decisions[name]
 	if !isLive {

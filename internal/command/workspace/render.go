@@ -17,7 +17,10 @@ import (
 
 // Render prints the Applications that the sets in some files give, as yaml or json.
 func Render(ctx context.Context, o *Options, paths []string, format string) error {
-	w, err := OpenEvaluated(ctx, o, paths)
+	w, err := OpenWithSets(ctx, o, paths)
+	if err == nil {
+		err = w.Evaluate(ctx)
+	}
 	if err != nil {
 		return err
 	}

@@ -22,6 +22,7 @@ import (
 	"github.com/deltaset/deltaset/internal/metrics"
 	"github.com/deltaset/deltaset/internal/plan"
 	"github.com/deltaset/deltaset/internal/server/connect"
+	"github.com/deltaset/deltaset/internal/source"
 	"github.com/deltaset/deltaset/internal/source/all"
 	"github.com/deltaset/deltaset/internal/source/git"
 	"github.com/deltaset/deltaset/internal/terminal"
@@ -55,6 +56,8 @@ type Workspace struct {
 	Cluster *k8s.Cluster
 	// Live holds the places that have been listed.
 	Live map[Place]Applications
+	// WrapSource, if set, stands between Evaluate and each source.
+	WrapSource func(source.Source) source.Source
 
 	settings  plan.Settings
 	resources worker.Resources
@@ -99,16 +102,13 @@ func Open(ctx context.Context, o *Options, paths []string, live bool) (w *Worksp
 	return w, nil
 }
 
-// OpenEvaluated is Open and Evaluate, for a command that has nothing to say without a set.
-func OpenEvaluated(ctx context.Context, o *Options, paths []string) (*Workspace, error) {
+// OpenWithSets is Open, for a command that has nothing to say without a set.
+func OpenWithSets(ctx context.Context, o *Options, paths []string) (*Workspace, error) {
 	w, err := Open(ctx, o, paths, false)
-	if err != nil {
-		return nil, err
-	}
-	if len(w.Sets) == 0 {
+	if err == nil && len(w.Sets) == 0 {
 		return nil, command.ErrNoSets
 	}
-	return w, w.Evaluate(ctx)
+	return w, err
 }
 
 func (w *Workspace) objectOf(set *argo.Set) *manifest.Object {
@@ -155,6 +155,12 @@ func (w *Workspace) Evaluate(ctx context.Context, moreRepos ...string) (err erro
 	}
 	const clearLine = "\r\x1b[K"
 	stderr, config := w.ErrOrStderr(), worker.Config{Inputs: w.Store, Sources: all.Sources(sources), Render: w.Render}
+	for i, from := range config.Sources {
+		if w.WrapSource != nil {
+			config.Sources[i] = w.WrapSource(from)
+		}
+	}
+	clear(w.forecasts)
 	config.Log = zerolog.New(stderr).Level(zerolog.ErrorLevel) // for the stack of a panic
 	var progress func(read, asked int)
 	if terminal.Is(stderr) {

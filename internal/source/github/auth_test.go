@@ -59,6 +59,56 @@ func TestATokenIsKeptUntilItIsRevokedOrExpires(t *testing.T) {
 	requireTokensAfterTwoReads(4)
 }
 
+// stepping moves a clock whenever something waits on it, until do has ended.
+func stepping(now *clocktest.Clock, step time.Duration, do func() error) error {
+	done := make(chan error)
+	go func() { done <- do() }()
+	for {
+		select {
+		case err := <-done:
+			return err
+		case <-time.After(time.Millisecond):
+			if now.HasWaiters() {
+				now.Step(step)
+			}
+		}
+	}
+}
+
+func TestANewTokenThatIsRefusedIsWaitedFor(t *testing.T) {
+	now := clocktest.New()
+	f := newFixture(t, fakegithub.WithClock(now))
+	f.useApp()
+	f.options.Clock = now
+	f.SetLimits(fakegithub.Limits{TokenDelay: 5 * time.Second})
+	c := f.client()
+	require.NoError(t, stepping(now, youngTokenRetry, func() error { return f.read(c, source.Live) }))
+	require.Equal(t, 1, f.requestsTo("/access_tokens"))
+
+	f.Fail(map[string]int{"/orgs/acme/repos": http.StatusUnauthorized})
+	require.ErrorContains(t, stepping(now, youngTokenRetry, func() error { return f.read(c, source.Live) }), "401")
+	require.Equal(t, 2, f.requestsTo("/access_tokens"), "one that stays refused is replaced once")
+}
+
+func TestNoTokenIsAskedForBeforeRetryAfter(t *testing.T) {
+	f, now := newFixture(t), clocktest.New()
+	f.useApp()
+	f.options.Clock = now
+	f.SetLimits(fakegithub.Limits{TokenRetryAfter: 2 * time.Minute})
+	pool, until := f.pool(), now.Now().Add(2*time.Minute)
+	c := f.own(pool)
+	for range 2 {
+		var limit *source.LimitError
+		require.ErrorAs(t, f.read(c, source.Live), &limit)
+		require.Equal(t, until, limit.Until)
+		pool.forgetTokens("acme")
+		now.Step(time.Minute)
+	}
+	require.Equal(t, 1, f.requestsTo("/access_tokens"))
+	f.SetLimits(fakegithub.Limits{})
+	require.NoError(t, f.read(c, source.Live))
+}
+
 func TestARotatedKeyFileTakesEffect(t *testing.T) {
 	f := newFixture(t)
 	f.useApp()

@@ -28,9 +28,9 @@ type fixture struct {
 	store   *inputs.Store
 }
 
-func newFixture(t *testing.T) *fixture {
+func newFixture(t *testing.T, options ...fakegithub.Option) *fixture {
 	t.Parallel()
-	hub, err := fakegithub.New()
+	hub, err := fakegithub.New(options...)
 	require.NoError(t, err)
 	t.Cleanup(hub.Close)
 	hub.Set("acme/shop", fakegithub.Repo{Private: true, Branches: map[string]fakegithub.Files{"main": {"deploy/a #1.yaml": "a"}}})

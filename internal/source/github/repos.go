@@ -59,8 +59,10 @@ func (r read) repos(ctx context.Context, key fact.Repos) (fact.RepoList, error) 
 // entry reads one repository as the list of its organisation would show it.
 func (r read) entry(ctx context.Context, org, name string) (fact.Repository, error) {
 	found, _, err := get[wireRepo](ctx, r.once(), repoPath(fact.Repo{Owner: org, Name: name}))
-	if err == nil && !strings.EqualFold(found.Owner.Login, org) {
-		err = fmt.Errorf("it has been transferred to %s", found.Owner.Login)
+	if errors.Is(err, errNotFound) {
+		err = errRepoNotFound
+	} else if err == nil && !strings.EqualFold(found.Owner.Login, org) {
+		err = fmt.Errorf("%w: it has been transferred to %s", fact.ErrUnreadable, found.Owner.Login)
 	}
 	return found.fact(r.host()), err
 }
@@ -78,7 +80,7 @@ func (r read) updateRepos(ctx context.Context, org string, repos fact.RepoList) 
 	for _, item := range r.items {
 		name, deletedID, _ := strings.Cut(item, " ")
 		found, err := r.entry(ctx, org, name)
-		if errors.Is(err, errNotFound) && deletedID != "" {
+		if errors.Is(err, errRepoNotFound) && deletedID != "" {
 			repos = slices.DeleteFunc(slices.Clone(repos), func(repo fact.Repository) bool {
 				return repo.ID == fact.RepoID(deletedID)
 			})

@@ -51,6 +51,18 @@ var reductions = []struct {
 		fact.Event{Kind: "installation_repositories", Host: "git.example", Account: "corp"},
 	},
 	{
+		`{"installation": {"account": {"login": "acme"}}, "repository_selection": "all", "repositories_added": [{"full_name": "acme/a"}, {"full_name": "acme/b"}]}`,
+		fact.Event{Kind: "installation_repositories", Host: "github.com", Account: "acme", Repos: "acme/a acme/b"},
+	},
+	{
+		`{"installation": {"account": {"login": "acme"}}, "repository_selection": "selected", "repositories_added": [{"full_name": "acme/a"}]}`,
+		fact.Event{Kind: "installation_repositories", Host: "github.com", Account: "acme", Repos: "acme/a", Gone: true},
+	},
+	{
+		`{"installation": {"account": {"login": "acme"}}, "repositories_added": [` + strings.Repeat(`{"full_name": "acme/a"}, `, maxNamedRepos) + `{}]}`,
+		fact.Event{Kind: "installation_repositories", Host: "github.com", Account: "acme"},
+	},
+	{
 		`{"account": {"login": "new", "html_url": "https://git.example/new"}, "changes": {"login": {"from": "old"}}}`,
 		fact.Event{Kind: "installation_target", Host: "git.example", Account: "old"},
 	},

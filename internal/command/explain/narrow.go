@@ -1,0 +1,94 @@
+package explain
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/source"
+	"github.com/deltaset/deltaset/internal/source/git"
+	"github.com/deltaset/deltaset/worker"
+)
+
+// A narrowing makes a forge seem to have one repository, so that a question about it reads no other.
+type narrowing struct {
+	repo string
+	// hid says that it has made a difference.
+	hid atomic.Bool
+}
+
+var repoName = regexp.MustCompile(`^[\w.-]+/[\w.-]+$`)
+
+// narrowingFor returns nil unless the subject could be a repository whose rows no other repository can change.
+func narrowingFor(s subject, sets []*argo.Set) *narrowing {
+	merges := func(set *argo.Set) bool {
+		generators, _ := json.Marshal(set.Spec.Generators) // they were decoded from JSON
+		return strings.Contains(string(generators), `"mergeKeys":`)
+	}
+	if !repoName.MatchString(s.repo) || slices.ContainsFunc(sets, merges) {
+		return nil
+	}
+	return &narrowing{repo: s.repo}
+}
+
+type narrowedSource struct {
+	source.Source
+	*narrowing
+}
+
+func (n *narrowing) apply(from source.Source) source.Source { return narrowedSource{from, n} }
+
+func (s narrowedSource) Reader(key fact.Key) *source.Reader {
+	reader := s.Source.Reader(key)
+	if reader == nil {
+		return nil
+	}
+	switch key := key.(type) {
+	case fact.Repos:
+		return s.hiding(func(ctx context.Context) (fact.Value, error) {
+			if key.Org != path.Dir(s.repo) {
+				return fact.RepoList{}, nil
+			}
+			repo, err := reader.ReadEntry(ctx, s.repo)
+			if errors.Is(err, fact.ErrUnreadable) {
+				return fact.RepoList{}, nil
+			}
+			return fact.RepoList{repo}, err
+		})
+	case fact.Pulls:
+		if key.Repo.FullName() != s.repo {
+			return s.hiding(func(context.Context) (fact.Value, error) { return fact.PullList{}, nil })
+		}
+	}
+	return reader
+}
+
+func (n *narrowing) hiding(read func(context.Context) (fact.Value, error)) *source.Reader {
+	n.hid.Store(true)
+	return &source.Reader{Read: func(ctx context.Context, _ fact.Value, _ []string) (fact.Value, error) { return read(ctx) }}
+}
+
+// isRepository reports whether the sets take the subject for a repository. If not, apps/cart is a path.
+func (s subject) isRepository(results []worker.Result) bool {
+	return s.pull != 0 || slices.ContainsFunc(results, func(result worker.Result) bool {
+		return slices.ContainsFunc(result.Read, func(key fact.Key) bool {
+			switch key := key.(type) {
+			case fact.Repos:
+				return key.Org == path.Dir(s.repo)
+			case fact.Pulls:
+				return key.Repo.FullName() == s.repo
+			case fact.Git:
+				_, repo := git.Locate(key.URL)
+				return repo == s.repo
+			}
+			return false
+		})
+	})
+}
