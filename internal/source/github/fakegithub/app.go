@@ -27,6 +27,7 @@ type appJSON struct {
 
 type installationJSON struct {
 	*github.Installation
+	SuspendedAt *github.Timestamp `json:"suspended_at"`
 	Permissions map[string]string `json:"permissions"`
 }
 
@@ -79,10 +80,12 @@ func (s *Server) accounts() []address {
 func (s *Server) installationAt(at address) installationJSON {
 	owner := organization(at.owner)
 	owner.HTMLURL = new(s.webRoot(at.host) + "/" + at.owner)
-	return installationJSON{Permissions: s.app.Permissions, Installation: &github.Installation{
+	suspendedAt := either(s.suspended, stamp(epoch), nil)
+	return installationJSON{Permissions: s.app.Permissions, SuspendedAt: suspendedAt, Installation: &github.Installation{
 		ID: new(int64(InstallationID)), AppID: new(int64(AppID)), AppSlug: new(s.app.Slug), Account: owner,
 		HTMLURL:             new(s.webRoot(at.host) + "/organizations/" + at.owner + "/settings/installations/7"),
-		RepositorySelection: new(s.selection), Events: s.app.Events, SuspendedAt: either(s.suspended, stamp(epoch), nil),
+		RepositorySelection: new(s.selection), Events: s.app.Events, SuspendedAt: suspendedAt,
+		TargetID: owner.ID, TargetType: owner.Type,
 	}}
 }
 

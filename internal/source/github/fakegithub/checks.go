@@ -7,23 +7,46 @@ import (
 	"github.com/google/go-github/v53/github"
 )
 
+type checkRunJSON struct {
+	ID           int64                 `json:"id"`
+	Name         string                `json:"name"`
+	HeadSHA      string                `json:"head_sha"`
+	Status       string                `json:"status"`
+	Conclusion   *string               `json:"conclusion"`
+	PullRequests []*github.PullRequest `json:"pull_requests"`
+}
+
+type checkRunsJSON struct {
+	Total int             `json:"total_count"`
+	Runs  []*checkRunJSON `json:"check_runs"`
+}
+
+type combinedStatusJSON struct {
+	State    string               `json:"state"`
+	SHA      string               `json:"sha"`
+	Total    int                  `json:"total_count"`
+	Statuses []*github.RepoStatus `json:"statuses"`
+}
+
 // SetCheck replaces a commit's check run of that name. With no conclusion it is still in progress.
 func (s *Server) SetCheck(name, sha, checkName, conclusion string) []Delivery {
 	return s.mutate(name, func(c *change) {
 		s.lastID++
-		run := &github.CheckRun{ID: new(s.lastID), Name: &checkName, HeadSHA: &sha, Status: new("in_progress")}
+		run := &checkRunJSON{
+			ID: s.lastID, Name: checkName, HeadSHA: sha, Status: "in_progress", PullRequests: []*github.PullRequest{},
+		}
 		if conclusion != "" {
-			run.Status, run.Conclusion = new("completed"), &conclusion
+			run.Status, run.Conclusion = "completed", &conclusion
 		}
 		for _, number := range sortedKeys(c.pulls) {
 			// GitHub leaves pull requests from forks out of this list.
 			if p := c.pulls[number]; !p.closed && !p.Fork && c.git.head(p.ref()) == sha {
 				run.PullRequests = append(run.PullRequests, &github.PullRequest{
-					Number: &number, Head: &github.PullRequestBranch{Ref: new(p.Branch), SHA: &sha},
+					ID: new(c.pullID(number)), Number: &number, Head: &github.PullRequestBranch{Ref: new(p.Branch), SHA: &sha},
 				})
 			}
 		}
-		others := slices.DeleteFunc(c.checks[sha], func(r *github.CheckRun) bool { return *r.Name == checkName })
+		others := slices.DeleteFunc(c.checks[sha], func(r *checkRunJSON) bool { return r.Name == checkName })
 		c.checks[sha] = append(others, run)
 		c.emit("check_run", payload{Action: either(conclusion == "", "created", "completed"), CheckRun: run})
 	})
@@ -47,13 +70,13 @@ func listCheckRuns(c *call) answer {
 	if !exists {
 		return failure(http.StatusUnprocessableEntity)
 	}
-	var runs []*github.CheckRun
+	var runs []*checkRunJSON
 	for _, run := range c.repo.checks[commit.String()] {
-		if name := c.query("check_name"); name == "" || name == *run.Name {
+		if name := c.query("check_name"); name == "" || name == run.Name {
 			runs = append(runs, run)
 		}
 	}
-	return ok(github.ListCheckRunsResults{Total: new(len(runs)), CheckRuns: page(c, runs, same)})
+	return ok(checkRunsJSON{len(runs), page(c, runs, same)})
 }
 
 func getCombinedStatus(c *call) answer {
@@ -71,7 +94,5 @@ func getCombinedStatus(c *call) answer {
 	} else if has("pending") || len(statuses) == 0 {
 		state = "pending"
 	}
-	return ok(github.CombinedStatus{
-		State: &state, SHA: new(commit.String()), TotalCount: new(len(statuses)), Statuses: page(c, statuses, same),
-	})
+	return ok(combinedStatusJSON{state, commit.String(), len(statuses), page(c, statuses, same)})
 }

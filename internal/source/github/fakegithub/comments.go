@@ -24,11 +24,11 @@ type commentJSON struct {
 	ID   int64        `json:"id"`
 	Body string       `json:"body"`
 	User *github.User `json:"user"`
-	App  *github.App  `json:"performed_via_github_app"`
+	App  *appJSON     `json:"performed_via_github_app"`
 }
 
-func (c Comment) json() commentJSON {
-	return commentJSON{c.ID, c.Body, user(c.Author), either(c.ViaApp, &github.App{ID: new(int64(AppID))}, nil)}
+func (s *Server) commentJSON(host string, c Comment) commentJSON {
+	return commentJSON{c.ID, c.Body, user(c.Author), either(c.ViaApp, new(s.appAt(host)), nil)}
 }
 
 // Comments returns the comments on a pull request, oldest first.
@@ -61,8 +61,9 @@ func (r *repository) commentsOn(number int) (comments []Comment) {
 	return comments
 }
 
-func listComments(c *call) answer {
-	return ok(page(c, c.repo.commentsOn(c.pull.number), Comment.json))
+func (s *Server) listComments(c *call) answer {
+	render := func(comment Comment) commentJSON { return s.commentJSON(c.host, comment) }
+	return ok(page(c, c.repo.commentsOn(c.pull.number), render))
 }
 
 func (s *Server) createComment(c *call) answer {
@@ -73,11 +74,11 @@ func (s *Server) createComment(c *call) answer {
 	viaApp := c.who == installation
 	author := either(viaApp, s.app.Slug+botSuffix, TokenUser)
 	comment := s.addComment(c.repo, Comment{Number: c.pull.number, Author: author, ViaApp: viaApp, Body: body})
-	return answer{http.StatusCreated, comment.json()}
+	return answer{http.StatusCreated, s.commentJSON(c.host, comment)}
 }
 
 // editComment lets anyone edit any comment, as write access does on GitHub.
-func editComment(c *call) answer {
+func (s *Server) editComment(c *call) answer {
 	body, valid := c.commentBody()
 	if !valid {
 		return failure(http.StatusUnprocessableEntity)
@@ -85,7 +86,7 @@ func editComment(c *call) answer {
 	for i, comment := range c.repo.comments {
 		if comment.ID == int64(c.pathInt("id")) {
 			c.repo.comments[i].Body = body
-			return ok(c.repo.comments[i].json())
+			return ok(s.commentJSON(c.host, c.repo.comments[i]))
 		}
 	}
 	return failure(http.StatusNotFound)

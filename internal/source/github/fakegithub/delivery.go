@@ -19,7 +19,8 @@ type Delivery struct {
 	Event string // X-GitHub-Event
 	Body  []byte
 
-	host string
+	host, action string
+	repoID       int64
 }
 
 // hookClient waits as long as GitHub does, and uses no proxy.
@@ -27,7 +28,11 @@ var hookClient = &http.Client{Timeout: 10 * time.Second, Transport: &http.Transp
 
 // newDelivery draws a random id, so that a queue that outlives one Server drops nothing from the next.
 func newDelivery(event, host string, p payload) Delivery {
-	return Delivery{ID: string(uuid.NewUUID()), Event: event, Body: encode(p), host: host}
+	d := Delivery{ID: string(uuid.NewUUID()), Event: event, Body: encode(p), host: host, action: p.Action}
+	if p.Repository != nil {
+		d.repoID = p.Repository.GetID()
+	}
+	return d
 }
 
 // Request returns the webhook as GitHub would send it: signed, unless secret is empty.

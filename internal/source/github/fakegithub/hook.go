@@ -19,6 +19,23 @@ type Attempt struct {
 	Redelivery bool
 }
 
+type attemptJSON struct {
+	*github.HookDelivery
+	Action       *string `json:"action"`
+	RepositoryID *int64  `json:"repository_id"`
+}
+
+func (a Attempt) json(id int) attemptJSON {
+	return attemptJSON{
+		Action: either(a.action == "", nil, &a.action), RepositoryID: either(a.repoID == 0, nil, &a.repoID),
+		HookDelivery: &github.HookDelivery{
+			ID: new(int64(id)), GUID: &a.ID, Event: &a.Event, DeliveredAt: stamp(a.At), Redelivery: &a.Redelivery,
+			StatusCode: &a.Status, InstallationID: new(int64(InstallationID)),
+			Status: new(either(a.Status/100 == 2, "OK", "Invalid HTTP Response: "+strconv.Itoa(a.Status))),
+		},
+	}
+}
+
 // SetHook sets where the App's webhooks go.
 func (s *Server) SetHook(url, secret string) {
 	s.mu.Lock()
@@ -68,14 +85,9 @@ func (s *Server) getHookConfig(*call) answer {
 // listAttempts gives each row its position in the log as id; the cursor is the next id to show.
 func (s *Server) listAttempts(c *call) answer {
 	id := min(cmp.Or(c.queryInt("cursor"), len(s.attempts)), len(s.attempts))
-	rows := []github.HookDelivery{}
+	rows := []attemptJSON{}
 	for ; id > 0 && len(rows) < c.pageSize(); id-- {
-		a := s.attempts[id-1]
-		rows = append(rows, github.HookDelivery{
-			ID: new(int64(id)), GUID: &a.ID, Event: &a.Event, DeliveredAt: stamp(a.At), Redelivery: &a.Redelivery,
-			StatusCode: &a.Status, InstallationID: new(int64(InstallationID)),
-			Status: new(either(a.Status/100 == 2, "OK", "Invalid HTTP Response: "+strconv.Itoa(a.Status))),
-		})
+		rows = append(rows, s.attempts[id-1].json(id))
 	}
 	if id > 0 {
 		c.header.Set("Link", c.link("next", "cursor", id))

@@ -36,6 +36,8 @@ func (p *pullRequest) headRepo(base *repository) *repository {
 	}
 }
 
+func (r *repository) pullID(number int) int64 { return r.id*100_000 + int64(number) }
+
 func (r *repository) pull(number int) *pullRequest {
 	if r.pulls[number] == nil {
 		panic(fmt.Sprintf("fakegithub: no pull request %s#%d", r.fullName(), number))

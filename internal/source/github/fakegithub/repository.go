@@ -27,7 +27,7 @@ type repository struct {
 	git      *objectStore
 	pulls    map[int]*pullRequest // closed ones too
 	comments []Comment
-	checks   map[string][]*github.CheckRun   // by commit
+	checks   map[string][]*checkRunJSON      // by commit
 	statuses map[string][]*github.RepoStatus // by commit
 }
 
@@ -92,7 +92,7 @@ func (s *Server) Set(name string, spec Repo) []Delivery {
 		s.lastRepoID++
 		c.repository = &repository{
 			address: at, id: s.lastRepoID, git: newObjectStore(), pulls: map[int]*pullRequest{},
-			checks: map[string][]*github.CheckRun{}, statuses: map[string][]*github.RepoStatus{},
+			checks: map[string][]*checkRunJSON{}, statuses: map[string][]*github.RepoStatus{},
 		}
 		s.repos[at.key()], s.byNodeID[c.nodeID()] = c.repository, c.repository
 		delete(s.moved, at.key())

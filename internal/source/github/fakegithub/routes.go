@@ -6,9 +6,16 @@ import (
 )
 
 func (s *Server) routes() *http.ServeMux {
-	const repo = "/repos/{owner}/{repo}"
 	mux := http.NewServeMux()
-	for pattern, h := range map[string]handler{
+	for pattern, h := range s.handlers() {
+		mux.HandleFunc(pattern, s.adapt(coreResource, withQuota(h)))
+	}
+	return mux
+}
+
+func (s *Server) handlers() map[string]handler {
+	const repo = "/repos/{owner}/{repo}"
+	return map[string]handler{
 		"/":                                      func(*call) answer { return failure(http.StatusNotFound) },
 		"POST /app-manifests/{code}/conversions": s.convertManifest,
 
@@ -32,16 +39,13 @@ func (s *Server) routes() *http.ServeMux {
 		"GET " + repo + "/commits/{ref}/check-runs": s.inRepo(listCheckRuns),
 		"GET " + repo + "/commits/{ref}/status":     s.inRepo(getCombinedStatus),
 		"GET " + repo + "/pulls":                    s.inRepo(s.listPulls),
-		"PATCH " + repo + "/issues/comments/{id}":   s.inRepo(editComment),
+		"PATCH " + repo + "/issues/comments/{id}":   s.inRepo(s.editComment),
 
 		"GET " + repo + "/pulls/{number}":            s.inPull(s.getPull),
 		"GET " + repo + "/pulls/{number}/files":      s.inPull(listPullFiles),
-		"GET " + repo + "/issues/{number}/comments":  s.inPull(listComments),
+		"GET " + repo + "/issues/{number}/comments":  s.inPull(s.listComments),
 		"POST " + repo + "/issues/{number}/comments": s.inPull(s.createComment),
-	} {
-		mux.HandleFunc(pattern, s.adapt(coreResource, withQuota(h)))
 	}
-	return mux
 }
 
 var (

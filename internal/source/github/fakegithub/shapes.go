@@ -19,7 +19,7 @@ type payload struct {
 	Number       int                  `json:"number,omitempty"`
 	PullRequest  *pullJSON            `json:"pull_request,omitempty"`
 	Label        *github.Label        `json:"label,omitempty"`
-	CheckRun     *github.CheckRun     `json:"check_run,omitempty"`
+	CheckRun     *checkRunJSON        `json:"check_run,omitempty"`
 	Changes      changes              `json:"changes,omitzero"`
 	Repository   *eventRepository     `json:"repository,omitempty"`
 	Organization *github.User         `json:"organization,omitempty"`
@@ -83,9 +83,11 @@ func (c *change) emit(event string, p payload) {
 }
 
 func account(login, kind string) *github.User {
-	id := int64(crc32.ChecksumIEEE([]byte(strings.ToLower(login))))
-	return &github.User{Login: &login, ID: &id, Type: &kind}
+	id := idOf(login)
+	return &github.User{Login: &login, ID: &id, NodeID: new(nodeID(kind, id)), Type: &kind}
 }
+
+func idOf(name string) int64 { return int64(crc32.ChecksumIEEE([]byte(strings.ToLower(name)))) }
 
 func user(login string) *github.User {
 	return account(login, either(strings.HasSuffix(login, botSuffix) || login == Copilot, "Bot", "User"))
@@ -104,51 +106,64 @@ func (s *Server) pullURL(r *repository, number int) string {
 	return fmt.Sprintf("%s/pull/%d", s.htmlURL(r.address), number)
 }
 
+// go-github leaves out empty lists and nulls, which GitHub sends. So those fields are written out here.
 type repoJSON struct {
 	*github.Repository
-	HasPullRequests bool `json:"has_pull_requests"`
+	Topics          []string `json:"topics"`
+	HasPullRequests bool     `json:"has_pull_requests"`
 }
 
 func (s *Server) repoJSON(r *repository) *repoJSON {
-	return &repoJSON{HasPullRequests: !r.spec.PullsOff, Repository: &github.Repository{
+	topics := append([]string{}, r.spec.Topics...)
+	return &repoJSON{HasPullRequests: !r.spec.PullsOff, Topics: topics, Repository: &github.Repository{
 		ID: new(r.id), NodeID: new(r.nodeID()), Name: new(r.name), FullName: new(r.fullName()),
 		Owner:   either(r.ofUser, user, organization)(r.owner),
 		URL:     new(s.apiRoot(r.host) + "/repos/" + r.fullName()),
 		HTMLURL: new(s.htmlURL(r.address)), CloneURL: new(s.htmlURL(r.address) + ".git"),
 		SSHURL:        new("git@" + r.host + ":" + r.fullName() + ".git"),
-		DefaultBranch: new(r.spec.DefaultBranch), Topics: r.spec.Topics,
-		Private: new(r.spec.Private), Archived: new(r.spec.Archived), Fork: new(r.spec.Fork),
+		DefaultBranch: new(r.spec.DefaultBranch),
+		Private:       new(r.spec.Private), Archived: new(r.spec.Archived), Fork: new(r.spec.Fork),
 		CreatedAt: stamp(epoch), PushedAt: stamp(r.pushedAt()),
 	}}
 }
 
 type pullJSON struct {
 	*github.PullRequest
-	Head pullBranch `json:"head"`
-	Base pullBranch `json:"base"`
+	Labels []github.Label `json:"labels"`
+	Head   pullBranch     `json:"head"`
+	Base   pullBranch     `json:"base"`
 }
 
 type pullBranch struct {
-	Ref  string    `json:"ref"`
-	SHA  string    `json:"sha"`
-	Repo *repoJSON `json:"repo"`
+	Ref   string       `json:"ref"`
+	SHA   string       `json:"sha"`
+	Repo  *repoJSON    `json:"repo"`
+	Label string       `json:"label"`
+	User  *github.User `json:"user"`
+}
+
+// pullBranch takes nil for a deleted fork.
+func (s *Server) pullBranch(r *repository, ref, sha string) pullBranch {
+	if r == nil {
+		return pullBranch{Ref: ref, SHA: sha, Label: "unknown:" + ref}
+	}
+	repo := s.repoJSON(r)
+	return pullBranch{Ref: ref, SHA: sha, Repo: repo, Label: r.owner + ":" + ref, User: repo.Owner}
 }
 
 func (s *Server) pullJSON(r *repository, p *pullRequest) *pullJSON {
 	pull := &pullJSON{
 		PullRequest: &github.PullRequest{
-			ID: new(r.id*100_000 + int64(p.number)), Number: new(p.number), State: new(p.state()),
+			ID: new(r.pullID(p.number)), Number: new(p.number), State: new(p.state()),
 			Title: new(p.Title), Draft: new(p.Draft), User: user(p.Author), HTMLURL: new(s.pullURL(r, p.number)),
 			CreatedAt: stamp(epoch), UpdatedAt: stamp(p.updated),
 		},
-		Head: pullBranch{Ref: p.Branch, SHA: r.git.head(p.ref())},
-		Base: pullBranch{Ref: p.Base, SHA: r.git.head(heads + p.Base), Repo: s.repoJSON(r)},
-	}
-	if head := p.headRepo(r); head != nil {
-		pull.Head.Repo = s.repoJSON(head)
+		Labels: []github.Label{},
+		Head:   s.pullBranch(p.headRepo(r), p.Branch, r.git.head(p.ref())),
+		Base:   s.pullBranch(r, p.Base, r.git.head(heads+p.Base)),
 	}
 	for _, label := range p.Labels {
-		pull.Labels = append(pull.Labels, &github.Label{Name: &label})
+		pull.Labels = append(pull.Labels, github.Label{ID: new(idOf(label)), Name: &label})
 	}
 	return pull
 }
