@@ -11,7 +11,7 @@ type Request struct {
 	Method, Host, Path, Query, Authorization string
 	Git                                      bool
 	Status                                   int  // 0 until it is answered
-	Refused                                  bool // by a quota, a secondary limit, Limits.TokenDelay or Limits.TokenRetryAfter
+	Refused                                  bool // by a quota, a secondary limit, TokenDelay or TokenRetryAfter
 	Points                                   int  // that a query cost
 }
 
