@@ -37,7 +37,8 @@ import (
 	"github.com/deltaset/deltaset/worker/internal/facts"
 )
 
-const patience = time.Minute
+// patience outlasts the minutes in which a large organisation's reads wait for the secondary limits.
+const patience = 4 * time.Minute
 
 type (
 	repo     = fakegithub.Repo
@@ -48,7 +49,7 @@ type (
 
 // A harness is the real receiver, queue and worker between the GitHub stand-in and a cluster in memory.
 type harness struct {
-	*testing.T
+	testing.TB
 	github  *fakegithub.Server
 	queue   *queue.Queue
 	config  Config
@@ -72,7 +73,11 @@ type harness struct {
 
 func newHarness(t *testing.T) *harness {
 	t.Parallel()
-	h := &harness{T: t, clock: clocktest.New(), objects: map[inputs.Ref][]byte{}, unrouted: map[string]bool{}, stop: func() {}}
+	return newSerialHarness(t)
+}
+
+func newSerialHarness(t testing.TB) *harness {
+	h := &harness{TB: t, clock: clocktest.New(), objects: map[inputs.Ref][]byte{}, unrouted: map[string]bool{}, stop: func() {}}
 	var err error
 	h.github, err = fakegithub.New(fakegithub.WithHost("github.com"))
 	require.NoError(t, err)

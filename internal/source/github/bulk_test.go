@@ -15,6 +15,7 @@ import (
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/source"
 	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
+	"github.com/deltaset/deltaset/internal/testing/githubschema"
 )
 
 var deployable = map[string]fakegithub.Files{"main": {"deploy/a.yaml": ""}}
@@ -38,7 +39,7 @@ func (f *fixture) manyKeys(repos int) (keys []fact.Key) {
 	return keys
 }
 
-// inBulk asks for keys all at once, and returns the values that queries gave.
+// inBulk asks for keys all at once, checks the queries against GitHub's schema, and returns the values that they gave.
 func (f *fixture) inBulk(pool *Pool, keys []fact.Key) map[fact.Key]fact.Value {
 	bulk := f.own(pool).bulk
 	bulk.mu.Lock()
@@ -58,6 +59,9 @@ func (f *fixture) inBulk(pool *Pool, keys []fact.Key) map[fact.Key]fact.Value {
 	}
 	bulk.run()
 	reads.Wait()
+	for _, query := range f.Queries() {
+		require.NoError(f.t, githubschema.CheckQuery(query.Text, query.Variables))
+	}
 	answered := map[fact.Key]fact.Value{}
 	for i, value := range values {
 		if value != nil {
