@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/rs/zerolog"
+	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc" // for a kubeconfig with that auth-provider
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
@@ -40,7 +41,20 @@ func (o *Kube) Config() (*rest.Config, error) {
 	}
 	o.Namespaces.Own = cmp.Or(namespace, "argocd")
 	config.QPS, config.UserAgent = -1, o.UserAgent // the API server's own fairness does the throttling
+	if config.AuthConfigPersister != nil {
+		config.AuthConfigPersister = savedIfWritable{config.AuthConfigPersister}
+	}
 	return config, err
+}
+
+// savedIfWritable lets refreshed tokens be used even where the kubeconfig is read-only, as one from a Secret is.
+type savedIfWritable struct {
+	rest.AuthProviderConfigPersister
+}
+
+func (s savedIfWritable) Persist(tokens map[string]string) error {
+	_ = s.AuthProviderConfigPersister.Persist(tokens)
+	return nil
 }
 
 // Connect makes no request.

@@ -2,12 +2,14 @@ package writer
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 
+	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc" // for a kubeconfig with that auth-provider
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
@@ -60,5 +62,22 @@ func (s TargetSpec) Config() (*rest.Config, error) {
 		return nil, errors.New("its Secret has no usable kubeconfig under the key kubeconfig") // it might quote a token
 	}
 	config.QPS = -1
+	if config.AuthProvider == nil {
+		return config, nil
+	}
+	// client-go keeps one provider for each address for good. With the tokens in the address, new ones in the Secret
+	// take effect, and two targets on one server stay two users.
+	address := fmt.Sprintf("%s#%x", config.Host, sha256.Sum256(fmt.Append(nil, config.AuthProvider.Config)))
+	provider, err := rest.GetAuthProvider(address, config.AuthProvider, keptInMemory{})
+	if err != nil {
+		return nil, fmt.Errorf("the auth-provider in its Secret's kubeconfig: %w", err)
+	}
+	config.AuthProvider = nil
+	config.Wrap(provider.WrapTransport)
 	return config, nil
 }
+
+// keptInMemory saves no refreshed token, since deltaset may not write to a target's Secret.
+type keptInMemory struct{}
+
+func (keptInMemory) Persist(map[string]string) error { return nil }
