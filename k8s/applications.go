@@ -10,12 +10,11 @@ import (
 	"github.com/rs/zerolog"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/cache"
+	kjson "sigs.k8s.io/json"
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/inputs"
@@ -26,24 +25,24 @@ import (
 // application is decoded directly, since the status that it skips is most of an Application.
 type application struct{ plan.Live }
 
-type applicationList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata"`
-	Items           []application `json:"items"`
+// decodeApplication skips managedFields too.
+func decodeApplication(decoder kjson.Decoder) (*application, error) {
+	app := &application{}
+	var wire struct {
+		*plan.Live
+		Metadata struct {
+			*metav1.ObjectMeta
+			ManagedFields skipped `json:"managedFields"`
+		} `json:"metadata"`
+	}
+	wire.Live, wire.Metadata.ObjectMeta = &app.Live, &app.ObjectMeta
+	return app, decoder.Decode(&wire)
 }
 
 func (a *application) DeepCopyObject() runtime.Object {
 	copied := *a
 	copied.ObjectMeta, copied.Spec = *a.DeepCopy(), slices.Clone(a.Spec)
 	return &copied
-}
-
-func (l *applicationList) DeepCopyObject() runtime.Object {
-	copied := &applicationList{TypeMeta: l.TypeMeta, ListMeta: *l.DeepCopy()}
-	for i := range l.Items {
-		copied.Items = append(copied.Items, *l.Items[i].DeepCopyObject().(*application))
-	}
-	return copied
 }
 
 const applicationsResource = "applications"
@@ -65,25 +64,49 @@ func newAPIApplications(
 ) (*apiApplications, error) {
 	version, scheme := argoResource("").GroupVersion(), runtime.NewScheme()
 	scheme.AddKnownTypeWithName(version.WithKind(argo.KindApplication), &application{})
-	scheme.AddKnownTypeWithName(version.WithKind(argo.KindApplication+"List"), &applicationList{})
 	metav1.AddToGroupVersion(scheme, version)
 	config = rest.CopyConfig(config)
 	config.GroupVersion, config.APIPath = &version, "/apis"
 	config.NegotiatedSerializer = serializer.NewCodecFactory(scheme).WithoutConversion()
 	config.WarningHandler = rest.NoWarnings{} // the name of Argo CD's finalizer draws one on every write
 	client, err := rest.RESTClientFor(config)
-	return &apiApplications{client, namespaces, running, log.With().Str("resource", applicationsResource).Logger()}, err
+	return &apiApplications{client, namespaces, running, log}, err
+}
+
+func (a *apiApplications) in(namespace string) collection[*application] {
+	return collection[*application]{
+		client: a.client, resource: argoResource(applicationsResource), namespace: namespace, decode: decodeApplication,
+	}
 }
 
 func (a *apiApplications) Watch(ctx context.Context, put, remove func(*plan.Live)) error {
-	var synced []cache.InformerSynced
+	var listed []chan struct{}
 	for _, namespace := range a.namespaces {
-		source := cache.NewListWatchFromClient(a.client, applicationsResource, namespace, fields.Everything())
-		synced = append(synced, inform(ctx, a.running, source, &application{}, a.log,
-			func(app *application) { put(&app.Live) }, func(app *application) { remove(&app.Live) }))
+		done := make(chan struct{})
+		finish := sync.OnceFunc(func() { close(done) })
+		listed = append(listed, done)
+		a.WatchNamespace(ctx, namespace, put, remove, func(err error) {
+			if err == nil {
+				finish()
+			}
+		})
 	}
-	cache.WaitForCacheSync(ctx.Done(), synced...)
-	return ctx.Err()
+	return awaitAll(ctx, listed)
+}
+
+func (a *apiApplications) Namespaces() []string { return a.namespaces }
+
+func (a *apiApplications) WatchNamespace(
+	ctx context.Context, namespace string, put, remove func(*plan.Live), listed func(error),
+) {
+	w := &watcher[*application]{
+		collection: a.in(namespace), listed: listed, log: a.log,
+		put: func(app *application) { put(&app.Live) },
+		remove: func(name types.NamespacedName) {
+			remove(&plan.Live{ObjectMeta: metav1.ObjectMeta{Namespace: name.Namespace, Name: name.Name}})
+		},
+	}
+	w.start(ctx, a.running)
 }
 
 func (a *apiApplications) request(verb *rest.Request, namespace string) *rest.Request {
@@ -135,11 +158,12 @@ func (c *Cluster) LiveApplications(
 	if err != nil {
 		return nil, "", err
 	}
-	var list applicationList
-	err = apps.request(apps.client.Get(), namespace).Do(ctx).Into(&list)
-	live := make(map[string]*plan.Live, len(list.Items))
-	for i := range list.Items {
-		live[list.Items[i].Name] = &list.Items[i].Live
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	listed, _, err := apps.in(namespace).list(ctx, metav1.ListOptions{})
+	live := make(map[string]*plan.Live, len(listed))
+	for _, app := range listed {
+		live[app.Name] = &app.Live
 	}
 	return live, plan.Hub(spec.Ownership), err
 }

@@ -11,6 +11,7 @@ import (
 // ConfigMaps of Argo CD.
 const (
 	settingsMap     = "argocd-cm"
+	ParametersMap   = "argocd-cmd-params-cm"
 	KnownHostsMap   = "argocd-ssh-known-hosts-cm"
 	CertificatesMap = "argocd-tls-certs-cm"
 )
@@ -57,10 +58,14 @@ func SplitReference(reference string) (secret, key string) {
 	return secret, key
 }
 
-// Resolve returns the value that "$key" or "$secret:key" refers to.
+// Resolve returns the value that "$key" or "$secret:key" refers to. It may wait, as FetchSecret does.
 func (s *Store) Resolve(reference string) (string, error) {
 	secret, key := SplitReference(reference)
-	value := strings.TrimSpace(s.Secret(s.Namespace, secret).Value(key))
+	data, err := s.FetchSecret(s.Namespace, secret)
+	if err != nil {
+		return "", err
+	}
+	value := strings.TrimSpace(data.Value(key))
 	if value == "" {
 		return "", fmt.Errorf("the Secret %s/%s has no key %q; add it", s.Namespace, secret, key)
 	}

@@ -1,4 +1,4 @@
-// Package inputs holds the Kubernetes objects that deltaset reads, whether informers or files supply them,
+// Package inputs holds the Kubernetes objects that deltaset reads, whether watches or files supply them,
 // and interprets them by Argo CD's conventions.
 package inputs
 
@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/sync/singleflight"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -32,6 +33,8 @@ type Data struct {
 	Name                string
 	Labels, Annotations map[string]string
 	Values              map[string]string
+	// nameOnly marks the placeholder of an object whose content is not held. It never leaves the store.
+	nameOnly bool
 }
 
 // A Change tells a subscriber of an object that came, changed or went.
@@ -65,6 +68,12 @@ type Store struct {
 	data     map[Ref]*Data
 	projects map[Ref]*argo.Project
 	registry *argo.Registry
+	// asked has the Secrets and ConfigMaps that have been asked for by name, whether they exist or not.
+	asked      map[Ref]bool
+	unreadable map[Listing]error
+	fetcher    Fetcher
+
+	fetches singleflight.Group
 }
 
 // NewStore returns an empty Store for the Argo CD in namespace.
@@ -72,6 +81,7 @@ func NewStore(namespace string, fromFiles bool) *Store {
 	return &Store{
 		Namespace: namespace, fromFiles: fromFiles, subscribers: map[*func(Change)]bool{},
 		sets: map[Ref]*argo.Set{}, data: map[Ref]*Data{}, projects: map[Ref]*argo.Project{},
+		asked: map[Ref]bool{}, unreadable: map[Listing]error{},
 	}
 }
 
@@ -110,10 +120,8 @@ func (s *Store) Put(object *unstructured.Unstructured) error {
 	case argo.KindProject:
 		project.Spec = &argo.Project{}
 		err = json.Unmarshal(encoded, &project)
-	case KindSecret:
-		data, err = decodeData[[]byte](encoded)
-	case KindConfigMap:
-		data, err = decodeData[string](encoded)
+	case KindSecret, KindConfigMap:
+		data, err = decodeData(change.Kind, encoded)
 	}
 	if err != nil {
 		return fmt.Errorf("%s %s: %w", change.Kind, change.Name, err)
@@ -136,21 +144,27 @@ func (s *Store) apply(change Change, data *Data, project *argo.Project) {
 	case argo.KindProject:
 		changed = replace(s.projects, change.Ref, project)
 	case KindSecret, KindConfigMap:
+		used := s.asked[change.Ref]
 		for _, version := range []*Data{s.data[change.Ref], data} {
-			if version != nil {
-				change.Labels = append(change.Labels, version.Labels)
+			if version != nil && !version.nameOnly {
+				change.Labels, used = append(change.Labels, version.Labels), true
 			}
 		}
-		changed = replace(s.data, change.Ref, data)
+		mayDiffer := data != nil && data.nameOnly
+		changed = (replace(s.data, change.Ref, data) || mayDiffer) && used
 	}
 	if changed && s.AffectsRegistry(change) {
 		s.registry = nil
 	}
 	s.mu.Unlock()
+	if changed {
+		s.announce(change)
+	}
+}
+
+func (s *Store) announce(change Change) {
 	for notify := range s.subscribers {
-		if changed {
-			(*notify)(change)
-		}
+		(*notify)(change)
 	}
 }
 
@@ -163,8 +177,15 @@ func replace[T any](objects map[Ref]*T, ref Ref, object *T) (changed bool) {
 	return changed
 }
 
-// decodeData reads the values under data as V, which for []byte means base64.
-func decodeData[V string | []byte](encoded []byte) (*Data, error) {
+func decodeData(kind string, encoded []byte) (*Data, error) {
+	if kind == KindSecret {
+		return decodeValues[[]byte](encoded)
+	}
+	return decodeValues[string](encoded)
+}
+
+// decodeValues reads the values under data as V, which for []byte means base64.
+func decodeValues[V string | []byte](encoded []byte) (*Data, error) {
 	var object struct {
 		Metadata   metav1.ObjectMeta
 		Data       map[string]V
@@ -193,16 +214,20 @@ func (s *Store) Sets() []*argo.Set {
 	return slices.SortedFunc(maps.Values(s.sets), func(a, b *argo.Set) int { return strings.Compare(a.Key(), b.Key()) })
 }
 
-// Secret returns a Secret, or nil.
+// Secret returns a Secret that the store holds, or nil, and never waits. For any but Argo CD's own, nil does not
+// mean that there is none: FetchSecret tells.
 func (s *Store) Secret(namespace, name string) *Data { return s.get(Ref{KindSecret, namespace, name}) }
 
-// ConfigMap returns a ConfigMap of Argo CD's namespace, or nil.
+// ConfigMap is Secret for a ConfigMap of Argo CD's namespace.
 func (s *Store) ConfigMap(name string) *Data { return s.get(Ref{KindConfigMap, s.Namespace, name}) }
 
 func (s *Store) get(ref Ref) *Data {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	return s.data[ref]
+	if data := s.data[ref]; data != nil && !data.nameOnly {
+		return data
+	}
+	return nil
 }
 
 // Value returns one value. A nil Data has none.
@@ -214,6 +239,7 @@ func (d *Data) Value(key string) string {
 }
 
 // Secrets returns the Secrets of Argo CD's namespace whose label has that value (any, for ""), sorted by name.
+// The label is one of those that isArgos knows.
 func (s *Store) Secrets(label, value string) []*Data {
 	s.mu.RLock()
 	defer s.mu.RUnlock()

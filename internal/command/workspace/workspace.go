@@ -130,10 +130,17 @@ func (w *Workspace) loadCluster(ctx context.Context) (err error) {
 		if err := w.Cluster.Load(ctx, w.Store); err != nil {
 			return err
 		}
-		if err := w.Inherit(w.Store.ConfigMap("argocd-cmd-params-cm")); err != nil {
+		if err := w.Inherit(w.Store.ConfigMap(inputs.ParametersMap)); err != nil {
 			return err
 		}
 	}
+	var warnings []string
+	for listing, err := range w.Store.Unreadable() {
+		warnings = append(warnings,
+			fmt.Sprintf("warning: the %ss of the namespace %s are left out: %v\n", listing.Kind, listing.Namespace, err))
+	}
+	slices.Sort(warnings)
+	fmt.Fprint(w.ErrOrStderr(), strings.Join(warnings, ""))
 	return nil
 }
 

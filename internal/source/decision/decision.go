@@ -49,7 +49,10 @@ func (d decisions) Reader(key fact.Key) *source.Reader {
 func (decisions) Topics(*fact.Event) []source.Topic { return nil }
 
 func (d decisions) read(ctx context.Context, key fact.Decisions) (fact.DecisionList, error) {
-	config := d.store.ConfigMap(key.ConfigMap)
+	config, err := d.store.FetchConfigMap(key.ConfigMap)
+	if err != nil {
+		return fact.DecisionList{}, err
+	}
 	list := fact.DecisionList{MatchKey: config.Value("matchKey")}
 	group, version, _ := strings.Cut(config.Value("apiVersion"), "/")
 	kind := config.Value("kind")

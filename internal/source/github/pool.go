@@ -100,10 +100,13 @@ func (p *Pool) named(access fact.Access, account string) (credential, error) {
 	if access.AppSecret != "" {
 		namespace, name = p.inputs.Namespace, access.AppSecret
 	}
-	secret := p.inputs.Secret(namespace, name)
-	switch {
-	case name == "" && access.TokenKey == "":
+	if name == "" && access.TokenKey == "" {
 		return credential{}, nil
+	}
+	secret, err := p.inputs.FetchSecret(namespace, name)
+	switch {
+	case err != nil:
+		return credential{}, err
 	case secret == nil:
 		return credential{}, fmt.Errorf("the Secret %s/%s %w", namespace, name, errNoSecret)
 	case access.AppSecret != "":

@@ -67,7 +67,10 @@ func (p *plugins) uses(key fact.Plugin, change inputs.Change) bool {
 }
 
 func (p *plugins) read(ctx context.Context, key fact.Plugin) (fact.RowList, error) {
-	config := p.store.ConfigMap(key.ConfigMap)
+	config, err := p.store.FetchConfigMap(key.ConfigMap)
+	if err != nil {
+		return nil, err
+	}
 	seconds, err := strconv.Atoi(cmp.Or(config.Value("requestTimeout"), "0"))
 	if config.Value("baseUrl") == "" || !strings.HasPrefix(config.Value("token"), "$") || err != nil {
 		return nil, fmt.Errorf("the ConfigMap %s/%s needs a baseUrl, a token that refers to a Secret as $key or "+

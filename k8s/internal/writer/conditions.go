@@ -102,6 +102,9 @@ func (w *writer) firstError(s *setState) (reason, message string) {
 		if err == nil && t.trouble != nil {
 			err = fmt.Errorf("the target %s cannot be reached: %w", t.label(), t.trouble)
 		}
+		if unlisted := t.lists[s.rules.Set.Namespace]; err == nil && unlisted != nil {
+			err = fmt.Errorf("the Applications in the target %s cannot be read: %w", t.label(), unlisted)
+		}
 		if err != nil {
 			problems, count = append(problems, desired.Problem{Reason: argo.UpdateError, Message: err.Error()}), count+1
 		}

@@ -47,6 +47,15 @@ type Applications interface {
 	Delete(ctx context.Context, seen *plan.Live) error
 }
 
+// Namespaced is Applications whose namespaces are watched apart, so that one that cannot be read stops no other.
+type Namespaced interface {
+	// Namespaces returns those to watch. "" is all of them.
+	Namespaces() []string
+	// WatchNamespace returns at once, and reports until ctx ends. It calls listed with nil when it has reported every
+	// Application, and with an error when they are unknown.
+	WatchNamespace(ctx context.Context, namespace string, put, remove func(*plan.Live), listed func(error))
+}
+
 // Sets is the place that holds the sets.
 type Sets interface {
 	// Metadata reads a set's metadata, past any cache.

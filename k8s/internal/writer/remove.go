@@ -169,7 +169,7 @@ func (w *writer) sweep(s *setState) {
 	owned := w.owned(s)
 	for _, held := range before.Applications {
 		t := w.targetOf(s, held.Key)
-		if t == nil || !t.synced && t.ownedBy(set)[held.Name] == nil { // out of sight is not gone
+		if t == nil || !t.listed(set.Namespace) && t.ownedBy(set)[held.Name] == nil { // out of sight is not gone
 			owned = append(owned, plan.Owned{Key: held.Key, Live: &plan.Live{ObjectMeta: metav1.ObjectMeta{UID: held.UID}}})
 		}
 	}

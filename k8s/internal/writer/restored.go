@@ -24,10 +24,15 @@ type recordAge struct {
 	restoredAt time.Time
 	// confirmed says that the worker has known every row since the start.
 	confirmed bool
+	// regainedAt is when the set's namespace could be read again.
+	regainedAt time.Time
 }
 
 func (w *writer) trackAge(s *setState, u queue.Update) {
 	s.lastSequence = u.Sequence
+	if !w.caughtUp {
+		w.restoredThrough = u.Sequence
+	}
 	if !w.caughtUp && w.started.Sub(u.Stored) > oldRecordAge {
 		w.oldThrough = u.Sequence
 	}
@@ -47,8 +52,23 @@ func (w *writer) predates(s *setState, key desired.Key, live *plan.Live) bool {
 	return !s.restoredAt.IsZero() && (mayHaveMoved || live.CreationTimestamp.After(s.restoredAt))
 }
 
-func (w *writer) endWorkerGrace(ctx context.Context) {
-	if !clock.Sleep(ctx, w.Clock, workerGrace-w.Clock.Since(w.started)) {
+// restartWorkerGrace follows a namespace that has become readable. No worker may have seen its sets since the
+// start, so the records from before that may have grown old.
+func (w *writer) restartWorkerGrace(ctx context.Context, namespace string) {
+	if !w.Inputs.KnowsSets(namespace) {
+		return
+	}
+	now := w.Clock.Now()
+	for name, s := range w.byName {
+		if name.namespace == namespace {
+			s.regainedAt = now
+		}
+	}
+	w.running.Go(func() { w.endWorkerGrace(ctx, now) })
+}
+
+func (w *writer) endWorkerGrace(ctx context.Context, began time.Time) {
+	if !clock.Sleep(ctx, w.Clock, workerGrace-w.Clock.Since(began)) {
 		return
 	}
 	w.mu.Lock()
@@ -61,5 +81,7 @@ func (w *writer) endWorkerGrace(ctx context.Context) {
 }
 
 func (w *writer) awaitsWorker(s *setState, sequence uint64) bool {
-	return sequence <= w.oldThrough && !s.confirmed && w.Clock.Since(w.started) < workerGrace
+	afterStart := sequence <= w.oldThrough && w.Clock.Since(w.started) < workerGrace
+	afterRegain := sequence <= w.restoredThrough && w.Clock.Since(s.regainedAt) < workerGrace
+	return !s.confirmed && (afterStart || afterRegain)
 }

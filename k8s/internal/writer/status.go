@@ -92,7 +92,7 @@ func (w *writer) takeSnapshot(name objectName) (s *setState, shown snapshot) {
 	if s != nil {
 		s.statusDue = false
 	}
-	if s == nil || !w.caughtUp || !w.targets[""].synced {
+	if s == nil || !w.caughtUp || !w.knows(w.targets[""], name.namespace) {
 		return nil, shown
 	}
 	w.sweep(s)

@@ -3,9 +3,9 @@ package writer
 import (
 	"cmp"
 	"context"
-	"slices"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
 
@@ -29,9 +29,10 @@ type target struct {
 	stop         context.CancelFunc
 
 	// These are guarded by the writer.
-	synced  bool
 	trouble error
-	live    map[objectName]*plan.Live
+	// lists has, by namespace, nil for Applications that are known, or else why they are not.
+	lists map[string]error
+	live  map[objectName]*plan.Live
 	// owned is by namespace and the name of the set, as the Applications carry it, and then by name.
 	owned nested.Map[objectName, string, *plan.Live]
 }
@@ -58,7 +59,7 @@ func (w *writer) targetOf(s *setState, key desired.Key) *target {
 
 func (w *writer) targetsSynced(set *argo.Set) bool {
 	for name, t := range w.targets {
-		if !t.synced && t.Admits(name, set.Namespace) == nil {
+		if !t.listed(set.Namespace) && t.Admits(name, set.Namespace) == nil {
 			return false
 		}
 	}
@@ -96,6 +97,7 @@ func (w *writer) startTarget(ctx context.Context, name string, spec TargetSpec, 
 	t := &target{
 		TargetSpec: spec, name: name, apps: apps, urgent: newWorkqueue[item](w.Clock), bulk: newWorkqueue[item](w.Clock),
 		live: map[objectName]*plan.Live{}, owned: nested.Map[objectName, string, *plan.Live]{},
+		lists: map[string]error{},
 	}
 	ctx, t.stop = context.WithCancel(ctx)
 	w.targets[name] = t
@@ -107,38 +109,26 @@ func (w *writer) startTarget(ctx context.Context, name string, spec TargetSpec, 
 	if name != "" && len(spec.allowed()) > 0 {
 		w.running.Go(func() { w.probe(ctx, t) })
 	}
-	w.running.Go(func() {
-		put := func(live *plan.Live) { w.liveChanged(t, live, live) }
-		err := apps.Watch(ctx, put, func(live *plan.Live) { w.liveChanged(t, live, nil) })
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		if ctx.Err() != nil {
-			return
+	for i := range urgentWriters + max(w.Parallel, 1) {
+		lane := t.bulk
+		if i < urgentWriters {
+			lane = t.urgent
 		}
-		w.setTrouble(t, err)
-		if err != nil {
-			return
-		}
-		t.synced = true
-		for _, s := range w.byName {
-			s.ledger.ExpectUnrecorded()
-			w.enqueueAll(s)
-		}
-		for i := range urgentWriters + max(w.Parallel, 1) {
-			lane := t.bulk
-			if i < urgentWriters {
-				lane = t.urgent
-			}
-			w.running.Go(func() { work(lane, func(it item) error { return w.reconcile(ctx, t, it) }) })
-		}
-	})
+		w.running.Go(func() { work(lane, func(it item) error { return w.reconcile(ctx, t, it) }) })
+	}
+	w.running.Go(func() { w.watch(ctx, t) })
 	return t
 }
 
 func (w *writer) probe(ctx context.Context, t *target) {
 	for ctx.Err() == nil {
 		attempt, cancel := context.WithTimeout(ctx, probeInterval)
-		_, err := t.apps.Get(attempt, t.allowed()[0], "deltaset-probe")
+		var err error
+		for _, namespace := range t.allowed() { // one that is forbidden says nothing of the others
+			if _, err = t.apps.Get(attempt, namespace, "deltaset-probe"); !apierrors.IsForbidden(err) {
+				break
+			}
+		}
 		w.mu.Lock()
 		if ctx.Err() == nil {
 			w.setTrouble(t, err)
@@ -161,58 +151,4 @@ func (w *writer) setTrouble(t *target, err error) {
 		w.Log.Warn().Err(err).Str("target", t.label()).Bool("up", err == nil).Msg("a target's state changed")
 		w.enqueueEverySet()
 	}
-}
-
-// liveChanged takes a new version of an Application, or nil if it went.
-func (w *writer) liveChanged(t *target, about, now *plan.Live) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.targets[t.name] != t {
-		return
-	}
-	name := objectName{about.Namespace, about.Name}
-	old := t.live[name]
-	delete(t.live, name)
-	t.owned.Delete(t.ownerName(old), name.name)
-	if now != nil {
-		t.live[name] = now
-	}
-	if owner := t.ownerName(now); owner.name != "" {
-		t.owned.Put(owner, name.name, now)
-	}
-	updated := old != nil && now != nil
-	statusOnly := updated && old.SameButStatus(now)
-	sameListing := updated && old.Status == now.Status && t.ownerName(old) == t.ownerName(now)
-	for _, s := range slices.Compact(append(slices.Clone(w.recordedBy[name]), w.ownerOf(t, old), w.ownerOf(t, now))) {
-		if s != nil && !statusOnly {
-			s.sweepDue = s.sweepDue || s.holds()
-			w.enqueue(s, desired.Key{Target: t.name, Name: name.name}, false)
-		}
-		if s != nil && !sameListing {
-			s.resourcesStale = true
-			w.scheduleStatus(s)
-		}
-	}
-}
-
-// ownerName has no name for an Application that is nil, or that no set owns.
-func (t *target) ownerName(live *plan.Live) (owner objectName) {
-	if live != nil {
-		owner.namespace = live.Namespace
-		owner.name, _ = t.Ownership.Owner(live)
-	}
-	return owner
-}
-
-func (w *writer) ownerOf(t *target, live *plan.Live) *setState {
-	owner := t.ownerName(live)
-	if s := w.byName[owner]; s != nil || t.Ownership == "" || owner.name == "" {
-		return s
-	}
-	for name, s := range w.byName { // a long name is shortened in a label
-		if name.namespace == owner.namespace && t.Ownership.SetName(s.rules.Set) == owner.name {
-			return s
-		}
-	}
-	return nil
 }

@@ -85,7 +85,7 @@ func (w *writer) newJob(lane *target, it item) *job {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	s := w.sets[it.set]
-	if s == nil || s.rules == nil {
+	if s == nil || s.rules == nil || !w.knows(lane, s.rules.Set.Namespace) {
 		return nil
 	}
 	set, t, entry := s.rules.Set, w.targetOf(s, it.Key), s.ledger.Entries[it.Key]

@@ -30,10 +30,11 @@ type writer struct {
 	mu sync.Mutex
 	// caughtUp is false while stored records are being read. Acting on part of them could undo a later one.
 	caughtUp bool
-	// oldThrough is the last sequence that was old at the start.
-	oldThrough uint64
-	sets       map[types.UID]*setState
-	byName     map[objectName]*setState
+	// restoredThrough is the last sequence that was stored before the start, and oldThrough the last that was old then.
+	restoredThrough, oldThrough uint64
+
+	sets   map[types.UID]*setState
+	byName map[objectName]*setState
 	// recordedBy finds the sets that have a record of an Application, whoever owns it.
 	recordedBy map[objectName][]*setState
 	targets    map[string]*target
@@ -64,7 +65,7 @@ func (w *writer) run(ctx context.Context) error {
 		w.running.Go(func() { work(w.statuses, func(set objectName) error { return w.updateStatus(ctx, set) }) })
 	}
 	w.running.Go(func() { w.dropAbsentSets(ctx) })
-	w.running.Go(func() { w.endWorkerGrace(ctx) })
+	w.running.Go(func() { w.endWorkerGrace(ctx, w.started) })
 	unsubscribe := w.Inputs.Subscribe(func(change inputs.Change) {
 		w.mu.Lock()
 		defer w.mu.Unlock()
@@ -73,6 +74,9 @@ func (w *writer) run(ctx context.Context) error {
 			w.setChanged(objectName{change.Namespace, change.Name}, change.Set)
 		case inputs.KindSecret:
 			w.syncTargets(ctx)
+		case inputs.KindNamespace:
+			w.restartWorkerGrace(ctx, change.Name)
+			w.revisit(change.Name)
 		}
 	})
 	defer func() {
