@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/testing/clocktest"
 	"github.com/deltaset/deltaset/queue"
 )
@@ -26,6 +27,23 @@ func TestOldRecordsWaitForTheWorker(t *testing.T) {
 	require.False(t, w.awaitsWorker(s, 1))
 
 	s.confirmed = false
+	now.Step(workerGrace)
+	require.False(t, w.awaitsWorker(s, 1), "no worker came")
+}
+
+func TestRecordsWaitForTheWorkerWhenTheirNamespaceComesBack(t *testing.T) {
+	now := clocktest.New()
+	w, s := newWriter(Config{Clock: now, Inputs: inputs.NewStore("argocd", false)}), &setState{}
+	t.Cleanup(w.running.Wait)
+	w.trackAge(s, queue.Update{Sequence: 1, Stored: now.Now().Add(-time.Minute), Summary: &desired.Summary{Known: true}})
+	w.caughtUp, w.byName[objectName{"team", "shop"}] = true, s
+	now.Step(24 * time.Hour)
+	require.False(t, w.awaitsWorker(s, 1))
+
+	w.restartWorkerGrace(t.Context(), "team")
+	w.trackAge(s, queue.Update{Sequence: 2, Stored: now.Now(), Record: &desired.Record{}})
+	require.True(t, w.awaitsWorker(s, 1))
+	require.False(t, w.awaitsWorker(s, 2), "the worker has just stored it")
 	now.Step(workerGrace)
 	require.False(t, w.awaitsWorker(s, 1), "no worker came")
 }
