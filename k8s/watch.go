@@ -34,7 +34,8 @@ type watcher[T object] struct {
 func (w *watcher[T]) start(ctx context.Context, running *sync.WaitGroup) {
 	w.log = w.log.With().Str("resource", w.resource.Resource).Str("namespace", w.namespace).Logger()
 	source := &cache.ListWatch{ListWithContextFunc: w.listObjects, WatchFuncWithContext: w.watch}
-	reflector := cache.NewNamedReflector(w.resource.Resource, source, *new(T), w, 0)
+	options := cache.ReflectorOptions{Name: w.namespace, TypeDescription: w.resource.Resource}
+	reflector := cache.NewReflectorWithOptions(source, nil, w, options)
 	backoff := wait.Backoff{Duration: 250 * time.Millisecond, Factor: 2, Jitter: 0.5, Steps: 10, Cap: 20 * time.Second}
 	delay := backoff.DelayWithReset(clock.OrReal(nil), 2*time.Minute)
 	running.Go(func() {
