@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
 
 	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
@@ -147,6 +148,7 @@ func (s *installation) compare(idle, loaded []time.Duration) {
 	s.b.ReportMetric(percentile(loaded, 50), "p50-ms")
 	s.b.ReportMetric(percentile(loaded, 99), "p99-ms")
 	s.b.ReportMetric(percentile(loaded, 50)/percentile(idle, 50), "slowdown")
+	s.b.ReportMetric(percentile(loaded, 99)/percentile(idle, 50), "p99/alone")
 	s.b.ReportMetric(float64(len(loaded)), "events")
 	for _, meaningless := range []string{"ns/op", "B/op", "allocs/op"} {
 		s.b.ReportMetric(0, meaningless)
@@ -160,10 +162,31 @@ func BenchmarkPullRequestEvent(b *testing.B) {
 	s.addSet("big", "big")
 	s.settle()
 	bytes, objects := s.process.Metric(b, "go_memstats_alloc_bytes_total"), s.process.Metric(b, "go_memstats_mallocs_total")
+	s.github.ResetRequests()
 	times := s.timeEvents(func(int) bool { return b.Loop() })
+	b.ReportMetric(float64(s.github.Counts().Total())/float64(len(times)), "requests/op")
 	b.ReportMetric(percentile(times, 50)*1e6, "ns/op")
 	b.ReportMetric((s.process.Metric(b, "go_memstats_alloc_bytes_total")-bytes)/float64(len(times)), "B/op")
 	b.ReportMetric((s.process.Metric(b, "go_memstats_mallocs_total")-objects)/float64(len(times)), "allocs/op")
+	floor := percentile(s.timeFloor(), 50)
+	b.ReportMetric(floor, "floor-ms")
+	b.ReportMetric(percentile(times, 50)/floor, "p50/floor")
+}
+
+// timeFloor stops deltaset, and times the one write that no controller can avoid through the same watch.
+func (s *installation) timeFloor() (times []time.Duration) {
+	s.process.Stop(s.b)
+	applications := s.cluster.Resource(s.b, s.namespace, "Application")
+	for i := range 51 {
+		patch := fmt.Appendf(nil, `{"spec": {"source": {"targetRevision": "floor-%d"}}}`, i)
+		began := time.Now()
+		_, err := applications.Patch(s.b.Context(), "live-0-1", types.MergePatchType, patch, metav1.PatchOptions{})
+		require.NoError(s.b, err)
+		require.Equal(s.b, watch.Modified, (<-s.changes.ResultChan()).Type)
+		times = append(times, time.Since(began))
+		time.Sleep(rest)
+	}
+	return times
 }
 
 func BenchmarkEventAmong1000Sets(b *testing.B) {

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"fmt"
+	"net/http"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -22,6 +23,11 @@ func BenchmarkQuota(b *testing.B) {
 				do()
 				spent := h.github.Counts()
 				require.Zero(b, spent.Refused)
+				for _, request := range h.github.Requests() {
+					if request.Status == http.StatusUnauthorized { // a token that expires is renewed without these
+						spent.Billed--
+					}
+				}
 				b.ReportMetric(float64(spent.Billed), name+"-calls")
 				b.ReportMetric(float64(spent.Points), name+"-points")
 			}

@@ -113,6 +113,9 @@ func (w *worker) route(event *fact.Event) {
 }
 
 func (w *worker) forgetAbsentSets(ctx context.Context) error {
+	if len(w.Inputs.Unreadable()) > 0 {
+		return nil // a set in a namespace that cannot be read is not absent
+	}
 	stored, err := w.queue.Sets(ctx)
 	present := map[string]bool{}
 	for _, set := range w.Inputs.Sets() {
