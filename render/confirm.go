@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"encoding/json"
 	"regexp"
 	"slices"
@@ -26,11 +27,12 @@ func (g *graph) confirmed(key fact.Key) bool {
 	return false
 }
 
-// unconfirmedFacts returns those that rows depend on, by the owner and name of their repository.
+// unconfirmedFacts returns those that rows depend on, by the owner and name of their repository. It includes pending
+// ones, since a row stays as the bulk read made it until what follows from a confirmation has been read too.
 func (g *graph) unconfirmedFacts() map[string][]fact.Key {
 	byRepo := map[string][]fact.Key{}
 	for key, w := range g.watched {
-		if !w.state.Unconfirmed || len(w.readers) == 0 {
+		if !w.state.Unconfirmed && !isPending(w.state.Err) || len(w.readers) == 0 {
 			continue
 		}
 		var repo fact.Repo
@@ -41,25 +43,58 @@ func (g *graph) unconfirmedFacts() map[string][]fact.Key {
 			repo = key.Repo
 		case fact.Pulls:
 			repo = key.Repo
+		default:
+			continue
 		}
 		byRepo[repo.FullName()] = append(byRepo[repo.FullName()], key)
 	}
 	return byRepo
 }
 
-// absenceConfirmed reports whether a record's row is not gone on the word of a bulk read alone.
-func (b *recordBuilder) absenceConfirmed(record *desired.Record, unconfirmed map[string][]fact.Key) bool {
-	if res := b.results[record.Row]; res != nil && res.application != nil {
-		return true // the row is there, and gives another name
+// confirmations keep a bulk read, which may lag, from undoing what an earlier evaluator stored.
+type confirmations struct {
+	// inherited holds that evaluator's records by row, until the row is seen again.
+	inherited map[string]*desired.Record
+	// doubted are the names whose new record waits for a confirmation.
+	doubted map[desired.Key]bool
+	// unconfirmed is unconfirmedFacts, worked out at most once in a flush.
+	unconfirmed map[string][]fact.Key
+}
+
+// originConfirmed reports whether all facts of a row's repositories are confirmed and, if not, asks for that.
+func (b *recordBuilder) originConfirmed(origin desired.Origin) bool {
+	if b.unconfirmed == nil {
+		b.unconfirmed = b.e.graph.unconfirmedFacts()
 	}
-	keys := unconfirmed[record.Origin.Pull.Repo.FullName()]
-	for _, repo := range record.Origin.Listed {
-		keys = slices.Concat(keys, unconfirmed[strings.ToLower(repo.Org+"/"+repo.Name)])
+	keys := b.unconfirmed[origin.Pull.Repo.FullName()]
+	for _, repo := range origin.Listed {
+		keys = slices.Concat(keys, b.unconfirmed[strings.ToLower(repo.Org+"/"+repo.Name)])
 	}
 	for _, key := range keys {
 		b.e.graph.confirmed(key)
 	}
 	return len(keys) == 0
+}
+
+// absenceConfirmed reports whether a record's row is not gone on the word of a bulk read alone.
+func (b *recordBuilder) absenceConfirmed(record *desired.Record) bool {
+	res := b.results[record.Row]
+	givesAnotherName := res != nil && res.application != nil && b.inherited[record.Row] == nil
+	return givesAnotherName || b.originConfirmed(record.Origin)
+}
+
+// changeConfirmed reports whether a row's Application does not change on the word of a bulk read alone.
+func (b *recordBuilder) changeConfirmed(record *desired.Record) bool {
+	if old := b.inherited[record.Row]; old != nil {
+		was, now := old.Origin, record.Origin
+		differs := old.Key != record.Key || !bytes.Equal(old.Application, record.Application)
+		if differs && (was.Pull.Digest != now.Pull.Digest || was.BranchHead != now.BranchHead) && !b.originConfirmed(now) {
+			b.doubted[record.Key] = true
+			return false
+		}
+	}
+	delete(b.inherited, record.Row)
+	return true
 }
 
 var (

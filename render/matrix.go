@@ -109,6 +109,8 @@ func (p *product) join(outer, inner *row) *row {
 		Repo:   cmp.Or(outer.origin.Repo, inner.origin.Repo),
 		File:   cmp.Or(outer.origin.File, inner.origin.File),
 		Commit: cmp.Or(inner.origin.Commit, outer.origin.Commit),
+
+		BranchHead: cmp.Or(outer.origin.BranchHead, inner.origin.BranchHead),
 	}
 	if !inner.hasParams() {
 		return &joined

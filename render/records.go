@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -42,6 +43,7 @@ type recordBuilder struct {
 	// heads is the commit that each pull request shows, kept only under waitForCheck.
 	heads map[pullID]string
 	unclaimedRecords
+	confirmations
 }
 
 type pullID struct {
@@ -69,9 +71,10 @@ func (b *recordBuilder) init(e *Evaluator, stored []desired.Record) {
 		waiting: map[desired.Key]bool{}, stored: map[desired.Key]*desired.Record{},
 	}
 	b.initUnclaimed()
+	b.confirmations = confirmations{inherited: map[string]*desired.Record{}, doubted: map[desired.Key]bool{}}
 	for _, record := range stored {
 		if record.State.Wanted() || record.State == desired.Unlisted {
-			b.stored[record.Key], b.touched[record.Key] = &record, true
+			b.stored[record.Key], b.inherited[record.Row], b.touched[record.Key] = &record, &record, true
 		}
 	}
 	b.validator = cell{graph: &e.graph, compute: func() {
@@ -155,6 +158,8 @@ func (b *recordBuilder) flush(unsettled bool) []desired.Record {
 		b.claims[res.name] = append(b.claims[res.name], res)
 		b.touched[res.name] = true
 	}
+	maps.Copy(b.touched, b.doubted)
+	b.doubted, b.unconfirmed = map[desired.Key]bool{}, nil
 	for name := range b.touched {
 		if b.e.abandoned() {
 			return nil
@@ -209,7 +214,9 @@ func (b *recordBuilder) updateRecord(name desired.Key) {
 	} else {
 		record.State, record.Application = desired.Apply, first.application
 	}
-	b.store(record)
+	if b.changeConfirmed(&record) {
+		b.store(record)
+	}
 }
 
 func (b *recordBuilder) validate(claims []*result) (public string, err error) {
@@ -228,7 +235,7 @@ func (b *recordBuilder) validate(claims []*result) (public string, err error) {
 func (b *recordBuilder) store(record desired.Record) {
 	if old := b.stored[record.Key]; old != nil {
 		origin := old.Origin
-		origin.Commit = record.Origin.Commit
+		origin.Commit, origin.BranchHead = record.Origin.Commit, record.Origin.BranchHead
 		sameContent := old.State == record.State && bytes.Equal(old.Application, record.Application)
 		if sameContent && old.Row == record.Row && reflect.DeepEqual(origin, record.Origin) {
 			old.Application = record.Application // one copy is enough

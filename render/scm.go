@@ -216,6 +216,6 @@ func (g *scmGenerator) row(repo fact.Repository, branch, commit string, origin d
 		"branch": branch, "branchNormalized": tmpl.Normalize(branch), "labels": strings.Join(repo.Topics, ","),
 		"sha": commit, "short_sha": prefix(commit, 8), "short_sha_7": prefix(commit, 7),
 	}
-	origin.Commit = commit
+	origin.Commit, origin.BranchHead = commit, commit
 	return g.at.withValues(&row{params: params, scopes: scopes{scm: params}, origin: origin}, g.spec.Values)
 }

@@ -24,7 +24,7 @@ func (b *recordBuilder) summary() desired.Summary {
 	s := desired.Summary{
 		Revision: b.e.set.Revision,
 		Count:    len(b.stored) - len(b.unlisted),
-		Known:    len(b.unknown)+len(b.unclaimed) == 0 && b.registry != nil,
+		Known:    len(b.unknown)+len(b.unclaimed)+len(b.doubted) == 0 && b.registry != nil,
 		Unknown:  len(b.unknown) - b.pending,
 		Waiting:  len(b.waiting),
 		Warnings: slices.Sorted(maps.Keys(b.e.warnings)),

@@ -21,13 +21,10 @@ type unclaimedRecords struct {
 	deleted   fact.DeletedRepos
 	deletions cell
 	toCheck   map[fact.Repo]bool
-	// flushed is false while the records that become unclaimed are those of an earlier evaluator.
-	flushed bool
 }
 
 type pullWatch struct {
 	cell
-	// names is true for a record that no row has claimed yet. Any other has lost its row to a read of its own.
 	names map[desired.Key]bool
 	list  fact.PullList
 	err   error
@@ -86,7 +83,7 @@ func (b *recordBuilder) markUnclaimed(name desired.Key) {
 		w.compute()
 		b.pullWatches[repo] = w
 	}
-	w.names[name], b.toCheck[repo] = !b.flushed, true
+	w.names[name], b.toCheck[repo] = true, true
 }
 
 func (b *recordBuilder) clearUnclaimed(name desired.Key) {
@@ -108,6 +105,7 @@ func (b *recordBuilder) clearUnclaimed(name desired.Key) {
 func (b *recordBuilder) remove(name desired.Key, why desired.State) {
 	old := b.stored[name]
 	b.clearUnclaimed(name)
+	delete(b.inherited, old.Row)
 	if why == desired.Unlisted {
 		b.unlisted[name] = true
 	}
@@ -115,13 +113,13 @@ func (b *recordBuilder) remove(name desired.Key, why desired.State) {
 }
 
 func (b *recordBuilder) removeUnclaimed(unsettled bool) {
-	b.flushed = true
 	for repo := range b.toCheck {
 		if w := b.pullWatches[repo]; w != nil && w.err == nil && !w.list.Missing {
-			for name, neverClaimed := range w.names {
+			for name := range w.names {
 				record := b.stored[name]
 				ended := b.isListOf(record.Origin, w.list, unsettled) && b.pullEnded(record, w.list)
-				if ended && (!neverClaimed || b.e.graph.confirmed(fact.Pulls{Repo: repo})) {
+				// A row that this evaluator has seen can have gone only by a read of its own.
+				if ended && (b.inherited[record.Row] == nil || b.e.graph.confirmed(fact.Pulls{Repo: repo})) {
 					b.remove(name, desired.Closed)
 				}
 			}
@@ -131,14 +129,14 @@ func (b *recordBuilder) removeUnclaimed(unsettled bool) {
 		}
 	}
 	// A row that is unknown may be an unclaimed record's replacement.
-	if !b.due || len(b.unknown) > 0 || unsettled {
+	if !b.due || len(b.unknown)+len(b.doubted) > 0 || unsettled {
 		return
 	}
 	b.due = false
 	if len(b.unclaimed)+len(b.unlisted) == 0 {
 		return
 	}
-	lists, unconfirmed := b.repoLists(), b.e.graph.unconfirmedFacts()
+	lists := b.repoLists()
 	for _, names := range []map[desired.Key]bool{b.unlisted, b.unclaimed} {
 		for name := range names {
 			record := b.stored[name]
@@ -146,7 +144,7 @@ func (b *recordBuilder) removeUnclaimed(unsettled bool) {
 			case unlisted && record.State == desired.Unlisted:
 			case unlisted:
 				b.remove(name, desired.Unlisted)
-			case b.absenceConfirmed(record, unconfirmed):
+			case b.absenceConfirmed(record):
 				b.remove(name, desired.Removed)
 			default:
 				b.due = true

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -15,6 +16,7 @@ func BenchmarkQuota(b *testing.B) {
 	for _, repos := range []int{200, 2000, 10_000} {
 		b.Run(fmt.Sprint(repos, " repositories"), func(b *testing.B) {
 			h := newSerialHarness(b)
+			h.patience = 10 * time.Minute // reads wait for the secondary limits
 			h.github.SetLimits(fakegithub.Limits{Calls: 12_500, Points: 12_500, PerMinute: 900, ETagsByToken: true})
 			want := h.addServices(repos)
 			h.applySet(deployables)

@@ -37,8 +37,7 @@ import (
 	"github.com/deltaset/deltaset/worker/internal/facts"
 )
 
-// patience outlasts the minutes in which a large organisation's reads wait for the secondary limits.
-const patience = 4 * time.Minute
+const patience = time.Minute
 
 type (
 	repo     = fakegithub.Repo
@@ -54,6 +53,9 @@ type harness struct {
 	queue   *queue.Queue
 	config  Config
 	options github.Options
+
+	// patience is how long await waits.
+	patience time.Duration
 
 	clock  *clocktest.Clock
 	worker *worker
@@ -77,7 +79,7 @@ func newHarness(t *testing.T) *harness {
 }
 
 func newSerialHarness(t testing.TB) *harness {
-	h := &harness{TB: t, clock: clocktest.New(), objects: map[inputs.Ref][]byte{}, unrouted: map[string]bool{}, stop: func() {}}
+	h := &harness{TB: t, patience: patience, clock: clocktest.New(), objects: map[inputs.Ref][]byte{}, unrouted: map[string]bool{}, stop: func() {}}
 	var err error
 	h.github, err = fakegithub.New(fakegithub.WithHost("github.com"))
 	require.NoError(t, err)
@@ -206,7 +208,7 @@ func (h *harness) deliver(deliveries []fakegithub.Delivery) {
 func (h *harness) edit(name string, edit func(*repo)) { h.deliver(h.github.Edit(name, edit)) }
 
 func (h *harness) await(what string, done func() bool) {
-	for deadline := time.Now().Add(patience); !done(); time.Sleep(time.Millisecond) {
+	for deadline := time.Now().Add(h.patience); !done(); time.Sleep(time.Millisecond) {
 		require.True(h, time.Now().Before(deadline), "waited in vain for %s", what)
 	}
 }

@@ -1,18 +1,22 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/source"
 	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
 )
 
@@ -89,19 +93,22 @@ func TestStartsAndChecksReadInBulk(t *testing.T) {
 
 func TestABulkAnswerThatIsWrongRemovesAndRevertsNothing(t *testing.T) {
 	t.Parallel()
-	for name, c := range map[string]struct {
-		pattern, replacement string
-		onlyKnown            bool
-	}{
-		"no pull requests": {pattern: `"nodes":\[\{"author.*?\}\],"totalCount":1`, replacement: `"nodes":[],"totalCount":0`},
-		"no branch":        {pattern: `"defaultBranchRef":.*?\}\},(.*?)"isEmpty":false`, replacement: `$1"isEmpty":true`},
-		"no path":          {pattern: `^(.*?"(repo\d)".*?)\{"type":"tree"\}(.*)\}\s*$`, replacement: `${1}null$3,"errors":[{"type":"NOT_FOUND","path":["$2","path0"]}]}`},
-		"an older commit":  {pattern: `"headRefOid":"\w+"`, replacement: `"headRefOid":"older"`, onlyKnown: true},
+	for name, c := range map[string]struct{ pattern, replacement, appName string }{
+		"no pull requests":          {pattern: `"nodes":\[\{"author.*?\}\],"totalCount":1`, replacement: `"nodes":[],"totalCount":0`},
+		"no branch":                 {pattern: `"defaultBranchRef":.*?\}\},(.*?)"isEmpty":false`, replacement: `$1"isEmpty":true`},
+		"no path":                   {pattern: `^(.*?"(repo\d)".*?)\{"type":"tree"\}(.*)\}\s*$`, replacement: `${1}null$3,"errors":[{"type":"NOT_FOUND","path":["$2","path0"]}]}`},
+		"an older commit":           {pattern: `"headRefOid":"\w+"`, replacement: `"headRefOid":"older"`},
+		"an older commit in a name": {pattern: `"headRefOid":"\w+"`, replacement: `"headRefOid":"older"`, appName: "{{.repository}}-{{.head_short_sha}}"},
+		"an older branch":           {pattern: `"oid":"\w+"`, replacement: `"oid":"OLD"`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := newHarness(t)
-			want := h.addServices(8)
-			h.applySet(deployables)
+			h.addServices(8)
+			older := h.github.BranchHead("acme/svc1", "main")
+			h.github.Edit("acme/svc1", func(r *repo) { r.Branches["main"]["new"] = "" })
+			set := deployables
+			set.appName, set.revision = cmp.Or(c.appName, set.appName), "{{.sha}}-{{.head_sha}}"
+			h.applySet(set)
 			h.start()
 			h.github.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
 				if !strings.HasSuffix(r.URL.Path, "/graphql") {
@@ -109,18 +116,14 @@ func TestABulkAnswerThatIsWrongRemovesAndRevertsNothing(t *testing.T) {
 				}
 				answer := httptest.NewRecorder()
 				h.github.Answer(answer, r)
-				_, _ = w.Write(regexp.MustCompile(c.pattern).ReplaceAll(answer.Body.Bytes(), []byte(c.replacement)))
+				_, _ = w.Write(regexp.MustCompile(c.pattern).ReplaceAll(answer.Body.Bytes(), []byte(strings.Replace(c.replacement, "OLD", older, 1))))
 				return true
 			})
 			h.github.ResetRequests()
-			require.Empty(t, h.costOf(func() {
-				h.pass(checks)
-				if !c.onlyKnown {
-					h.start()
-				}
-			}).stored)
+			require.Empty(t, h.costOf(func() { h.pass(checks); h.start() }).stored)
 			require.Positive(t, h.repoCalls(), "REST has been asked")
-			require.True(t, h.requireStates("s", want).Known)
+			_, summary := h.recordsOf("s")
+			require.True(t, summary.Known)
 		})
 	}
 }
@@ -248,6 +251,91 @@ func TestARepositoryThatComesOrGoesCostsItsOwnReads(t *testing.T) {
 	h.deliver(h.github.SelectRepositories("acme/new", "acme/svc0", "acme/svc3", "acme/svc4", "acme/svc5", "acme/svc6"))
 	want["svc7-1"] = desired.Unlisted
 	h.requireStates("s", want)
+
+	h.holdRequests("/orgs/acme/repos")
+	h.github.Edit("acme/svc7", pushToPull(1))
+	h.post(h.github.AddToInstallation("acme/svc7"))
+	h.awaitRevision("s", "svc7-1", h.github.Head("acme/svc7", 1))
+}
+
+// countLiveReads counts the reads that are not paced, from now on.
+func (h *harness) countLiveReads() *atomic.Int64 {
+	var live atomic.Int64
+	h.intercept = func(ctx context.Context, _ fact.Key) fact.Value {
+		if source.TurnOf(ctx).Priority == source.Live {
+			live.Add(1)
+		}
+		return nil
+	}
+	return &live
+}
+
+func TestAnEventHastensOnlyWhatItWaitsFor(t *testing.T) {
+	t.Parallel()
+	const many = 40
+	held := func(h *harness, path string) {
+		h.await(path, func() bool { return strings.Contains(fmt.Sprint(h.github.Requests()), path) })
+	}
+	for name, c := range map[string]struct {
+		// begin returns once reads wait, with the requests that it holds.
+		begin func(*harness) (release func())
+		want  int64
+	}{
+		"the files of other pull requests": {want: 2, begin: func(h *harness) func() {
+			h.github.Edit("acme/svc1", func(r *repo) {
+				for number := 2; number <= many; number++ {
+					r.Pulls[number] = pull{}
+				}
+			})
+			h.applySet(deployables)
+			h.rest()
+			release, set := h.holdRequests(`/files`), deployables
+			set.policy = "paths: [src]"
+			h.applySet(set)
+			held(h, "/files")
+			return release
+		}},
+		"the confirmations of other repositories": {want: 5, begin: func(h *harness) func() {
+			h.applySet(deployables)
+			h.rest()
+			release, set := h.holdRequests(`svc([^1]|1\d+)/`), deployables
+			set.policy = "excludeAuthors: [dev]"
+			h.github.ResetRequests()
+			h.applySet(set)
+			held(h, "/repos/")
+			return release
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newHarness(t)
+			live := h.countLiveReads()
+			h.addServices(many)
+			h.applySet(stages)
+			h.start()
+			release := c.begin(h)
+			h.post(h.github.Edit("acme/svc1", pushToPull(1)))
+			h.await("the event", func() bool { return live.Load() > 0 })
+			release()
+			h.rest()
+			require.LessOrEqual(t, live.Load(), c.want)
+		})
+	}
+}
+
+func TestTheBacklogOfAnOutageIsLeftToTheStart(t *testing.T) {
+	h := newHarness(t)
+	live, want := h.countLiveReads(), h.addServices(8)
+	h.applySet(stages)
+	h.start()
+	release := h.holdRequests("/graphql")
+	h.applySet(deployables)
+	h.await("a query", func() bool { return strings.Contains(fmt.Sprint(h.github.Requests()), "graphql") })
+	push := fact.Event{Kind: "push", Host: "github.com", Repo: "acme/svc1", Ref: "refs/heads/main", Received: h.clock.Now().Add(-time.Hour)}
+	h.await("the branch to be asked for", func() bool { return h.worker.facts.Route(&push) > 0 })
+	release()
+	h.rest()
+	h.requireStates("s", want)
+	require.Zero(t, live.Load())
 }
 
 func TestOrdinaryRepositoriesStopNoDeletion(t *testing.T) {

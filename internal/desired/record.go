@@ -64,6 +64,8 @@ type Origin struct {
 	File string `json:"file,omitempty"`
 	// Commit is the commit at which the row last changed.
 	Commit string `json:"commit,omitempty"`
+	// BranchHead is the commit that an scmProvider generator gave when the row last changed.
+	BranchHead string `json:"branchHead,omitempty"`
 }
 
 // Listed is a repository that an scmProvider generator found.

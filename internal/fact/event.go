@@ -45,17 +45,18 @@ type Event struct {
 // DeletesRepo reports whether the event announces that its repository was deleted.
 func (e *Event) DeletesRepo() bool { return e.Kind == "repository" && e.Action == "deleted" }
 
-// PerRepository returns one event for each of Repos or, if there are none, the event itself.
-func (e *Event) PerRepository() (events []*Event) {
-	if e.Repos == "" {
-		return []*Event{e}
-	}
+// Parts returns one event for each of Repos and, if others may be Gone, the event itself, which then stands for
+// the account's list alone. An event with no Repos is its only part.
+func (e *Event) Parts() (parts []*Event) {
 	for repo := range strings.FieldsSeq(e.Repos) {
-		one := *e
-		one.Repo = repo
-		events = append(events, &one)
+		part := *e
+		part.Repo = repo
+		parts = append(parts, &part)
 	}
-	return events
+	if parts == nil || e.Gone {
+		parts = append(parts, e)
+	}
+	return parts
 }
 
 // ID returns the id of the event's repository, if it has one.

@@ -40,11 +40,13 @@ type Reader struct {
 	TopicOf func(fact.Value) Topic
 	// ChangedBy reports whether an event may have changed the fact, and which item of it. The empty item is all of it.
 	ChangedBy func(*fact.Event) (item string, changed bool)
+	// Serves, if set, reports whether an event of the fact's repository could be waiting for it.
+	Serves func(*fact.Event) bool
 	// Lags reports whether a value is older than an event that changed it.
 	Lags func(fact.Value, *fact.Event) bool
 
 	// The keys that share Siblings, one of their Topics, are all read when one has a change that no event announced.
-	// The keys under List are read too when Read fails with ErrListOutdated.
+	// The keys under List are read too when Read fails with ErrListOutdated. A list that does is read whole.
 	Siblings, List Topic
 }
 
@@ -80,5 +82,8 @@ func EventTopics(event *fact.Event) []Topic {
 
 // ChangesAll reports whether an event may have changed every fact under its topics.
 func ChangesAll(event *fact.Event) bool {
-	return event.Kind == "repository" || event.Repos != "" || event.Repo == ""
+	if event.Repos != "" {
+		return event.Repo != ""
+	}
+	return event.Kind == "repository" || event.Repo == ""
 }

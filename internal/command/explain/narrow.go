@@ -72,7 +72,9 @@ func (s narrowedSource) Reader(key fact.Key) *source.Reader {
 
 func (n *narrowing) hiding(read func(context.Context) (fact.Value, error)) *source.Reader {
 	n.hid.Store(true)
-	return &source.Reader{Read: func(ctx context.Context, _ fact.Value, _ []string) (fact.Value, error) { return read(ctx) }}
+	return &source.Reader{
+		Read: func(ctx context.Context, _ fact.Value, _ []string) (fact.Value, error) { return read(ctx) },
+	}
 }
 
 // isRepository reports whether the sets take the subject for a repository. If not, apps/cart is a path.

@@ -83,6 +83,12 @@ func (a *authenticator) refused(token string) (young bool) {
 	return young
 }
 
+func (a *authenticator) isYoung() bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.clock.Now().Before(a.youngUntil)
+}
+
 func (a *authenticator) currentToken(ctx context.Context) (token string, err error) {
 	if a.appID == 0 {
 		return a.token, nil

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/deltaset/deltaset/internal/clock"
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/source"
 )
@@ -96,7 +97,7 @@ func (b *bulkReader) run() {
 	for {
 		size := b.currentSize()
 		if b.waitingRepos() < size {
-			time.Sleep(gatherTime)
+			clock.Sleep(context.Background(), nil, gatherTime) // it is this machine's work that it waits for
 		}
 		turn, batch := b.take(size)
 		if len(batch) == 0 {
@@ -168,16 +169,18 @@ func (b *bulkReader) answer(turn source.Turn, batch []repoReads) {
 	switch {
 	case errors.Is(err, errInvalidQuery) && !b.oldSchema:
 		b.oldSchema = true
-	case errors.Is(err, errInvalidQuery) || errors.Is(err, source.ErrLasting) || hasStatus(err, http.StatusNotImplemented):
+	case hasStatus(err, http.StatusForbidden) && b.client.auth.isYoung():
+		clock.Sleep(ctx, b.budget.clock, youngTokenRetry)
+	case errors.Is(err, errInvalidQuery), errors.Is(err, source.ErrLasting), hasStatus(err, http.StatusNotImplemented):
 		b.limitSize(1)
-	case errors.Is(err, errTooCostly) || hasStatus(err, http.StatusBadGateway) || hasStatus(err, http.StatusGatewayTimeout):
-		b.limitSize(len(batch) / 2)
+	case errors.Is(err, errTooCostly), hasStatus(err, http.StatusBadGateway), hasStatus(err, http.StatusGatewayTimeout):
+		b.limitSize(b.currentSize() / 2)
 	case err != nil:
 		leaveToREST(batch) // which meets the same trouble, and reports it
 		return
 	default:
 		if result.tooCostly() > 1 {
-			b.limitSize(len(batch) / 2)
+			b.limitSize(b.currentSize() / 2)
 		}
 		for i, repo := range batch {
 			found := result.repo(i, repo)
@@ -231,7 +234,7 @@ func (b *bulkReader) send(ctx context.Context, q query) (*queryResult, error) {
 	return &result, result.failure()
 }
 
-// login returns the name that REST gives a pull request's author, or "". That of a bot differs from GraphQL's, by no rule.
+// login returns the name that REST gives a pull request's author, or "". A bot's differs from GraphQL's, by no rule.
 func (b *bulkReader) login(ctx context.Context, repo repoName, pull bulkPull) string {
 	author := pull.Author
 	if author.Type == "User" || author.Login == "" {

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/prometheus/client_golang/prometheus/testutil"
@@ -189,6 +190,21 @@ func TestAHostWithAnOlderSchemaIsAskedWithoutTheNewestField(t *testing.T) {
 	f.rewriteAnswers(`(?s).*hasPullRequestsEnabled.*`, `{"errors": [{"message": "no such field", "locations": [{"line": 1}]}]}`)
 	require.Len(t, f.inBulk(f.pool(), keys), len(keys))
 	require.Len(t, f.Queries(), 2)
+}
+
+func TestAQueryThatANewTokenIsRefusedIsSentAgain(t *testing.T) {
+	f := newFixture(t)
+	f.useApp()
+	keys := f.manyKeys(2)
+	var refused atomic.Bool
+	f.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
+		if !strings.HasSuffix(r.URL.Path, "/graphql") || refused.Swap(true) {
+			return false
+		}
+		w.WriteHeader(http.StatusForbidden)
+		return true
+	})
+	require.Len(t, f.inBulk(f.pool(), keys), len(keys))
 }
 
 func TestALimitInAQuerysAnswerStopsRESTOnlyIfItIsSecondary(t *testing.T) {

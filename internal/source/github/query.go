@@ -9,8 +9,8 @@ import (
 	"github.com/deltaset/deltaset/internal/fact"
 )
 
-// A query costs a point for each 100 lists that it could open: one for each repository's pull requests, and one for each
-// pull request's labels. So a full query costs 3. A repository with more than this is read over REST.
+// A query costs a point for each 100 lists that it could open: each repository's pull requests, and the labels of
+// each of those. So a full query costs 3. A repository with more than this is read over REST.
 const pullsPerRepo, labelsPerPull = 12, 20
 
 var pullsSelection = fmt.Sprintf(`pullRequests(states: OPEN, first: %d) { totalCount nodes {

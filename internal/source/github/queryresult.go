@@ -45,8 +45,9 @@ func (r *queryResult) cost() int {
 // failure returns why no part of the answer can be used, if that is so.
 func (r *queryResult) failure() error {
 	namesNoRepo := func(e queryError) bool { return len(e.Path) == 0 }
+	faultsTheText := func(e queryError) bool { return e.Type == "" && e.Locations != nil }
 	switch {
-	case r.Data == nil && slices.ContainsFunc(r.Errors, func(e queryError) bool { return e.Type == "" && e.Locations != nil }):
+	case r.Data == nil && slices.ContainsFunc(r.Errors, faultsTheText):
 		return errInvalidQuery
 	case r.Data == nil || slices.ContainsFunc(r.Errors, namesNoRepo):
 		return errTooCostly

@@ -41,9 +41,7 @@ func repoPath(repo fact.Repo) string { return "repos/" + escape(repo.Owner, repo
 
 func (r read) repos(ctx context.Context, key fact.Repos) (fact.RepoList, error) {
 	if previous, _ := r.last.(fact.RepoList); len(r.items) > 0 {
-		if updated, complete := r.updateRepos(ctx, key.Org, previous); complete {
-			return updated, nil
-		}
+		return r.updateRepos(ctx, key.Org, previous)
 	}
 	oldestFirst := "orgs/" + escape(key.Org) + "/repos?sort=created&direction=asc&"
 	found, err := list(ctx, r, oldestFirst, func(repo wireRepo) fact.RepoID { return repo.ID })
@@ -76,7 +74,7 @@ func listItem(event *fact.Event) string {
 }
 
 // updateRepos adds, replaces and follows announced deletions. That another has left, only a complete list can say.
-func (r read) updateRepos(ctx context.Context, org string, repos fact.RepoList) (fact.RepoList, bool) {
+func (r read) updateRepos(ctx context.Context, org string, repos fact.RepoList) (fact.RepoList, error) {
 	for _, item := range r.items {
 		name, deletedID, _ := strings.Cut(item, " ")
 		found, err := r.entry(ctx, org, name)
@@ -90,11 +88,11 @@ func (r read) updateRepos(ctx context.Context, org string, repos fact.RepoList) 
 			return other.ID != found.ID && strings.EqualFold(other.Name, found.Name)
 		})
 		if err != nil || tookName {
-			return nil, false
+			return nil, source.ErrListOutdated
 		}
 		repos = repos.With(found)
 	}
-	return repos, true
+	return repos, nil
 }
 
 // confirmAbsence is called after a 404, which means "absent" only while the repository itself can be read.

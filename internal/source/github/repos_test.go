@@ -19,7 +19,12 @@ func TestAListOfRepositoriesFollowsEachChange(t *testing.T) {
 	requireAfter := func(changed string, requests int, want ...string) {
 		t.Helper()
 		f.ResetRequests()
-		repos = must(read{c, memory, repos, []string{changed}}.repos(t.Context(), fact.Repos{Org: "acme"}))
+		var err error
+		repos, err = read{c, memory, repos, []string{changed}}.repos(t.Context(), fact.Repos{Org: "acme"})
+		if err != nil {
+			require.ErrorIs(t, err, source.ErrListOutdated)
+			repos = must(read{c, memory, nil, nil}.repos(t.Context(), fact.Repos{Org: "acme"}))
+		}
 		var got []string
 		for _, repo := range repos {
 			got = append(got, fmt.Sprint(repo.ID, " ", repo.Name))

@@ -29,14 +29,16 @@ func (p *Pool) Reader(key fact.Key) *source.Reader {
 		}
 		return r
 	case fact.PullFiles:
-		return final(newReader(p, key.Repo, key, read.pullFiles))
+		r := final(newReader(p, key.Repo, key, read.pullFiles))
+		r.Serves = func(event *fact.Event) bool { return event.Pull == key.Number }
+		return r
 	}
 	return nil
 }
 
 // Topics implements source.Source.
 func (p *Pool) Topics(event *fact.Event) []source.Topic {
-	if event.Repo == "" {
+	if event.Repo == "" && event.Repos == "" {
 		p.forgetTokens(event.Account)
 	}
 	topics := topicsOf(event)
@@ -115,8 +117,8 @@ func (p *Pool) reposReader(key fact.Repos) *source.Reader {
 	}
 	r.ChangedBy = func(event *fact.Event) (string, bool) {
 		// That a repository has left, only the whole list can say.
-		if event.Gone || !strings.EqualFold(path.Dir(event.Repo), key.Org) {
-			return "", source.ChangesAll(event)
+		if !strings.EqualFold(path.Dir(event.Repo), key.Org) {
+			return "", event.Repo == "" || source.ChangesAll(event)
 		}
 		return listItem(event), source.ChangesAll(event)
 	}
@@ -173,6 +175,7 @@ func (p *Pool) pullsReader(key fact.Pulls) *source.Reader {
 
 func (p *Pool) checkReader(key fact.Check) *source.Reader {
 	r := newReader(p, key.Repo, key, read.check)
+	r.Serves = func(event *fact.Event) bool { return event.Commit == key.Commit }
 	r.ChangedBy = func(event *fact.Event) (string, bool) {
 		return "", event.Check == key.Name && event.Commit == key.Commit || source.ChangesAll(event)
 	}

@@ -2,6 +2,7 @@ package facts
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -16,12 +17,21 @@ import (
 // The backlog of a long outage is older, and is left to the start, which is paced and reads in bulk.
 const urgentFor = 30 * time.Second
 
-// recentEvents holds the latest event of each repository, for the facts that no set has asked for yet.
+// maxLiveReads bounds the reads that one event, or one evaluation of events, makes live without having changed their
+// facts. Those are not paced, and one repository can have any number of facts.
+const maxLiveReads = 16
+
+// recentEvents holds the latest event of each repository and pull request, for facts that no set has asked for yet.
 type recentEvents struct {
-	byTopic nested.Map[source.Topic, string, *fact.Event]
 	// older is the byTopic of the period before, which is how events are forgotten.
-	older nested.Map[source.Topic, string, *fact.Event]
-	since time.Time
+	byTopic, older nested.Map[source.Topic, eventSubject, *fact.Event]
+	since          time.Time
+	liveReads      map[*fact.Event]int
+}
+
+type eventSubject struct {
+	repo string
+	pull int
 }
 
 func (s *Store) remember(topic source.Topic, event *fact.Event) {
@@ -29,42 +39,54 @@ func (s *Store) remember(topic source.Topic, event *fact.Event) {
 		return
 	}
 	if s.recent.byTopic == nil || s.Clock.Since(s.recent.since) > urgentFor {
-		s.recent = recentEvents{nested.Map[source.Topic, string, *fact.Event]{}, s.recent.byTopic, s.Clock.Now()}
-	}
-	s.recent.byTopic.Put(topic, event.Repo, event)
-}
-
-// askFirst starts the first read of a fact, and lets the recent events of its repository hasten it.
-func (s *Store) askFirst(e *entry, asked request) {
-	for _, topic := range e.Topics {
-		for _, events := range []map[string]*fact.Event{s.recent.older[topic], s.recent.byTopic[topic]} {
-			for _, event := range events {
-				if e.ReadEntry != nil {
-					s.hasten(e, event)
-				} else if e.Paced && s.isNewerThan(event, urgentFor) {
-					asked.priority, asked.events = source.Live, []*fact.Event{event}
-				}
-			}
+		s.recent = recentEvents{
+			byTopic: nested.Map[source.Topic, eventSubject, *fact.Event]{}, older: s.recent.byTopic,
+			since: s.Clock.Now(), liveReads: map[*fact.Event]int{},
 		}
 	}
-	if e.ReadEntry != nil {
-		asked.priority = source.Initial
+	s.recent.byTopic.Put(topic, eventSubject{event.Repo, event.Pull}, event)
+}
+
+func (s *Store) recentEventsOf(e *entry) (events []*fact.Event) {
+	for _, topic := range e.Topics {
+		events = slices.AppendSeq(events, maps.Values(s.recent.byTopic[topic]))
+		events = slices.AppendSeq(events, maps.Values(s.recent.older[topic]))
+	}
+	return events
+}
+
+// mayHasten reports whether an event may have a fact read at once, and counts that read.
+func (s *Store) mayHasten(e *entry, event *fact.Event) bool {
+	urgent := e.Paced && event.Repo != "" && s.isNewerThan(event, urgentFor) && (e.Serves == nil || e.Serves(event))
+	if !urgent || s.recent.liveReads[event] >= maxLiveReads {
+		return false
+	}
+	s.recent.liveReads[event]++
+	return true
+}
+
+// askForSet starts a read that an evaluation needs, at once if a recent event of the fact's repository may wait for it.
+func (s *Store) askForSet(e *entry, asked request) {
+	for _, event := range s.recentEventsOf(e) {
+		if e.isList() {
+			s.hasten(e, event)
+		} else if asked.priority != source.Live && s.mayHasten(e, event) {
+			asked.priority, asked.events = source.Live, []*fact.Event{event}
+		}
 	}
 	s.ask(e, asked)
 }
 
-// hasten reads an unknown fact of an event's repository now, if it only waits for its turn or for the quota.
+// hasten reads a fact of an event's repository now, if rows wait for it, and it only for its turn or for the quota.
 // The event may not change that fact, but cannot be served without it.
 func (s *Store) hasten(e *entry, event *fact.Event) bool {
 	_, limited := errors.AsType[*source.LimitError](e.state.Err)
-	waits := e.Paced && (limited || errors.Is(e.state.Err, fact.ErrPending))
-	switch {
-	case !waits || event.Repo == "" || !s.isNewerThan(event, urgentFor):
+	waits := limited || errors.Is(e.state.Err, fact.ErrPending) || e.isAsked(func(r *request) bool { return r.confirms })
+	if !waits || e.isAsked(func(r *request) bool { return r.priority == source.Live }) || !s.mayHasten(e, event) {
 		return false
-	case e.ReadEntry != nil:
+	}
+	if e.isList() {
 		return s.readAhead(e, event)
-	case slices.ContainsFunc(e.requests(), func(r *request) bool { return r.priority == source.Live }):
-		return false
 	}
 	s.ask(e, request{whole: true, priority: source.Live, events: []*fact.Event{event}, together: event.Pull == 0})
 	return true

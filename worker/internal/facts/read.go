@@ -6,7 +6,6 @@ import (
 	"errors"
 	"math/rand/v2"
 	"reflect"
-	"slices"
 	"time"
 
 	"github.com/deltaset/deltaset/internal/fact"
@@ -22,12 +21,13 @@ func (s *Store) ask(e *entry, asked request) {
 		return
 	}
 	s.turns++
-	asked.number = s.turns
+	asked.number, asked.priority = s.turns, e.limit(asked.priority, asked.whole)
 	e.askNext(asked)
 	switch {
 	case e.running == nil:
 		s.start(e)
-	case asked.priority > e.running.priority && (e.Paced || e.running.priority == source.Background):
+	case asked.priority <= e.running.priority || e.running.overtaken > maxOvertaken:
+	case e.Paced || e.running.priority == source.Background:
 		e.cancel() // it may be waiting behind many others, or for the quota
 	}
 	e.markBusy()
@@ -62,22 +62,27 @@ func (e *entry) takeNext() *request {
 	return live
 }
 
-// requests returns those that are running or wait for the one that is.
-func (e *entry) requests() []*request {
-	if e.running == nil {
-		return nil
-	}
-	return slices.DeleteFunc([]*request{e.running, e.nextLive, e.next}, func(r *request) bool { return r == nil })
+// isAsked reports whether any request fits, of the one that is running and those that wait for it.
+func (e *entry) isAsked(fits func(*request) bool) bool {
+	return e.running != nil && (fits(e.running) || e.nextLive != nil && fits(e.nextLive) || e.next != nil && fits(e.next))
 }
 
-func (e *entry) blocksRemovals() bool {
-	return slices.ContainsFunc(e.requests(), func(r *request) bool { return r.together })
-}
+func (e *entry) blocksRemovals() bool { return e.isAsked(func(r *request) bool { return r.together }) }
 
 func (e *entry) markBusy() {
 	for v := range e.views {
 		v.setBusy(e, e.blocksRemovals())
 	}
+}
+
+func (e *entry) isList() bool { return e.ReadEntry != nil }
+
+// limit keeps a read of a whole list of repositories from being Live. It can take hundreds of requests.
+func (e *entry) limit(priority source.Priority, whole bool) source.Priority {
+	if e.isList() && (whole || e.state.Err != nil) {
+		return min(priority, source.Initial)
+	}
+	return priority
 }
 
 // A reading is what came of a request.
@@ -93,6 +98,7 @@ func (s *Store) start(e *entry) {
 	if asked.whole || last == nil {
 		asked.whole, asked.items = true, nil
 	}
+	asked.priority = e.limit(asked.priority, asked.whole)
 	ctx, cancel := context.WithCancel(source.WithTurn(s.ctx, source.Turn{Priority: asked.priority, Number: asked.number}))
 	e.running, e.cancel = asked, cancel
 	s.running.Go(func() {
@@ -130,6 +136,9 @@ func (s *Store) finish(e *entry, got reading, overtaken bool) {
 	case overtaken:
 		asked.overtaken++
 		e.askNext(*asked)
+	case e.isList() && !asked.whole && errors.Is(got.err, source.ErrListOutdated):
+		asked.whole = true
+		s.ask(e, *asked)
 	default:
 		s.failed(e, asked, got.err)
 	}
@@ -177,7 +186,7 @@ func (s *Store) failed(e *entry, asked *request, err error) {
 	}
 	e.failures++
 	if e.failures > s.QuietFailures {
-		e.publish(fact.State{Value: e.ahead.value(), Err: err}, &request{priority: asked.priority})
+		e.publish(fact.State{Value: e.ahead.value(), Err: err, Unconfirmed: e.inBulk}, &request{priority: asked.priority})
 	}
 	if e.failures == 1 {
 		s.firstFailure(e, asked.events, err)

@@ -22,12 +22,16 @@ func (s *Store) Route(event *fact.Event) (reads int) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, event := range event.PerRepository() {
+	for _, event := range event.Parts() {
 		for e := range s.concerned(event) {
 			hastened := s.hasten(e, event)
 			asked, changed := e.requestFor(event)
-			if changed && (!hastened || e.ReadEntry != nil) {
+			if changed && (!hastened || e.isList()) {
 				asked.together = event.Pull == 0
+				// A whole account is too much to read as urgently as one repository, and so is a backlog during a start.
+				if event.Repo == "" || e.last == nil && !s.isNewerThan(event, urgentFor) {
+					asked.priority = min(asked.priority, source.Initial)
+				}
 				s.ask(e, asked)
 			}
 			if changed || hastened {
@@ -61,12 +65,7 @@ func (e *entry) requestFor(event *fact.Event) (asked request, changed bool) {
 	}
 	item, changed := e.ChangedBy(event)
 	asked = request{whole: item == "", items: []string{item}, events: []*fact.Event{event}}
-	// A whole account, or the whole list of its repositories, is too much to read as urgently as one repository.
-	switch tooLarge := event.Repo == "" || e.ReadEntry != nil && (asked.whole || e.state.Err != nil); {
-	case !isLive(event):
-	case tooLarge:
-		asked.priority = source.Initial
-	default:
+	if isLive(event) {
 		asked.priority = source.Live
 	}
 	return asked, changed

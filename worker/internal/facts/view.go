@@ -2,7 +2,6 @@ package facts
 
 import (
 	"maps"
-	"slices"
 	"time"
 
 	"github.com/deltaset/deltaset/internal/argo"
@@ -138,7 +137,7 @@ func (v *View) Watch(key fact.Key, every time.Duration) fact.State {
 	delete(v.inherited, e)
 	switch {
 	case !known:
-		s.askFirst(e, v.followUp())
+		s.askForSet(e, v.followUp())
 	case sooner:
 		s.scheduleCheck(e)
 	}
@@ -146,14 +145,11 @@ func (v *View) Watch(key fact.Key, every time.Duration) fact.State {
 	return e.state
 }
 
-// One push to a monorepo can lead to first reads in any number of repositories, and live ones are not paced.
-const maxLiveFollowUps = 32
-
 // followUp returns a read that the evaluation under way needs. One that follows from an event, such as pathsExist
 // after a push, is as urgent as that event.
 func (v *View) followUp() request {
 	asked := request{whole: true, priority: source.Initial, events: v.evaluating.events}
-	if v.evaluating.priority == source.Live && v.liveReads < maxLiveFollowUps {
+	if v.evaluating.priority == source.Live && v.liveReads < maxLiveReads {
 		asked.priority = source.Live
 		v.liveReads++
 	}
@@ -166,13 +162,10 @@ func (v *View) Confirm(key fact.Key) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	e := s.entries[key]
-	if !e.state.Unconfirmed {
-		return // the evaluator is about to hear
-	}
-	asked := v.followUp()
-	asked.confirms = true
-	if !slices.ContainsFunc(e.requests(), func(r *request) bool { return r.confirms && r.priority >= asked.priority }) {
-		s.ask(e, asked)
+	confirming := e.isAsked(func(r *request) bool { return r.confirms })
+	// After a failure the retry comes by itself, and of any other state the evaluator is about to hear.
+	if e.state.Unconfirmed && e.state.Err == nil && !confirming {
+		s.askForSet(e, request{whole: true, confirms: true, priority: source.Initial, events: v.evaluating.events})
 	}
 }
 
