@@ -2,7 +2,6 @@ package queue
 
 import (
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,18 +13,10 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2"
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 	"github.com/rs/zerolog"
 )
-
-// dirInfo is the file deltaset.json: the format of a data directory, and how other commands reach its server.
-type dirInfo struct {
-	Format int    `json:"format"`
-	URL    string `json:"url"`
-	Token  string `json:"token"`
-}
 
 type embedded struct {
 	dir    string
@@ -35,20 +26,15 @@ type embedded struct {
 	server atomic.Pointer[server.Server]
 }
 
-func infoPath(dir string) string { return filepath.Join(dir, "deltaset.json") }
-
 // openDataDir starts a server on the data directory or, for a visit, finds the one that runs there.
 func (q *Queue) openDataDir() (url string, settings []nats.Option, err error) {
 	dir := q.options.DataDir
-	var info dirInfo
-	data, err := os.ReadFile(infoPath(dir))
+	info, err := readDirInfo(dir)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && q.options.Visit:
 		err = errors.New("it holds no queue; give the --data-dir or --nats-url that deltaset runs with")
 	case errors.Is(err, fs.ErrNotExist):
 		err = os.MkdirAll(dir, 0o700)
-	case err == nil:
-		err = errors.Join(json.Unmarshal(data, &info), checkFormat(info.Format))
 	}
 	if err != nil {
 		return "", nil, fmt.Errorf("data directory %s: %w", dir, err)
@@ -57,6 +43,8 @@ func (q *Queue) openDataDir() (url string, settings []nats.Option, err error) {
 	switch locked, err := lock.TryLock(); {
 	case err != nil:
 		return "", nil, fmt.Errorf("locking the data directory: %w", err)
+	case !locked && q.options.Visit && info.URL == "":
+		return "", nil, fmt.Errorf("%s is empty; restart the deltaset that runs there, which writes it", infoPath(dir))
 	case !locked && q.options.Visit:
 		return info.URL, []nats.Option{nats.Token(info.Token)}, nil
 	case !locked:
@@ -97,8 +85,8 @@ func (e *embedded) restart() error {
 		s.Shutdown()
 		return fmt.Errorf("the embedded queue did not start; check that %s is writable and its disk has room", e.dir)
 	}
-	info, _ := json.Marshal(dirInfo{Format: format, URL: s.ClientURL(), Token: e.token})
-	if err := renameio.WriteFile(infoPath(e.dir), info, 0o600, renameio.WithTempDir(e.dir)); err != nil {
+	info := dirInfo{Format: format, URL: s.ClientURL(), Token: e.token}
+	if err := info.write(e.dir); err != nil {
 		s.Shutdown()
 		return err
 	}
