@@ -78,7 +78,7 @@ func Open(ctx context.Context, options Options) (*Queue, error) {
 		err = retryDuringElection(ctx, func() error { return q.check(ctx) })
 	} else if err == nil {
 		err = q.check(ctx)
-		if options.URL != "" && !errors.Is(err, errNewerFormat) {
+		if options.URL != "" && !isRefusal(err) {
 			err = nil
 		}
 	}
@@ -247,7 +247,7 @@ func every(ctx context.Context, c clock.Clock, interval time.Duration, do func(c
 func retryDuringElection(ctx context.Context, do func() error) error {
 	for attempt := 1; ; attempt++ {
 		err := do()
-		permanent := errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, errNewerFormat)
+		permanent := errors.Is(err, jetstream.ErrStreamNotFound) || isRefusal(err)
 		if err == nil || permanent || attempt == 5 || !clock.Sleep(ctx, nil, time.Second) {
 			return err
 		}

@@ -13,14 +13,12 @@ import (
 // format is the version of everything that deltaset stores. Raising it takes a migration, and a fixture of the old one.
 const format = 1
 
-var errNewerFormat = errors.New("a newer deltaset wrote it; run that version, " +
-	"or start on an empty queue, which costs only the history of events")
-
 func checkFormat(found int) error {
-	if found > format {
-		return fmt.Errorf("it has format %d, and this deltaset reads up to %d: %w", found, format, errNewerFormat)
+	if found <= format {
+		return nil
 	}
-	return nil
+	return refusal{fmt.Errorf("it has format %d, and this deltaset reads up to %d: a newer deltaset wrote it; "+
+		"run that version, or start on an empty queue, which costs only the history of events", found, format)}
 }
 
 const (
@@ -50,6 +48,9 @@ func (q *Queue) ensureStreams(ctx context.Context, configure bool) (*streams, er
 	if q.embedded != nil && !q.embedded.storing() {
 		return nil, errors.New("the embedded JetStream has stopped; check its disk") // asking it would only time out
 	}
+	if err := checkServer(q.conn.ConnectedServerVersion()); err != nil {
+		return nil, err
+	}
 	o, s := q.options, &streams{}
 	now := time.Now().UnixMicro()
 	for _, wanted := range []struct {
@@ -74,6 +75,9 @@ func (q *Queue) ensureStreams(ctx context.Context, configure bool) (*streams, er
 		config.Replicas = max(o.Replicas, 1)
 		config.Metadata = map[string]string{formatKey: strconv.Itoa(format), identityKey: strconv.FormatInt(now, 10)}
 		stream, err := q.ensureStream(ctx, config, configure && !o.Visit)
+		if err == nil && !o.Visit {
+			err = checkSettings(stream.CachedInfo().Config, config)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("stream %s: %w", config.Name, err)
 		}
@@ -97,9 +101,16 @@ func (q *Queue) ensureStream(ctx context.Context, want jetstream.StreamConfig, u
 		return nil, err
 	}
 	same := found.Replicas == want.Replicas && found.MaxAge == want.MaxAge && max(found.MaxBytes, 0) == want.MaxBytes
-	if same || !update {
+	// A server that has been upgraded keeps its streams without the settings that it did not know.
+	unmarked := found.Metadata[identityKey] == ""
+	outdated := unmarked || want.AllowAtomicPublish && !found.AllowAtomicPublish
+	if same && !outdated || !update {
 		return stream, nil
 	}
+	if unmarked {
+		found.Metadata = want.Metadata
+	}
+	found.AllowAtomicPublish = want.AllowAtomicPublish
 	found.Replicas, found.Duplicates = want.Replicas, want.Duplicates
 	found.MaxAge, found.MaxBytes = want.MaxAge, want.MaxBytes
 	return q.js.UpdateStream(ctx, found)
