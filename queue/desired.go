@@ -57,7 +57,11 @@ func (q *Queue) scanDesired(ctx context.Context, reading scan, each func(message
 		}
 		each(m)
 	}
-	return reading.run(ctx, s.desired)
+	err = reading.run(ctx, s.desired)
+	if errors.Is(err, errStalled) && q.embedded != nil {
+		q.embedded.markDamaged(desiredStream)
+	}
+	return err
 }
 
 // readSet returns the messages of a set in order. through is as in a scan.
@@ -81,7 +85,25 @@ func recordsOf(messages []message) (records []desired.Record) {
 }
 
 // Follow calls each for every stored record and summary in order, then caughtUp, then each for new ones until ctx ends.
+// If it fails on the way, the queue is not ready until it is called again and catches up.
 func (q *Queue) Follow(ctx context.Context, each func(Update), caughtUp func()) error {
+	if caughtUp == nil {
+		return q.follow(ctx, each, nil)
+	}
+	q.followers.begin()
+	err := q.follow(ctx, each, func() {
+		q.followers.caughtUp()
+		caughtUp()
+	})
+	if ctx.Err() != nil {
+		q.followers.end(nil)
+	} else {
+		q.followers.end(err)
+	}
+	return err
+}
+
+func (q *Queue) follow(ctx context.Context, each func(Update), caughtUp func()) error {
 	s, err := q.current()
 	if err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -51,7 +52,10 @@ func (q *Queue) openDataDir() (url string, settings []nats.Option, err error) {
 		return "", nil, fmt.Errorf("another deltaset is using %s; stop it, or give this one its own --data-dir", dir)
 	}
 	q.embedded = &embedded{dir: dir, lock: lock, token: rand.Text(), log: q.options.Log}
-	return "", []nats.Option{nats.InProcessServer(q.embedded), nats.Token(q.embedded.token)}, q.embedded.restart()
+	if err = q.embedded.restart(); err == nil && q.embedded.fault() != nil {
+		err = q.embedded.restart() // JetStream met damage as it started
+	}
+	return "", []nats.Option{nats.InProcessServer(q.embedded), nats.Token(q.embedded.token)}, err
 }
 
 // InProcessConn implements nats.InProcessConnProvider across restarts.
@@ -63,13 +67,22 @@ func (e *embedded) InProcessConn() (net.Conn, error) {
 	return s.InProcessConn()
 }
 
-func (e *embedded) storing() bool {
-	s := e.server.Load()
-	return s != nil && s.JetStreamEnabled()
+// fault returns why the server needs a restart, or nil.
+func (e *embedded) fault() error {
+	if s := e.server.Load(); s == nil || !s.JetStreamEnabled() {
+		return errors.New("the embedded JetStream has stopped; check its disk")
+	}
+	if i := slices.IndexFunc(streamNames, e.markedDamaged); i >= 0 {
+		return fmt.Errorf("the stream %s is damaged, and is about to be repaired", streamNames[i])
+	}
+	return nil
 }
 
 func (e *embedded) restart() error {
 	e.shutDown()
+	if err := e.repair(); err != nil {
+		return err
+	}
 	s, err := server.NewServer(&server.Options{
 		ServerName: "deltaset", Host: "127.0.0.1", Port: server.RANDOM_PORT, Authorization: e.token, NoSigs: true,
 		JetStream: true, StoreDir: e.dir, SyncAlways: true, DisableJetStreamBanner: true,
@@ -79,7 +92,7 @@ func (e *embedded) restart() error {
 	if err != nil {
 		return err
 	}
-	s.SetLogger(serverLog{e.log}, false, false)
+	s.SetLogger(serverLog{e}, false, false)
 	s.Start()
 	if !s.JetStreamEnabled() || !s.ReadyForConnections(30*time.Second) {
 		s.Shutdown()
@@ -107,11 +120,17 @@ func (e *embedded) close() {
 }
 
 // serverLog passes on the server's log. Its Fatalf does not end the process.
-type serverLog struct{ log zerolog.Logger }
+type serverLog struct{ *embedded }
 
-func (l serverLog) Fatalf(format string, v ...any)  { l.log.Error().Msgf("NATS: "+format, v...) }
-func (l serverLog) Errorf(format string, v ...any)  { l.log.Error().Msgf("NATS: "+format, v...) }
-func (l serverLog) Warnf(format string, v ...any)   { l.log.Warn().Msgf("NATS: "+format, v...) }
-func (l serverLog) Noticef(format string, v ...any) { l.log.Debug().Msgf("NATS: "+format, v...) }
+func (l serverLog) Fatalf(format string, v ...any)  { l.write(zerolog.ErrorLevel, format, v) }
+func (l serverLog) Errorf(format string, v ...any)  { l.write(zerolog.ErrorLevel, format, v) }
+func (l serverLog) Warnf(format string, v ...any)   { l.write(zerolog.WarnLevel, format, v) }
+func (l serverLog) Noticef(format string, v ...any) { l.write(zerolog.DebugLevel, format, v) }
 func (serverLog) Debugf(string, ...any)             {}
 func (serverLog) Tracef(string, ...any)             {}
+
+func (l serverLog) write(level zerolog.Level, format string, v []any) {
+	line := fmt.Sprintf(format, v...)
+	l.markLoggedDamage(line)
+	l.log.WithLevel(level).Msg("NATS: " + line)
+}

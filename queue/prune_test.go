@@ -63,7 +63,7 @@ func messagesOf(t *testing.T, c *Claim) []message {
 	return messages
 }
 
-func desiredStream(t *testing.T, q *Queue) jetstream.Stream {
+func desiredHandle(t *testing.T, q *Queue) jetstream.Stream {
 	t.Helper()
 	stream, err := q.js.Stream(t.Context(), "DELTASET_DESIRED")
 	require.NoError(t, err)
@@ -71,7 +71,7 @@ func desiredStream(t *testing.T, q *Queue) jetstream.Stream {
 }
 
 func messageCount(t *testing.T, q *Queue) int {
-	return int(desiredStream(t, q).CachedInfo().State.Msgs)
+	return int(desiredHandle(t, q).CachedInfo().State.Msgs)
 }
 
 // requireRecords checks every way of reading the set's records.
@@ -211,7 +211,7 @@ func TestPruningKeepsAnUnreadableRecord(t *testing.T) {
 			createAndRemove(t, c, "app", 1)
 			require.NoError(t, q.prune(t.Context(), "set"))
 		}
-		_, err = desiredStream(t, q).GetMsg(t.Context(), ack.Sequence)
+		_, err = desiredHandle(t, q).GetMsg(t.Context(), ack.Sequence)
 		require.NoError(t, err)
 	})
 }

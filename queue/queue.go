@@ -50,12 +50,13 @@ const (
 
 // A Queue is a connection to the streams. It outlasts outages, and makes lost streams again.
 type Queue struct {
-	options  Options
-	conn     *nats.Conn
-	js       jetstream.JetStream
-	embedded *embedded
-	stop     func()
-	running  sync.WaitGroup
+	options   Options
+	conn      *nats.Conn
+	js        jetstream.JetStream
+	embedded  *embedded
+	stop      func()
+	running   sync.WaitGroup
+	followers followers
 
 	mu sync.Mutex
 	// streams is nil until they are known to exist.
@@ -144,14 +145,19 @@ func (q *Queue) Close() {
 // Stopped reports whether a visit found no stage running on the data directory.
 func (q *Queue) Stopped() bool { return q.options.Visit && q.embedded != nil }
 
-// Ready returns why the queue cannot store an event now, or nil.
+// Ready returns why the queue cannot store an event now, or why the records cannot be followed, or nil.
 func (q *Queue) Ready() error {
 	if !q.conn.IsConnected() {
 		return errors.Join(errors.New("NATS is not connected"), withoutURL(q.conn.LastError()))
 	}
+	if q.embedded != nil {
+		if err := q.embedded.fault(); err != nil {
+			return err
+		}
+	}
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return q.notReady
+	return cmp.Or(q.notReady, q.followers.ready())
 }
 
 // UntilReset returns a context that ends when the streams are found to be lost, after which a stage must start anew.
@@ -204,12 +210,32 @@ func (q *Queue) check(ctx context.Context) error {
 		return err // a write failed meanwhile, and the next check probes
 	}
 	q.notReady, q.writeFailed = err, probe && err != nil
-	if found != nil && (known == nil || known.identity != found.identity) {
-		q.resetLocked()
-		found.alive, found.end = context.WithCancel(context.Background())
-		q.streams = found
+	if found != nil {
+		q.adoptLocked(found)
 	}
 	return err
+}
+
+// adoptLocked has the stages start anew if the streams are not those that they know, or have lost their last messages.
+func (q *Queue) adoptLocked(found *streams) {
+	found.last = found.lastSequences()
+	if known := q.streams; known != nil && known.identity == found.identity {
+		shortened := found.shortened(known.last)
+		if len(shortened) == 0 {
+			known.last = found.last
+			return
+		}
+		q.options.Log.Error().Strs("streams", shortened).Msg("JetStream has lost stored messages; check its disk")
+		if q.embedded != nil {
+			for _, stream := range shortened {
+				q.embedded.markDamaged(stream)
+			}
+			return // the restart that repairs them resets the stages
+		}
+	}
+	q.resetLocked()
+	found.alive, found.end = context.WithCancel(context.Background())
+	q.streams = found
 }
 
 func (q *Queue) resetLocked() {
@@ -225,10 +251,10 @@ func (q *Queue) checkOrRestart(ctx context.Context) {
 		return
 	}
 	q.options.Log.Warn().Err(err).Msg("the queue is not ready")
-	if q.embedded == nil || !q.conn.IsConnected() && q.embedded.storing() {
+	if q.embedded == nil || !q.conn.IsConnected() && q.embedded.fault() == nil {
 		return
 	}
-	// JetStream does not come back by itself once a write to its disk has failed.
+	// JetStream does not come back by itself once a write to its disk has failed, or it has met damage.
 	q.mu.Lock()
 	q.resetLocked()
 	q.mu.Unlock()

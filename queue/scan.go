@@ -25,6 +25,8 @@ type scan struct {
 
 var (
 	errSkipped = errors.New("messages were lost on the way from NATS")
+	errStalled = errors.New("NATS has messages that it does not deliver; if its log reports damage, " +
+		"delete the stream, which deltaset makes again without changing an Application")
 	errAllRead = errors.New("the scan is at its end")
 )
 
@@ -58,8 +60,10 @@ func (s scan) run(ctx context.Context, stream jetstream.Stream) error {
 		return nil
 	}
 	var delivered, sent uint64
+	stalled := false
 	each := func(msg jetstream.Msg, meta *jetstream.MsgMetadata) error {
 		delivered++
+		stalled = false
 		if meta.Sequence.Consumer != delivered {
 			return errSkipped
 		}
@@ -79,10 +83,17 @@ func (s scan) run(ctx context.Context, stream jetstream.Stream) error {
 			return err
 		}
 		sent = info.Delivered.Consumer
-		if info.NumPending > 0 || sent != delivered {
+		switch {
+		case sent != delivered:
+			return nil
+		case info.NumPending == 0:
+			stalled = false
+			return atEnd()
+		case !stalled:
+			stalled = true // once, a request for messages may have been lost
 			return nil
 		}
-		return atEnd()
+		return errStalled
 	}
 	if created.NumPending == 0 && s.through == 0 {
 		err = atEnd()

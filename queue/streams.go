@@ -22,6 +22,14 @@ func checkFormat(found int) error {
 }
 
 const (
+	eventsStream   = "DELTASET_EVENTS"
+	outcomesStream = "DELTASET_OUTCOMES"
+	desiredStream  = "DELTASET_DESIRED"
+)
+
+var streamNames = []string{eventsStream, outcomesStream, desiredStream}
+
+const (
 	eventSubject      = "deltaset.events.hook"
 	deletionSubject   = "deltaset.events.repository-deleted"
 	probeEventSubject = "deltaset.events.probe"
@@ -39,14 +47,18 @@ type streams struct {
 	events, desired, outcomes jetstream.Stream
 	// identity differs once a stream has been made again.
 	identity string
-	alive    context.Context //nolint:containedctx // it stands for the life of these streams
-	end      context.CancelFunc
+	// last is where each stream ended at the latest check.
+	last  map[string]uint64
+	alive context.Context //nolint:containedctx // it stands for the life of these streams
+	end   context.CancelFunc
 }
 
 // ensureStreams finds the streams, makes those that are missing and, with configure, applies the options to the rest.
 func (q *Queue) ensureStreams(ctx context.Context, configure bool) (*streams, error) {
-	if q.embedded != nil && !q.embedded.storing() {
-		return nil, errors.New("the embedded JetStream has stopped; check its disk") // asking it would only time out
+	if q.embedded != nil {
+		if err := q.embedded.fault(); err != nil {
+			return nil, err // asking it might only time out
+		}
 	}
 	if err := checkServer(q.conn.ConnectedServerVersion()); err != nil {
 		return nil, err
@@ -58,16 +70,16 @@ func (q *Queue) ensureStreams(ctx context.Context, configure bool) (*streams, er
 		config jetstream.StreamConfig
 	}{
 		{&s.events, jetstream.StreamConfig{
-			Name: "DELTASET_EVENTS", Subjects: []string{"deltaset.events.>"},
+			Name: eventsStream, Subjects: []string{"deltaset.events.>"},
 			MaxAge: o.HistoryAge, MaxBytes: o.HistoryBytes / 2, Duplicates: min(o.HistoryAge, 2*time.Minute),
 		}},
 		{&s.outcomes, jetstream.StreamConfig{
-			Name: "DELTASET_OUTCOMES", Subjects: []string{outcomeSubject},
+			Name: outcomesStream, Subjects: []string{outcomeSubject},
 			MaxAge: o.HistoryAge, MaxBytes: o.HistoryBytes / 2, Duplicates: min(o.HistoryAge, 2*time.Minute),
 		}},
 		// No sequence of an earlier stream comes again, so an old fence admits nobody.
 		{&s.desired, jetstream.StreamConfig{
-			Name: "DELTASET_DESIRED", Subjects: []string{desiredSubject + ">"},
+			Name: desiredStream, Subjects: []string{desiredSubject + ">"},
 			MaxMsgsPerSubject: 1, AllowAtomicPublish: true, FirstSeq: uint64(now),
 		}},
 	} {
