@@ -2,13 +2,13 @@
 package ingest
 
 import (
+	"bytes"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"regexp"
 	"slices"
@@ -16,23 +16,10 @@ import (
 	"time"
 
 	"github.com/rs/zerolog"
-	"golang.org/x/sync/semaphore"
 
 	"github.com/deltaset/deltaset/internal/metrics"
 	"github.com/deltaset/deltaset/internal/source/github"
 	"github.com/deltaset/deltaset/queue"
-)
-
-// Limits on requests. GitHub sends no payload over 25 MB, and gives up after ten seconds.
-const (
-	maxBodyMiB   = 32
-	maxBodyBytes = maxBodyMiB << 20
-	roomWait     = 4 * time.Second
-	bodyTimeout  = 15 * time.Second
-
-	// Most bodies fit in headBytes. The rest of larger ones has room of its own, so the others never wait behind them.
-	headBytes          = 64 << 10
-	headRoom, restRoom = 64 << 20, 96 << 20
 )
 
 // Publisher stores events.
@@ -53,7 +40,7 @@ type Config struct {
 
 type receiver struct {
 	Config
-	rooms [2]*semaphore.Weighted // for heads, and for the rest
+	room *room
 }
 
 // Handler serves POST /api/webhook.
@@ -62,8 +49,7 @@ func Handler(config Config) http.Handler {
 		config.Metrics.Deliveries.WithLabelValues(outcome)
 	}
 	mux := http.NewServeMux()
-	rooms := [2]*semaphore.Weighted{semaphore.NewWeighted(headRoom), semaphore.NewWeighted(restRoom)}
-	mux.Handle("POST /api/webhook", &receiver{config, rooms})
+	mux.Handle("POST /api/webhook", &receiver{config, newRoom()})
 	return mux
 }
 
@@ -76,6 +62,7 @@ type answer struct {
 var (
 	tooLarge = &answer{http.StatusRequestEntityTooLarge, "too_large", fmt.Sprint("the body is over ", maxBodyMiB, " MiB")}
 	busy     = &answer{http.StatusServiceUnavailable, "busy", "too many large bodies at once; deliver it again"}
+	tooSlow  = &answer{http.StatusRequestTimeout, "malformed", "the body did not arrive in time"}
 )
 
 var deliveryID = regexp.MustCompile(`^[\w.:-]{1,128}$`)
@@ -100,7 +87,7 @@ func (r *receiver) receive(w http.ResponseWriter, req *http.Request) answer {
 	if !isSHA256 || err != nil {
 		return answer{http.StatusUnauthorized, "unauthorized", "no X-Hub-Signature-256; give the webhook a secret"}
 	}
-	body, release, refusal := r.readBody(w, req)
+	parts, release, refusal := r.readBody(w, req)
 	defer release()
 	if refusal != nil {
 		return *refusal
@@ -111,12 +98,15 @@ func (r *receiver) receive(w http.ResponseWriter, req *http.Request) answer {
 	}
 	if !slices.ContainsFunc(secrets, func(secret string) bool {
 		mac := hmac.New(sha256.New, []byte(secret))
-		mac.Write(body)
+		for _, part := range parts {
+			mac.Write(part)
+		}
 		return secret != "" && hmac.Equal(mac.Sum(nil), signature)
 	}) {
 		return answer{http.StatusUnauthorized, "unauthorized",
 			"the signature is wrong; give GitHub and deltaset the same webhook secret"}
 	}
+	body := bytes.Join(parts, nil)
 	event, err := github.Reduce(req.Header, body)
 	switch {
 	case errors.Is(err, github.ErrUnused):
@@ -140,37 +130,4 @@ func (r *receiver) receive(w http.ResponseWriter, req *http.Request) answer {
 		return answer{http.StatusAccepted, "duplicate", "stored before"}
 	}
 	return answer{http.StatusAccepted, "stored", "stored"}
-}
-
-// readBody takes room for a body as it arrives, so that a slow sender holds little more than it has sent.
-func (r *receiver) readBody(w http.ResponseWriter, req *http.Request) (body []byte, release func(), refusal *answer) {
-	var held [2]int64
-	release = func() { r.rooms[0].Release(held[0]); r.rooms[1].Release(held[1]) }
-	if req.ContentLength > maxBodyBytes {
-		return nil, release, tooLarge
-	}
-	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyTimeout)) // the server's own timeouts remain
-	ctx, cancel := context.WithTimeout(req.Context(), roomWait)
-	defer cancel()
-	size := req.ContentLength
-	if size < 0 {
-		size = maxBodyBytes
-	}
-	// Taking the rest in one step means that large bodies cannot starve each other.
-	for i, step := range []int64{min(size+1, headBytes), size + 1} {
-		more := step - int64(len(body))
-		if !r.rooms[i].TryAcquire(more) && r.rooms[i].Acquire(ctx, more) != nil {
-			return nil, release, busy
-		}
-		held[i], body = more, slices.Grow(body, int(more))
-		n, err := io.ReadFull(req.Body, body[len(body):step])
-		body = body[:len(body)+n]
-		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-			return body, release, nil
-		}
-		if err != nil {
-			return nil, release, &answer{http.StatusRequestTimeout, "malformed", "the body did not arrive in time"}
-		}
-	}
-	return nil, release, tooLarge
 }

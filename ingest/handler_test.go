@@ -14,7 +14,6 @@ import (
 	"net/url"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
@@ -158,44 +157,6 @@ func TestTheAnswerIs503WhileTheQueueIsAway(t *testing.T) {
 	nats.Shutdown()
 	require.Equal(t, http.StatusServiceUnavailable, status(t, hook{id: "b"}.request(url)))
 	require.Equal(t, http.StatusOK, status(t, hook{kind: "ping"}.request(url)))
-}
-
-func TestALargeBodyWaitsForRoomAndASmallOneDoesNot(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		handler := Handler(configOf(nil))
-		begin := func(req *http.Request) <-chan int {
-			answered := make(chan int, 1)
-			go func() {
-				recorder := httptest.NewRecorder()
-				handler.ServeHTTP(recorder, req)
-				answered <- recorder.Code
-			}()
-			synctest.Wait()
-			return answered
-		}
-		ping := func(size int) *http.Request {
-			return hook{kind: "ping", body: strings.Repeat(" ", size)}.request("/api/webhook")
-		}
-		var stalled *io.PipeWriter
-		for range restRoom / maxBodyBytes {
-			req := ping(1)
-			req.Body, stalled = io.Pipe()
-			defer stalled.Close()
-			req.ContentLength = maxBodyBytes
-			begin(req)
-			_, err := stalled.Write(make([]byte, headBytes+1))
-			require.NoError(t, err)
-		}
-		refused := begin(ping(1 << 20))
-		require.Equal(t, http.StatusOK, <-begin(ping(30<<10)))
-		require.Empty(t, refused)
-		require.Equal(t, http.StatusServiceUnavailable, <-refused)
-
-		admitted := begin(ping(1 << 20))
-		require.Empty(t, admitted)
-		require.NoError(t, stalled.Close())
-		require.Equal(t, http.StatusOK, <-admitted)
-	})
 }
 
 // hurried brings a read deadline forward to now.

@@ -74,16 +74,13 @@ func (s *server) serveWebhooks(ctx context.Context) error {
 
 // serveHTTP serves until ctx ends, and then lets the requests under way finish.
 func (s *server) serveHTTP(ctx context.Context, name, address string, handler http.Handler) error {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	socket, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
 		return fmt.Errorf("serving %s: %w; choose another address with --listen or --admin-listen", name, err)
 	}
-	s.Log.Info().Stringer(name, listener.Addr()).Msg("listening")
-	web := &http.Server{
-		Handler: handler, MaxHeaderBytes: 64 << 10, ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout: 20 * time.Second, WriteTimeout: 40 * time.Second, IdleTimeout: 2 * time.Minute,
-	}
-	s.running.Go(func() { _ = web.Serve(listener) }) // it ends only through Shutdown
+	s.Log.Info().Stringer(name, socket.Addr()).Msg("listening")
+	web, limited := newHTTPServer(handler, socket.(*net.TCPListener))
+	s.running.Go(func() { _ = web.Serve(limited) }) // it ends only through Shutdown
 	s.running.Go(func() {
 		<-ctx.Done()
 		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
