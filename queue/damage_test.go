@@ -37,14 +37,14 @@ func requireWorking(t *testing.T, q *Queue) {
 	t.Helper()
 	require.NoError(t, q.Ready())
 	updates := follow(t, q)
-	for next(t, updates).Set != "" { //nolint:revive // it passes over what is stored
+	for next(t, updates).Set != "" { // it passes over what is stored
 	}
 	c, _ := claim(t, q, "set")
 	require.NoError(t, c.Store(t.Context(), nil, &desired.Summary{Revision: "later"}))
 	require.Equal(t, "later", next(t, updates).Summary.Revision)
 	events, _ := consume(t, q)
 	publish(t, q, "later")
-	for next(t, events) != "later" { //nolint:revive // it passes over what is stored
+	for next(t, events) != "later" { // it passes over what is stored
 	}
 }
 
