@@ -17,6 +17,7 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/metrics"
 	"github.com/deltaset/deltaset/internal/source/github"
 	"github.com/deltaset/deltaset/queue"
@@ -40,7 +41,16 @@ type Config struct {
 
 type receiver struct {
 	Config
-	room *room
+	room     *room
+	decoding chan struct{}
+}
+
+// maxDecoding is how many large bodies are checked and decoded at once. Hundreds would keep the processor from
+// the other uploads for so long that those would seem to have stalled.
+const maxDecoding = 2
+
+func newReceiver(config Config) *receiver {
+	return &receiver{config, newRoom(), make(chan struct{}, maxDecoding)}
 }
 
 // Handler serves POST /api/webhook.
@@ -49,7 +59,7 @@ func Handler(config Config) http.Handler {
 		config.Metrics.Deliveries.WithLabelValues(outcome)
 	}
 	mux := http.NewServeMux()
-	mux.Handle("POST /api/webhook", &receiver{config, newRoom()})
+	mux.Handle("POST /api/webhook", newReceiver(config))
 	return mux
 }
 
@@ -92,27 +102,9 @@ func (r *receiver) receive(w http.ResponseWriter, req *http.Request) answer {
 	if refusal != nil {
 		return *refusal
 	}
-	secrets := r.Secrets()
-	if len(secrets) == 0 {
-		return answer{http.StatusServiceUnavailable, "unavailable", "deltaset has no webhook secret"}
-	}
-	if !slices.ContainsFunc(secrets, func(secret string) bool {
-		mac := hmac.New(sha256.New, []byte(secret))
-		for _, part := range parts {
-			mac.Write(part)
-		}
-		return secret != "" && hmac.Equal(mac.Sum(nil), signature)
-	}) {
-		return answer{http.StatusUnauthorized, "unauthorized",
-			"the signature is wrong; give GitHub and deltaset the same webhook secret"}
-	}
-	body := bytes.Join(parts, nil)
-	event, err := github.Reduce(req.Header, body)
-	switch {
-	case errors.Is(err, github.ErrUnused):
-		return answer{http.StatusOK, "ignored", "deltaset does not use this event"}
-	case err != nil:
-		return answer{http.StatusBadRequest, "malformed", err.Error()}
+	event, body, refusal := r.verifyAndReduce(req.Header, parts, signature)
+	if refusal != nil {
+		return *refusal
 	}
 	event.Delivery, event.Received = req.Header.Get("X-GitHub-Delivery"), received
 	if !deliveryID.MatchString(event.Delivery) {
@@ -130,4 +122,37 @@ func (r *receiver) receive(w http.ResponseWriter, req *http.Request) answer {
 		return answer{http.StatusAccepted, "duplicate", "stored before"}
 	}
 	return answer{http.StatusAccepted, "stored", "stored"}
+}
+
+// verifyAndReduce returns the event and the whole body, or else the answer.
+func (r *receiver) verifyAndReduce(
+	header http.Header, parts [][]byte, signature []byte,
+) (event fact.Event, body []byte, _ *answer) {
+	if len(parts) > headBytes/minPartBytes {
+		r.decoding <- struct{}{}
+		defer func() { <-r.decoding }()
+	}
+	secrets := r.Secrets()
+	if len(secrets) == 0 {
+		return event, nil, &answer{http.StatusServiceUnavailable, "unavailable", "deltaset has no webhook secret"}
+	}
+	if !slices.ContainsFunc(secrets, func(secret string) bool {
+		mac := hmac.New(sha256.New, []byte(secret))
+		for _, part := range parts {
+			mac.Write(part)
+		}
+		return secret != "" && hmac.Equal(mac.Sum(nil), signature)
+	}) {
+		return event, nil, &answer{http.StatusUnauthorized, "unauthorized",
+			"the signature is wrong; give GitHub and deltaset the same webhook secret"}
+	}
+	body = bytes.Join(parts, nil)
+	event, err := github.Reduce(header, body)
+	switch {
+	case errors.Is(err, github.ErrUnused):
+		return event, nil, &answer{http.StatusOK, "ignored", "deltaset does not use this event"}
+	case err != nil:
+		return event, nil, &answer{http.StatusBadRequest, "malformed", err.Error()}
+	}
+	return event, body, nil
 }

@@ -15,7 +15,7 @@ const (
 	sharedRoomBytes = 48 << 20
 	roomWait        = 4 * time.Second
 	// An upload that takes longer than partTimeout over one part is cut off, if another waits for room.
-	partTimeout = 500 * time.Millisecond
+	partTimeout = time.Second
 )
 
 // A room is the memory for large bodies. No signature can be checked before its body is whole,
@@ -92,7 +92,7 @@ func (r *room) grantLocked() {
 		last := len(r.waiting) - 1
 		u := r.waiting[last]
 		switch {
-		case r.used+u.part <= sharedRoomBytes:
+		case last == 0 && r.used+u.part <= sharedRoomBytes: // others would take the room while it read that part
 			u.spare = u.part
 		case r.used+u.rest <= roomBytes:
 			u.spare = u.rest

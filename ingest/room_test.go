@@ -53,6 +53,12 @@ func begin(t *testing.T, handler http.Handler, req *http.Request, piece []byte, 
 	return s
 }
 
+func (r *room) state() (used, waiting int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.used, len(r.waiting)
+}
+
 func pingOf(size int) (*http.Request, []byte) {
 	body := strings.Repeat(" ", size)
 	return hook{kind: "ping", body: body}.request("/api/webhook"), []byte(body)
@@ -71,15 +77,16 @@ func TestSlowUploadsGiveUpTheirRoom(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				r := &receiver{configOf(nil), newRoom()}
+				r := newReceiver(configOf(nil))
 				req, _ := pingOf(1)
 				req.ContentLength = int64(slow.declared)
 				piece := make([]byte, slow.piece)
 				for range slow.count {
 					begin(t, r, req, piece, slow.pieces, slow.pause)
 				}
-				require.LessOrEqual(t, r.room.used, roomBytes)
-				for size, wait := range map[int]time.Duration{30 << 10: 0, 25_000_000: partTimeout} {
+				used, _ := r.room.state()
+				require.LessOrEqual(t, used, roomBytes)
+				for size, wait := range map[int]time.Duration{30 << 10: 0, 1 << 20: partTimeout, 25_000_000: partTimeout} {
 					req, body := pingOf(size)
 					began := time.Now()
 					require.Equal(t, http.StatusOK, <-begin(t, r, req, body, 1, 0).answered)
@@ -92,7 +99,7 @@ func TestSlowUploadsGiveUpTheirRoom(t *testing.T) {
 
 func TestUploadsThatKeepUpWaitForEachOther(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		r := &receiver{configOf(nil), newRoom()}
+		r := newReceiver(configOf(nil))
 		req, body := pingOf(1 << 20)
 		var senders []*sender
 		for range 150 {
@@ -100,29 +107,32 @@ func TestUploadsThatKeepUpWaitForEachOther(t *testing.T) {
 		}
 		time.Sleep(400 * time.Millisecond)
 		synctest.Wait()
-		require.NotEmpty(t, r.room.waiting)
+		_, waiting := r.room.state()
+		require.NotZero(t, waiting)
 		for _, s := range senders {
 			require.Equal(t, http.StatusOK, <-s.answered)
 		}
-		require.Zero(t, r.room.used)
+		used, _ := r.room.state()
+		require.Zero(t, used)
 	})
 }
 
 func TestASlowUploadIsLeftAloneWhileThereIsRoom(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		req, body := pingOf(1 << 20)
-		require.Equal(t, http.StatusOK, <-begin(t, Handler(configOf(nil)), req, body[:len(body)/4], 4, 4*partTimeout).answered)
+		require.Equal(t, http.StatusOK, <-begin(t, Handler(configOf(nil)), req, body[:len(body)/4], 4, 2*partTimeout).answered)
 	})
 }
 
 func TestALargeBodyIsRefusedWhenNoRoomComesFree(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		r := &receiver{configOf(nil), newRoom()}
+		r := newReceiver(configOf(nil))
 		arrived := r.room.admit(nil)
 		require.True(t, arrived.take(t.Context(), roomBytes, roomBytes))
 		arrived.stopTiming()
 		req, body := pingOf(1 << 20)
 		require.Equal(t, http.StatusServiceUnavailable, <-begin(t, r, req, body, 1, 0).answered)
-		require.Empty(t, r.room.waiting)
+		_, waiting := r.room.state()
+		require.Zero(t, waiting)
 	})
 }
