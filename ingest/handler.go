@@ -2,13 +2,13 @@
 package ingest
 
 import (
+	"bytes"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"regexp"
 	"slices"
@@ -16,23 +16,11 @@ import (
 	"time"
 
 	"github.com/rs/zerolog"
-	"golang.org/x/sync/semaphore"
 
+	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/metrics"
 	"github.com/deltaset/deltaset/internal/source/github"
 	"github.com/deltaset/deltaset/queue"
-)
-
-// Limits on requests. GitHub sends no payload over 25 MB, and gives up after ten seconds.
-const (
-	maxBodyMiB   = 32
-	maxBodyBytes = maxBodyMiB << 20
-	roomWait     = 4 * time.Second
-	bodyTimeout  = 15 * time.Second
-
-	// Most bodies fit in headBytes. The rest of larger ones has room of its own, so the others never wait behind them.
-	headBytes          = 64 << 10
-	headRoom, restRoom = 64 << 20, 96 << 20
 )
 
 // Publisher stores events.
@@ -53,7 +41,16 @@ type Config struct {
 
 type receiver struct {
 	Config
-	rooms [2]*semaphore.Weighted // for heads, and for the rest
+	room     *room
+	decoding chan struct{}
+}
+
+// maxDecoding is how many large bodies are checked and decoded at once. Hundreds would keep the processor from
+// the other uploads for so long that those would seem to have stalled.
+const maxDecoding = 2
+
+func newReceiver(config Config) *receiver {
+	return &receiver{config, newRoom(), make(chan struct{}, maxDecoding)}
 }
 
 // Handler serves POST /api/webhook.
@@ -62,8 +59,7 @@ func Handler(config Config) http.Handler {
 		config.Metrics.Deliveries.WithLabelValues(outcome)
 	}
 	mux := http.NewServeMux()
-	rooms := [2]*semaphore.Weighted{semaphore.NewWeighted(headRoom), semaphore.NewWeighted(restRoom)}
-	mux.Handle("POST /api/webhook", &receiver{config, rooms})
+	mux.Handle("POST /api/webhook", newReceiver(config))
 	return mux
 }
 
@@ -76,6 +72,7 @@ type answer struct {
 var (
 	tooLarge = &answer{http.StatusRequestEntityTooLarge, "too_large", fmt.Sprint("the body is over ", maxBodyMiB, " MiB")}
 	busy     = &answer{http.StatusServiceUnavailable, "busy", "too many large bodies at once; deliver it again"}
+	tooSlow  = &answer{http.StatusRequestTimeout, "malformed", "the body did not arrive in time"}
 )
 
 var deliveryID = regexp.MustCompile(`^[\w.:-]{1,128}$`)
@@ -100,29 +97,14 @@ func (r *receiver) receive(w http.ResponseWriter, req *http.Request) answer {
 	if !isSHA256 || err != nil {
 		return answer{http.StatusUnauthorized, "unauthorized", "no X-Hub-Signature-256; give the webhook a secret"}
 	}
-	body, release, refusal := r.readBody(w, req)
+	parts, release, refusal := r.readBody(w, req)
 	defer release()
 	if refusal != nil {
 		return *refusal
 	}
-	secrets := r.Secrets()
-	if len(secrets) == 0 {
-		return answer{http.StatusServiceUnavailable, "unavailable", "deltaset has no webhook secret"}
-	}
-	if !slices.ContainsFunc(secrets, func(secret string) bool {
-		mac := hmac.New(sha256.New, []byte(secret))
-		mac.Write(body)
-		return secret != "" && hmac.Equal(mac.Sum(nil), signature)
-	}) {
-		return answer{http.StatusUnauthorized, "unauthorized",
-			"the signature is wrong; give GitHub and deltaset the same webhook secret"}
-	}
-	event, err := github.Reduce(req.Header, body)
-	switch {
-	case errors.Is(err, github.ErrUnused):
-		return answer{http.StatusOK, "ignored", "deltaset does not use this event"}
-	case err != nil:
-		return answer{http.StatusBadRequest, "malformed", err.Error()}
+	event, body, refusal := r.verifyAndReduce(req.Header, parts, signature)
+	if refusal != nil {
+		return *refusal
 	}
 	event.Delivery, event.Received = req.Header.Get("X-GitHub-Delivery"), received
 	if !deliveryID.MatchString(event.Delivery) {
@@ -142,35 +124,35 @@ func (r *receiver) receive(w http.ResponseWriter, req *http.Request) answer {
 	return answer{http.StatusAccepted, "stored", "stored"}
 }
 
-// readBody takes room for a body as it arrives, so that a slow sender holds little more than it has sent.
-func (r *receiver) readBody(w http.ResponseWriter, req *http.Request) (body []byte, release func(), refusal *answer) {
-	var held [2]int64
-	release = func() { r.rooms[0].Release(held[0]); r.rooms[1].Release(held[1]) }
-	if req.ContentLength > maxBodyBytes {
-		return nil, release, tooLarge
+// verifyAndReduce returns the event and the whole body, or else the answer.
+func (r *receiver) verifyAndReduce(
+	header http.Header, parts [][]byte, signature []byte,
+) (event fact.Event, body []byte, _ *answer) {
+	if len(parts) > headBytes/minPartBytes {
+		r.decoding <- struct{}{}
+		defer func() { <-r.decoding }()
 	}
-	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyTimeout)) // the server's own timeouts remain
-	ctx, cancel := context.WithTimeout(req.Context(), roomWait)
-	defer cancel()
-	size := req.ContentLength
-	if size < 0 {
-		size = maxBodyBytes
+	secrets := r.Secrets()
+	if len(secrets) == 0 {
+		return event, nil, &answer{http.StatusServiceUnavailable, "unavailable", "deltaset has no webhook secret"}
 	}
-	// Taking the rest in one step means that large bodies cannot starve each other.
-	for i, step := range []int64{min(size+1, headBytes), size + 1} {
-		more := step - int64(len(body))
-		if !r.rooms[i].TryAcquire(more) && r.rooms[i].Acquire(ctx, more) != nil {
-			return nil, release, busy
+	if !slices.ContainsFunc(secrets, func(secret string) bool {
+		mac := hmac.New(sha256.New, []byte(secret))
+		for _, part := range parts {
+			mac.Write(part)
 		}
-		held[i], body = more, slices.Grow(body, int(more))
-		n, err := io.ReadFull(req.Body, body[len(body):step])
-		body = body[:len(body)+n]
-		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-			return body, release, nil
-		}
-		if err != nil {
-			return nil, release, &answer{http.StatusRequestTimeout, "malformed", "the body did not arrive in time"}
-		}
+		return secret != "" && hmac.Equal(mac.Sum(nil), signature)
+	}) {
+		return event, nil, &answer{http.StatusUnauthorized, "unauthorized",
+			"the signature is wrong; give GitHub and deltaset the same webhook secret"}
 	}
-	return nil, release, tooLarge
+	body = bytes.Join(parts, nil)
+	event, err := github.Reduce(header, body)
+	switch {
+	case errors.Is(err, github.ErrUnused):
+		return event, nil, &answer{http.StatusOK, "ignored", "deltaset does not use this event"}
+	case err != nil:
+		return event, nil, &answer{http.StatusBadRequest, "malformed", err.Error()}
+	}
+	return event, body, nil
 }

@@ -2,7 +2,6 @@ package queue
 
 import (
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,22 +9,15 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2"
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 	"github.com/rs/zerolog"
 )
-
-// dirInfo is the file deltaset.json: the format of a data directory, and how other commands reach its server.
-type dirInfo struct {
-	Format int    `json:"format"`
-	URL    string `json:"url"`
-	Token  string `json:"token"`
-}
 
 type embedded struct {
 	dir    string
@@ -35,20 +27,15 @@ type embedded struct {
 	server atomic.Pointer[server.Server]
 }
 
-func infoPath(dir string) string { return filepath.Join(dir, "deltaset.json") }
-
 // openDataDir starts a server on the data directory or, for a visit, finds the one that runs there.
 func (q *Queue) openDataDir() (url string, settings []nats.Option, err error) {
 	dir := q.options.DataDir
-	var info dirInfo
-	data, err := os.ReadFile(infoPath(dir))
+	info, err := readDirInfo(dir)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && q.options.Visit:
 		err = errors.New("it holds no queue; give the --data-dir or --nats-url that deltaset runs with")
 	case errors.Is(err, fs.ErrNotExist):
 		err = os.MkdirAll(dir, 0o700)
-	case err == nil:
-		err = errors.Join(json.Unmarshal(data, &info), checkFormat(info.Format))
 	}
 	if err != nil {
 		return "", nil, fmt.Errorf("data directory %s: %w", dir, err)
@@ -57,13 +44,18 @@ func (q *Queue) openDataDir() (url string, settings []nats.Option, err error) {
 	switch locked, err := lock.TryLock(); {
 	case err != nil:
 		return "", nil, fmt.Errorf("locking the data directory: %w", err)
+	case !locked && q.options.Visit && info.URL == "":
+		return "", nil, fmt.Errorf("%s is empty; restart the deltaset that runs there, which writes it", infoPath(dir))
 	case !locked && q.options.Visit:
 		return info.URL, []nats.Option{nats.Token(info.Token)}, nil
 	case !locked:
 		return "", nil, fmt.Errorf("another deltaset is using %s; stop it, or give this one its own --data-dir", dir)
 	}
 	q.embedded = &embedded{dir: dir, lock: lock, token: rand.Text(), log: q.options.Log}
-	return "", []nats.Option{nats.InProcessServer(q.embedded), nats.Token(q.embedded.token)}, q.embedded.restart()
+	if err = q.embedded.restart(); err == nil && q.embedded.fault() != nil {
+		err = q.embedded.restart() // JetStream met damage as it started
+	}
+	return "", []nats.Option{nats.InProcessServer(q.embedded), nats.Token(q.embedded.token)}, err
 }
 
 // InProcessConn implements nats.InProcessConnProvider across restarts.
@@ -75,13 +67,22 @@ func (e *embedded) InProcessConn() (net.Conn, error) {
 	return s.InProcessConn()
 }
 
-func (e *embedded) storing() bool {
-	s := e.server.Load()
-	return s != nil && s.JetStreamEnabled()
+// fault returns why the server needs a restart, or nil.
+func (e *embedded) fault() error {
+	if s := e.server.Load(); s == nil || !s.JetStreamEnabled() {
+		return errors.New("the embedded JetStream has stopped; check its disk")
+	}
+	if i := slices.IndexFunc(streamNames, e.markedDamaged); i >= 0 {
+		return fmt.Errorf("the stream %s is damaged, and is about to be repaired", streamNames[i])
+	}
+	return nil
 }
 
 func (e *embedded) restart() error {
 	e.shutDown()
+	if err := e.repair(); err != nil {
+		return err
+	}
 	s, err := server.NewServer(&server.Options{
 		ServerName: "deltaset", Host: "127.0.0.1", Port: server.RANDOM_PORT, Authorization: e.token, NoSigs: true,
 		JetStream: true, StoreDir: e.dir, SyncAlways: true, DisableJetStreamBanner: true,
@@ -91,14 +92,14 @@ func (e *embedded) restart() error {
 	if err != nil {
 		return err
 	}
-	s.SetLogger(serverLog{e.log}, false, false)
+	s.SetLogger(serverLog{e}, false, false)
 	s.Start()
 	if !s.JetStreamEnabled() || !s.ReadyForConnections(30*time.Second) {
 		s.Shutdown()
 		return fmt.Errorf("the embedded queue did not start; check that %s is writable and its disk has room", e.dir)
 	}
-	info, _ := json.Marshal(dirInfo{Format: format, URL: s.ClientURL(), Token: e.token})
-	if err := renameio.WriteFile(infoPath(e.dir), info, 0o600, renameio.WithTempDir(e.dir)); err != nil {
+	info := dirInfo{Format: format, URL: s.ClientURL(), Token: e.token}
+	if err := info.write(e.dir); err != nil {
 		s.Shutdown()
 		return err
 	}
@@ -119,11 +120,17 @@ func (e *embedded) close() {
 }
 
 // serverLog passes on the server's log. Its Fatalf does not end the process.
-type serverLog struct{ log zerolog.Logger }
+type serverLog struct{ *embedded }
 
-func (l serverLog) Fatalf(format string, v ...any)  { l.log.Error().Msgf("NATS: "+format, v...) }
-func (l serverLog) Errorf(format string, v ...any)  { l.log.Error().Msgf("NATS: "+format, v...) }
-func (l serverLog) Warnf(format string, v ...any)   { l.log.Warn().Msgf("NATS: "+format, v...) }
-func (l serverLog) Noticef(format string, v ...any) { l.log.Debug().Msgf("NATS: "+format, v...) }
+func (l serverLog) Fatalf(format string, v ...any)  { l.write(zerolog.ErrorLevel, format, v) }
+func (l serverLog) Errorf(format string, v ...any)  { l.write(zerolog.ErrorLevel, format, v) }
+func (l serverLog) Warnf(format string, v ...any)   { l.write(zerolog.WarnLevel, format, v) }
+func (l serverLog) Noticef(format string, v ...any) { l.write(zerolog.DebugLevel, format, v) }
 func (serverLog) Debugf(string, ...any)             {}
 func (serverLog) Tracef(string, ...any)             {}
+
+func (l serverLog) write(level zerolog.Level, format string, v []any) {
+	line := fmt.Sprintf(format, v...)
+	l.markLoggedDamage(line)
+	l.log.WithLevel(level).Msg("NATS: " + line)
+}

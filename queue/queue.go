@@ -50,12 +50,13 @@ const (
 
 // A Queue is a connection to the streams. It outlasts outages, and makes lost streams again.
 type Queue struct {
-	options  Options
-	conn     *nats.Conn
-	js       jetstream.JetStream
-	embedded *embedded
-	stop     func()
-	running  sync.WaitGroup
+	options   Options
+	conn      *nats.Conn
+	js        jetstream.JetStream
+	embedded  *embedded
+	stop      func()
+	running   sync.WaitGroup
+	followers followers
 
 	mu sync.Mutex
 	// streams is nil until they are known to exist.
@@ -78,7 +79,7 @@ func Open(ctx context.Context, options Options) (*Queue, error) {
 		err = retryDuringElection(ctx, func() error { return q.check(ctx) })
 	} else if err == nil {
 		err = q.check(ctx)
-		if options.URL != "" && !errors.Is(err, errNewerFormat) {
+		if options.URL != "" && !isRefusal(err) {
 			err = nil
 		}
 	}
@@ -144,14 +145,19 @@ func (q *Queue) Close() {
 // Stopped reports whether a visit found no stage running on the data directory.
 func (q *Queue) Stopped() bool { return q.options.Visit && q.embedded != nil }
 
-// Ready returns why the queue cannot store an event now, or nil.
+// Ready returns why the queue cannot store an event now, or why the records cannot be followed, or nil.
 func (q *Queue) Ready() error {
 	if !q.conn.IsConnected() {
 		return errors.Join(errors.New("NATS is not connected"), withoutURL(q.conn.LastError()))
 	}
+	if q.embedded != nil {
+		if err := q.embedded.fault(); err != nil {
+			return err
+		}
+	}
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return q.notReady
+	return cmp.Or(q.notReady, q.followers.ready())
 }
 
 // UntilReset returns a context that ends when the streams are found to be lost, after which a stage must start anew.
@@ -174,69 +180,6 @@ func (q *Queue) current() (*streams, error) {
 	return q.streams, nil
 }
 
-// unreadyOnFailure makes readiness follow the fate of writes, since a full disk leaves everything else working.
-func (q *Queue) unreadyOnFailure(err error) error {
-	callersFault := errors.Is(err, context.Canceled) || errors.Is(err, nats.ErrMaxPayload)
-	if err != nil && !callersFault {
-		q.mu.Lock()
-		defer q.mu.Unlock()
-		q.writeFailed, q.notReady = true, fmt.Errorf("JetStream stored nothing; check its disk and its peers: %w", err)
-	}
-	return err
-}
-
-// check makes sure that the streams exist and, after a failed write, that they take writes again.
-func (q *Queue) check(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, 2*callTimeout)
-	defer cancel()
-	q.mu.Lock()
-	known, probe := q.streams, q.writeFailed
-	q.mu.Unlock()
-	found, err := q.ensureStreams(ctx, known == nil)
-	for _, subject := range []string{probeEventSubject, probeDesiredSubject} {
-		if err == nil && probe {
-			_, err = q.js.Publish(ctx, subject, nil)
-		}
-	}
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if q.writeFailed && !probe {
-		return err // a write failed meanwhile, and the next check probes
-	}
-	q.notReady, q.writeFailed = err, probe && err != nil
-	if found != nil && (known == nil || known.identity != found.identity) {
-		q.resetLocked()
-		found.alive, found.end = context.WithCancel(context.Background())
-		q.streams = found
-	}
-	return err
-}
-
-func (q *Queue) resetLocked() {
-	if q.streams != nil {
-		q.streams.end()
-		q.streams = nil
-	}
-}
-
-func (q *Queue) checkOrRestart(ctx context.Context) {
-	err := q.check(ctx)
-	if err == nil || ctx.Err() != nil {
-		return
-	}
-	q.options.Log.Warn().Err(err).Msg("the queue is not ready")
-	if q.embedded == nil || !q.conn.IsConnected() && q.embedded.storing() {
-		return
-	}
-	// JetStream does not come back by itself once a write to its disk has failed.
-	q.mu.Lock()
-	q.resetLocked()
-	q.mu.Unlock()
-	if err := q.embedded.restart(); err != nil {
-		q.options.Log.Error().Err(err).Msg("the embedded queue did not start again")
-	}
-}
-
 func every(ctx context.Context, c clock.Clock, interval time.Duration, do func(context.Context)) {
 	for clock.Sleep(ctx, c, interval) {
 		do(ctx)
@@ -247,7 +190,7 @@ func every(ctx context.Context, c clock.Clock, interval time.Duration, do func(c
 func retryDuringElection(ctx context.Context, do func() error) error {
 	for attempt := 1; ; attempt++ {
 		err := do()
-		permanent := errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, errNewerFormat)
+		permanent := errors.Is(err, jetstream.ErrStreamNotFound) || isRefusal(err)
 		if err == nil || permanent || attempt == 5 || !clock.Sleep(ctx, nil, time.Second) {
 			return err
 		}

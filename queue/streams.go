@@ -13,15 +13,21 @@ import (
 // format is the version of everything that deltaset stores. Raising it takes a migration, and a fixture of the old one.
 const format = 1
 
-var errNewerFormat = errors.New("a newer deltaset wrote it; run that version, " +
-	"or start on an empty queue, which costs only the history of events")
-
 func checkFormat(found int) error {
-	if found > format {
-		return fmt.Errorf("it has format %d, and this deltaset reads up to %d: %w", found, format, errNewerFormat)
+	if found <= format {
+		return nil
 	}
-	return nil
+	return refusal{fmt.Errorf("it has format %d, and this deltaset reads up to %d: a newer deltaset wrote it; "+
+		"run that version, or start on an empty queue, which costs only the history of events", found, format)}
 }
+
+const (
+	eventsStream   = "DELTASET_EVENTS"
+	outcomesStream = "DELTASET_OUTCOMES"
+	desiredStream  = "DELTASET_DESIRED"
+)
+
+var streamNames = []string{eventsStream, outcomesStream, desiredStream}
 
 const (
 	eventSubject      = "deltaset.events.hook"
@@ -41,14 +47,21 @@ type streams struct {
 	events, desired, outcomes jetstream.Stream
 	// identity differs once a stream has been made again.
 	identity string
-	alive    context.Context //nolint:containedctx // it stands for the life of these streams
-	end      context.CancelFunc
+	// last is where each stream ended at the latest check.
+	last  map[string]uint64
+	alive context.Context //nolint:containedctx // it stands for the life of these streams
+	end   context.CancelFunc
 }
 
 // ensureStreams finds the streams, makes those that are missing and, with configure, applies the options to the rest.
 func (q *Queue) ensureStreams(ctx context.Context, configure bool) (*streams, error) {
-	if q.embedded != nil && !q.embedded.storing() {
-		return nil, errors.New("the embedded JetStream has stopped; check its disk") // asking it would only time out
+	if q.embedded != nil {
+		if err := q.embedded.fault(); err != nil {
+			return nil, err // asking it might only time out
+		}
+	}
+	if err := checkServer(q.conn.ConnectedServerVersion()); err != nil {
+		return nil, err
 	}
 	o, s := q.options, &streams{}
 	now := time.Now().UnixMicro()
@@ -57,16 +70,16 @@ func (q *Queue) ensureStreams(ctx context.Context, configure bool) (*streams, er
 		config jetstream.StreamConfig
 	}{
 		{&s.events, jetstream.StreamConfig{
-			Name: "DELTASET_EVENTS", Subjects: []string{"deltaset.events.>"},
+			Name: eventsStream, Subjects: []string{"deltaset.events.>"},
 			MaxAge: o.HistoryAge, MaxBytes: o.HistoryBytes / 2, Duplicates: min(o.HistoryAge, 2*time.Minute),
 		}},
 		{&s.outcomes, jetstream.StreamConfig{
-			Name: "DELTASET_OUTCOMES", Subjects: []string{outcomeSubject},
+			Name: outcomesStream, Subjects: []string{outcomeSubject},
 			MaxAge: o.HistoryAge, MaxBytes: o.HistoryBytes / 2, Duplicates: min(o.HistoryAge, 2*time.Minute),
 		}},
 		// No sequence of an earlier stream comes again, so an old fence admits nobody.
 		{&s.desired, jetstream.StreamConfig{
-			Name: "DELTASET_DESIRED", Subjects: []string{desiredSubject + ">"},
+			Name: desiredStream, Subjects: []string{desiredSubject + ">"},
 			MaxMsgsPerSubject: 1, AllowAtomicPublish: true, FirstSeq: uint64(now),
 		}},
 	} {
@@ -74,6 +87,9 @@ func (q *Queue) ensureStreams(ctx context.Context, configure bool) (*streams, er
 		config.Replicas = max(o.Replicas, 1)
 		config.Metadata = map[string]string{formatKey: strconv.Itoa(format), identityKey: strconv.FormatInt(now, 10)}
 		stream, err := q.ensureStream(ctx, config, configure && !o.Visit)
+		if err == nil && !o.Visit {
+			err = checkSettings(stream.CachedInfo().Config, config)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("stream %s: %w", config.Name, err)
 		}
@@ -97,9 +113,16 @@ func (q *Queue) ensureStream(ctx context.Context, want jetstream.StreamConfig, u
 		return nil, err
 	}
 	same := found.Replicas == want.Replicas && found.MaxAge == want.MaxAge && max(found.MaxBytes, 0) == want.MaxBytes
-	if same || !update {
+	// A server that has been upgraded keeps its streams without the settings that it did not know.
+	unmarked := found.Metadata[identityKey] == ""
+	outdated := unmarked || want.AllowAtomicPublish && !found.AllowAtomicPublish
+	if same && !outdated || !update {
 		return stream, nil
 	}
+	if unmarked {
+		found.Metadata = want.Metadata
+	}
+	found.AllowAtomicPublish = want.AllowAtomicPublish
 	found.Replicas, found.Duplicates = want.Replicas, want.Duplicates
 	found.MaxAge, found.MaxBytes = want.MaxAge, want.MaxBytes
 	return q.js.UpdateStream(ctx, found)
