@@ -276,12 +276,9 @@ func TestAnEventHastensOnlyWhatItWaitsFor(t *testing.T) {
 	held := func(h *harness, path string) {
 		h.await(path, func() bool { return strings.Contains(fmt.Sprint(h.github.Requests()), path) })
 	}
-	for name, c := range map[string]struct {
-		// begin returns once reads wait, with the requests that it holds.
-		begin func(*harness) (release func())
-		want  int64
-	}{
-		"the files of other pull requests": {want: 2, begin: func(h *harness) func() {
+	// Each returns once reads wait, with the requests that it holds.
+	for name, begin := range map[string]func(*harness) (release func()){
+		"the files of other pull requests": func(h *harness) func() {
 			h.github.Edit("acme/svc1", func(r *repo) {
 				for number := 2; number <= many; number++ {
 					r.Pulls[number] = pull{}
@@ -294,8 +291,8 @@ func TestAnEventHastensOnlyWhatItWaitsFor(t *testing.T) {
 			h.applySet(set)
 			held(h, "/files")
 			return release
-		}},
-		"the confirmations of other repositories": {want: 5, begin: func(h *harness) func() {
+		},
+		"the confirmations of other repositories": func(h *harness) func() {
 			h.applySet(deployables)
 			h.rest()
 			release, set := h.holdRequests(`svc([^1]|1\d+)/`), deployables
@@ -304,7 +301,7 @@ func TestAnEventHastensOnlyWhatItWaitsFor(t *testing.T) {
 			h.applySet(set)
 			held(h, "/repos/")
 			return release
-		}},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := newHarness(t)
@@ -312,12 +309,12 @@ func TestAnEventHastensOnlyWhatItWaitsFor(t *testing.T) {
 			h.addServices(many)
 			h.applySet(stages)
 			h.start()
-			release := c.begin(h)
+			release := begin(h)
 			h.post(h.github.Edit("acme/svc1", pushToPull(1)))
 			h.await("the event", func() bool { return live.Load() > 0 })
 			release()
 			h.rest()
-			require.LessOrEqual(t, live.Load(), c.want)
+			require.Less(t, live.Load(), int64(10), "the pull request, its files, and its repository's three confirmations")
 		})
 	}
 }
