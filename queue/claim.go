@@ -23,7 +23,8 @@ var ErrFenced = errors.New("the claim on the set no longer holds")
 const (
 	// A batch costs several single writes, so it is for bulk only.
 	maxSingleWrites = 8
-	maxBatch        = 500
+	// A live event's record waits behind one batch.
+	maxBatch = 50
 )
 
 var (

@@ -21,7 +21,8 @@ const (
 	// With the pacer's lane, this stays well below GitHub's 100 concurrent requests.
 	liveLane = 16
 	// A near host must not answer a start faster than it is evaluated, or every repository is begun and none finished.
-	pacedPerSecond, pacedBurst = 100, 50
+	// A query counts as several requests here.
+	pacedPerSecond, pacedBurst, queryWeight = 100, 50, 10
 	requestTimeout             = 30 * time.Second
 	maxAnswerBytes             = 64 << 20
 )
@@ -141,7 +142,11 @@ func (b *budget) enterLane(ctx context.Context, billed resource, priority source
 		return nil, err
 	}
 	if b.closedUntil(billed, priority).IsZero() { // or the reads that wait would be slow to say why
-		_ = b.spacing.Wait(ctx) // the request fails if ctx has ended
+		weight := 1
+		if billed == graphQLPoints {
+			weight = queryWeight
+		}
+		_ = b.spacing.WaitN(ctx, weight) // the request fails if ctx has ended
 	}
 	return b.pacer.leave, nil
 }

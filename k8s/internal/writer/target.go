@@ -30,6 +30,8 @@ type target struct {
 
 	// These are guarded by the writer.
 	trouble error
+	// lastUrgent is when a live event last needed a write.
+	lastUrgent time.Time
 	// lists has, by namespace, nil for Applications that are known, or else why they are not.
 	lists map[string]error
 	live  map[objectName]*plan.Live
@@ -109,12 +111,11 @@ func (w *writer) startTarget(ctx context.Context, name string, spec TargetSpec, 
 	if name != "" && len(spec.allowed()) > 0 {
 		w.running.Go(func() { w.probe(ctx, t) })
 	}
-	for i := range urgentWriters + max(w.Parallel, 1) {
-		lane := t.bulk
-		if i < urgentWriters {
-			lane = t.urgent
-		}
-		w.running.Go(func() { work(lane, func(it item) error { return w.reconcile(ctx, t, it) }) })
+	for range urgentWriters {
+		w.running.Go(func() { work(t.urgent, func(it item) error { return w.reconcile(ctx, t, it) }) })
+	}
+	for i := range max(w.Parallel, 1) {
+		w.running.Go(func() { w.writeBulk(ctx, t, i == 0) })
 	}
 	w.running.Go(func() { w.watch(ctx, t) })
 	return t

@@ -15,7 +15,6 @@ import (
 	"k8s.io/client-go/util/workqueue"
 
 	"github.com/deltaset/deltaset/internal/argo"
-	"github.com/deltaset/deltaset/internal/clock"
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/queue"
@@ -96,23 +95,6 @@ func (w *writer) run(ctx context.Context) error {
 	})
 }
 
-func newWorkqueue[T comparable](c clock.Clock) workqueue.TypedRateLimitingInterface[T] {
-	backoff := workqueue.NewTypedItemExponentialFailureRateLimiter[T](50*time.Millisecond, 30*time.Second)
-	return workqueue.NewTypedRateLimitingQueueWithConfig(backoff, workqueue.TypedRateLimitingQueueConfig[T]{Clock: c})
-}
-
-// work takes items until the queue shuts down, and puts back those that fail.
-func work[T comparable](items workqueue.TypedRateLimitingInterface[T], do func(T) error) {
-	for item, stopped := items.Get(); !stopped; item, stopped = items.Get() {
-		if do(item) != nil {
-			items.AddRateLimited(item)
-		} else {
-			items.Forget(item)
-		}
-		items.Done(item)
-	}
-}
-
 func (w *writer) update(u queue.Update) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -191,6 +173,7 @@ func (w *writer) enqueue(s *setState, key desired.Key, live bool) {
 		w.scheduleStatus(s)
 		w.targets[""].bulk.Add(item{s.uid, key}) // a removal must still expire
 	case live && t.urgent.Len() < fewWrites:
+		t.lastUrgent = w.Clock.Now()
 		t.urgent.Add(item{s.uid, key})
 	default:
 		t.bulk.Add(item{s.uid, key})
