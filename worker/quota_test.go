@@ -54,9 +54,10 @@ func (h *harness) repoCalls() (count int) {
 	return count
 }
 
-func (h *harness) awaitRevision(set, name, want string) {
+// awaitRevision waits for an Application of deployables, while other reads are held.
+func (h *harness) awaitRevision(name, want string) {
 	h.await(name+" at "+want, func() bool {
-		records, _ := h.recordsOf(set)
+		records, _ := h.recordsOf(deployables.name)
 		return strings.Contains(string(records[name].Application), want)
 	})
 }
@@ -166,7 +167,7 @@ func TestAnEventIsServedWhereverAStartIs(t *testing.T) {
 			h.await("the start to be held", func() bool { return strings.Contains(fmt.Sprint(h.github.Requests()), held) })
 			for range 2 {
 				h.post(h.github.Edit("acme/svc7", pushToPull(1)))
-				h.awaitRevision("s", "svc7-1", h.github.Head("acme/svc7", 1))
+				h.awaitRevision("svc7-1", h.github.Head("acme/svc7", 1))
 			}
 			_, summary := h.recordsOf("s")
 			require.False(t, summary.Known)
@@ -187,7 +188,7 @@ func TestAnEventFromJustBeforeAStartIsServedFirst(t *testing.T) {
 	h.holdRequests("/orgs/acme/repos")
 	h.deliver(h.github.Edit("acme/svc1", pushToPull(1)))
 	h.applySet(deployables)
-	h.awaitRevision("s", "svc1-1", h.github.Head("acme/svc1", 1))
+	h.awaitRevision("svc1-1", h.github.Head("acme/svc1", 1))
 }
 
 func TestEventsOvertakeAReadOfTheWholeAccount(t *testing.T) {
@@ -198,7 +199,7 @@ func TestEventsOvertakeAReadOfTheWholeAccount(t *testing.T) {
 	release := h.holdRequests("/orgs/acme/repos|/graphql|/pulls$")
 	h.post(h.github.Unsuspend())
 	h.post(h.github.Edit("acme/svc1", pushToPull(1)))
-	h.awaitRevision("s", "svc1-1", h.github.Head("acme/svc1", 1))
+	h.awaitRevision("svc1-1", h.github.Head("acme/svc1", 1))
 	h.post(h.github.Edit("acme/svc2", func(r *repo) { delete(r.Pulls, 1) }))
 	h.await("the closed pull request", func() bool {
 		records, _ := h.recordsOf("s")
@@ -255,7 +256,7 @@ func TestARepositoryThatComesOrGoesCostsItsOwnReads(t *testing.T) {
 	h.holdRequests("/orgs/acme/repos")
 	h.github.Edit("acme/svc7", pushToPull(1))
 	h.post(h.github.AddToInstallation("acme/svc7"))
-	h.awaitRevision("s", "svc7-1", h.github.Head("acme/svc7", 1))
+	h.awaitRevision("svc7-1", h.github.Head("acme/svc7", 1))
 }
 
 // countLiveReads counts the reads that are not paced, from now on.

@@ -22,14 +22,14 @@ func (s *server) startStages(ctx context.Context) error {
 	if !s.Worker && !s.Writer {
 		return nil
 	}
-	s.GitHub.Workers = s.Shards
+	external := s.Queue.URL != ""
+	if external {
+		s.GitHub.Workers = s.Shards
+		s.Log.Info().Msg("an external NATS must have sync_interval: always, or a power cut can lose accepted webhooks")
+	}
 	pool, err := s.GitHub.Pool(s.store, s.metrics)
 	if err != nil {
 		return err
-	}
-	external := s.Queue.URL != ""
-	if external {
-		s.Log.Info().Msg("an external NATS must have sync_interval: always, or a power cut can lose accepted webhooks")
 	}
 	if s.Worker {
 		sources := all.Config{Inputs: s.store, GitHub: pool, Transport: s.GitHub.Network, Resources: s.resources}

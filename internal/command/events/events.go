@@ -135,7 +135,7 @@ func (l *eventList) print(before time.Time) error {
 }
 
 func describeEvent(event queue.Event) string {
-	about := strings.TrimSpace(cmp.Or(event.Repo, event.Account) + " " + event.Ref + event.Check)
+	about := strings.TrimSpace(cmp.Or(event.Repo, event.Repos, event.Account) + " " + event.Ref + event.Check)
 	if event.Pull != 0 {
 		about = fmt.Sprint(event.Repo, "#", event.Pull)
 	}

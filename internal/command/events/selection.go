@@ -23,7 +23,8 @@ func (s *Selection) given() bool {
 
 func (s *Selection) matches(event queue.Event) bool {
 	isRepo := func(repo string) bool {
-		return strings.EqualFold(repo, event.Repo) || strings.EqualFold(repo, event.FormerRepo)
+		named := append(strings.Fields(event.Repos), event.Repo, event.FormerRepo)
+		return slices.ContainsFunc(named, func(name string) bool { return strings.EqualFold(repo, name) })
 	}
 	return (s.Until.IsZero() || event.Received.Before(s.Until)) &&
 		(len(s.Deliveries) == 0 || slices.Contains(s.Deliveries, event.Delivery)) &&

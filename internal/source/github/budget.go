@@ -23,8 +23,8 @@ const (
 	// A near host must not answer a start faster than it is evaluated, or every repository is begun and none finished.
 	// A query counts as several requests here.
 	pacedPerSecond, pacedBurst, queryWeight = 100, 50, 10
-	requestTimeout             = 30 * time.Second
-	maxAnswerBytes             = 64 << 20
+	requestTimeout                          = 30 * time.Second
+	maxAnswerBytes                          = 64 << 20
 )
 
 // A resource has an hourly quota of its own. The names are GitHub's.
@@ -90,7 +90,9 @@ func (b *budget) RoundTrip(req *http.Request) (*http.Response, error) {
 	defer cancel()
 	resp, err := b.next.RoundTrip(req.WithContext(ctx))
 	if err != nil {
-		b.metrics.GitHubRequests.WithLabelValues("error").Inc()
+		if req.Context().Err() == nil { // a read that gave way to an event has not failed
+			b.metrics.GitHubRequests.WithLabelValues("error").Inc()
+		}
 		return nil, err
 	}
 	b.metrics.GitHubRequests.WithLabelValues(strconv.Itoa(resp.StatusCode)).Inc()
