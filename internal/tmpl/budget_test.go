@@ -58,7 +58,6 @@ func TestRunawayTemplatesEndInBoundedMemory(t *testing.T) {
 		"join":                     {big + `{{join $big (until 200)}}`, errValue},
 		"split":                    {big + `{{split "" $big}}`, errValue},
 		"splitn":                   {big + `{{splitn "" -1 $big}}`, errValue},
-		"regexSplit":               {`{{regexSplit "" (repeat 200000 "x") -1}}`, errValue},
 		"fromYaml":                 {`{{fromYamlArray (print "[" (repeat 2000000 "1,") "]")}}`, errSteps},
 		"fromJson":                 {`{{mustFromJson (print "[" (repeat 2000000 "1,") "1]")}}`, errValue},
 		"printf width":             {`{{printf "%999999d" (until 1000)}}`, errValue},
@@ -84,6 +83,12 @@ func TestRunawayTemplatesEndInBoundedMemory(t *testing.T) {
 			require.Equal(t, "01", render(t, e.Start(data), "{{range 2}}{{.}}{{end}}"), "the next row has a budget of its own")
 		})
 	}
+}
+
+// The result alone would fit. Allocations tell nothing here: under the race detector, each search makes garbage.
+func TestTheMatchesOfASplitAreCountedBeforehand(t *testing.T) {
+	_, err := engine(t, true).Start(Data{}).Text(`{{len (regexSplit "" (repeat 200000 "x") -1)}}`)
+	require.ErrorContains(t, err, errValue.Error())
 }
 
 func TestMergingAMapIntoItselfEnds(t *testing.T) {

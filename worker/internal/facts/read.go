@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/deltaset/deltaset/internal/fact"
@@ -203,7 +204,8 @@ func (s *Store) firstFailure(e *entry, events []*fact.Event, err error) {
 		detail := "reading " + e.key.String() + ": " + err.Error()
 		s.Report(queue.Outcome{Delivery: event.Delivery, Result: queue.Failed, Detail: detail})
 	}
-	if errors.Is(err, source.ErrListOutdated) {
+	// The event of a deletion has the list corrected by itself, with one request.
+	if errors.Is(err, source.ErrListOutdated) && !slices.ContainsFunc(events, (*fact.Event).DeletesRepo) {
 		for list := range s.byTopic[e.List] {
 			s.ask(list, afresh)
 		}
