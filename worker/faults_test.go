@@ -2,6 +2,7 @@ package worker
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -13,9 +14,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
+	"github.com/deltaset/deltaset/internal/testing/cases"
 )
 
 // previewStates is what startAcme gives for previews, with the state of shop's.
@@ -296,4 +300,16 @@ func TestStoppingWaitsForTheReadsUnderWay(t *testing.T) {
 	<-reading
 	h.stop()
 	require.True(t, ended.Load())
+}
+
+func TestRecordsOutlastAStartAtWhichTheirNamespaceCannotBeRead(t *testing.T) {
+	h := newHarness(t).startAcme(previews, stages)
+	h.stop()
+	h.delete(inputs.Ref{Kind: argo.KindSet, Namespace: cases.Namespace, Name: previews.name})
+	h.config.Inputs.SetListed(argo.KindSet, "team", errors.New("forbidden"))
+	h.start()
+	h.requireStates("previews", previewStates(desired.Apply))
+	h.config.Inputs.SetListed(argo.KindSet, "team", nil)
+	h.start()
+	h.requireStates("previews", states{})
 }
