@@ -3,6 +3,7 @@ package worker
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -26,7 +27,8 @@ func BenchmarkQuota(b *testing.B) {
 				spent := h.github.Counts()
 				require.Zero(b, spent.Refused)
 				for _, request := range h.github.Requests() {
-					if request.Status == http.StatusUnauthorized { // a token that expires is renewed without these
+					// A token that expires is renewed without these.
+					if request.Status == http.StatusUnauthorized && !strings.HasSuffix(request.Path, "/graphql") {
 						spent.Billed--
 					}
 				}
