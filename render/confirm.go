@@ -108,7 +108,9 @@ var (
 
 // maySeeLabelOrder is true unless a set certainly gives the same for any order of a pull request's labels.
 func maySeeLabelOrder(set *argo.Set) bool {
+	if !set.Spec.GoTemplate {
+		return false // labels are no parameter there
+	}
 	spec, _ := json.Marshal(set.Spec) // it was decoded from JSON
-	readsThem := labelsAsKey.Match(spec) || slices.ContainsFunc(actions.FindAll(spec, -1), reachesLabels.Match)
-	return set.Spec.GoTemplate && readsThem
+	return labelsAsKey.Match(spec) || slices.ContainsFunc(actions.FindAll(spec, -1), reachesLabels.Match)
 }

@@ -221,7 +221,10 @@ func (b *recordBuilder) isUnlisted(origin desired.Origin, lists map[fact.Repos]f
 			}
 		}
 		for key, list := range lists {
-			if _, listed := list.Find(repo.RepoID); !listed && key.Org == repo.Org && key.Access.MayBeOn(repo.Host) {
+			if key.Org != repo.Org {
+				continue
+			}
+			if _, listed := list.Find(repo.RepoID); !listed && key.Access.MayBeOn(repo.Host) {
 				return true
 			}
 		}

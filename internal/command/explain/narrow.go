@@ -2,12 +2,10 @@ package explain
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"path"
 	"regexp"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/deltaset/deltaset/internal/argo"
@@ -28,14 +26,17 @@ var repoName = regexp.MustCompile(`^[\w.-]+/[\w.-]+$`)
 
 // narrowingFor returns nil unless the subject could be a repository whose rows no other repository can change.
 func narrowingFor(s subject, sets []*argo.Set) *narrowing {
-	merges := func(set *argo.Set) bool {
-		generators, _ := json.Marshal(set.Spec.Generators) // they were decoded from JSON
-		return strings.Contains(string(generators), `"mergeKeys":`)
-	}
+	merges := func(set *argo.Set) bool { return hasMerge(set.Spec.Generators) }
 	if !repoName.MatchString(s.repo) || slices.ContainsFunc(sets, merges) {
 		return nil
 	}
 	return &narrowing{repo: s.repo}
+}
+
+func hasMerge(generators []argo.Generator) bool {
+	return slices.ContainsFunc(generators, func(g argo.Generator) bool {
+		return g.Merge != nil || g.Matrix != nil && hasMerge(g.Matrix.Generators)
+	})
 }
 
 type narrowedSource struct {
