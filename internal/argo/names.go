@@ -24,15 +24,19 @@ const (
 	ReportAnnotation       = "deltaset.io/report"
 	TargetAnnotation       = "deltaset.io/target"
 	URLAnnotation          = "deltaset.io/url"
+	ProtectedAnnotation    = "deltaset.io/protected"
+	BrakeAnnotation        = "deltaset.io/brake"
+	TakesFromAnnotation    = "deltaset.io/takes-from"
 )
 
-// Types of a set's conditions. The last four are deltaset's.
+// Types of a set's conditions. The last five are deltaset's.
 const (
 	ErrorOccurred       = "ErrorOccurred"
 	ParametersGenerated = "ParametersGenerated"
 	ResourcesUpToDate   = "ResourcesUpToDate"
 	DeletionsHeld       = "DeletionsHeld"
 	HeldApplications    = "HeldApplications"
+	RecentDeletions     = "RecentDeletions"
 	Paused              = "Paused"
 	Warning             = "Warning"
 )

@@ -20,25 +20,6 @@ import (
 	"github.com/deltaset/deltaset/internal/terminal"
 )
 
-// Actions of a Change.
-const (
-	Create = "create"
-	Update = "update"
-	Delete = "delete"
-)
-
-// A Change is what would be done to one Application.
-type Change struct {
-	Action    string `json:"action"`
-	Set       string `json:"set,omitempty"`
-	Namespace string `json:"namespace"`
-	Name      string `json:"name"`
-	Target    string `json:"target,omitempty"`
-	// Held is why a deletion would wait for a person.
-	Held   plan.Reason `json:"held,omitempty"`
-	Fields []Field     `json:"fields,omitempty"`
-}
-
 // Options are the flags of `deltaset diff`.
 type Options struct {
 	workspace.Options
