@@ -35,7 +35,7 @@ func (at position) unknownRow(err error) *row {
 	if !isPending(err) {
 		err = fmt.Errorf("%s: %w", at.field, err)
 	}
-	return &row{err: err}
+	return &row{err: err, standsFor: at.key}
 }
 
 // failed stands in for a generator that cannot start, and gives one unknown row.
@@ -112,6 +112,7 @@ func (e *Evaluator) buildRoot(index int, g argo.Generator) {
 		template, err := overlay(k.template, e.set.Spec.Template)
 		out := func(key string, r *row) { e.records.put(key, r, template) }
 		at := position{e: e, key: fmt.Sprintf("%s[%d]", k.name, index), field: field, out: out}
+		e.records.rootKeys[at.key] = true
 		if err != nil {
 			e.roots = append(e.roots, at.failed(err))
 			continue

@@ -79,6 +79,7 @@ func (g *gitGenerator) putPath(name string, found item) {
 	rows, err := g.rowsOf(name, found)
 	if err != nil {
 		rows = []*row{g.at.unknownRow(fmt.Errorf("%s in %s: %w", name, g.key, err))}
+		rows[0].standsFor = subkey(g.at.key, "path ", name)
 	}
 	key := func(i int) string { return subkey(g.at.key, "path ", name, " #", i) }
 	for i, r := range rows {

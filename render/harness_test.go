@@ -111,7 +111,9 @@ func (w *world) flush(t *testing.T) (problems string) {
 		return err.Error()
 	}
 	for _, record := range changes.Records {
-		if w.shown[record.Name] = string(record.State); record.State == desired.Apply {
+		if record.Provisional {
+			w.shown[record.Name] = "provisional"
+		} else if w.shown[record.Name] = string(record.State); record.State == desired.Apply {
 			var app argo.Application
 			require.NoError(t, json.Unmarshal(record.Application, &app))
 			w.shown[record.Name] = app.Spec.Source.Path

@@ -65,7 +65,9 @@ func (m *merge) putChild(child *mergeChild, isBase bool, key string, r *row) {
 		m.put(key, r)
 	case r.err != nil:
 		m.unknowns[key] = true
-		m.put(key, r)
+		unknown := *r
+		unknown.standsFor = m.at.key // it may override any row
+		m.put(key, &unknown)
 	default:
 		m.put(key, nil) // an override that is dropped may have been unknown
 	}

@@ -21,7 +21,9 @@ const maxApplicationBytes = 900 << 10
 type recordBuilder struct {
 	e *Evaluator
 
-	results map[string]*result
+	// rootKeys are those of the set's own generators, with which the keys of all rows begin.
+	rootKeys map[string]bool
+	results  map[string]*result
 	// changedRows wait to be rendered; touched names wait for a new record.
 	changedRows map[string]*result
 	touched     map[desired.Key]bool
@@ -31,8 +33,10 @@ type recordBuilder struct {
 	// unknown holds the unknown rows and those that did not render; pending counts those that are no error.
 	unknown map[string]*result
 	pending int
-	invalid map[desired.Key]desired.Problem
-	waiting map[desired.Key]bool
+	// firstReads says that rows have been pending ever since the revision began.
+	firstReads bool
+	invalid    map[desired.Key]desired.Problem
+	waiting    map[desired.Key]bool
 
 	registry  *argo.Registry
 	validator cell
@@ -73,7 +77,7 @@ func (b *recordBuilder) init(e *Evaluator, stored []desired.Record) {
 	b.initUnclaimed()
 	b.confirmations = confirmations{inherited: map[string]*desired.Record{}, doubted: map[desired.Key]bool{}}
 	for _, record := range stored {
-		if record.State.Wanted() || record.State == desired.Unlisted {
+		if record.State.Wanted() || record.MayChange() {
 			b.stored[record.Key], b.inherited[record.Row], b.touched[record.Key] = &record, &record, true
 		}
 	}
@@ -89,7 +93,7 @@ func (b *recordBuilder) init(e *Evaluator, stored []desired.Record) {
 
 // startRevision seeds heads, so that adding waitForCheck leaves previews where they are.
 func (b *recordBuilder) startRevision() {
-	b.heads, b.due = nil, true
+	b.heads, b.rootKeys, b.due, b.firstReads = nil, map[string]bool{}, true, true
 	if b.e.policy.WaitForCheck != "" {
 		b.heads = map[pullID]string{}
 		for _, record := range b.stored {
@@ -149,7 +153,7 @@ func (b *recordBuilder) flush(unsettled bool) []desired.Record {
 			return nil
 		}
 		if res.renderErr = b.render(res); res.renderErr != nil {
-			b.unknown[res.key] = res
+			b.unknown[res.key], res.name.Name = res, b.nameOnly(res)
 			continue
 		}
 		if !b.e.options.Explain {
@@ -168,6 +172,7 @@ func (b *recordBuilder) flush(unsettled bool) []desired.Record {
 	}
 	b.changedRows, b.touched = map[string]*result{}, map[desired.Key]bool{}
 	b.removeUnclaimed(unsettled)
+	b.firstReads = b.firstReads && b.pending+len(b.doubted) > 0
 	changes := b.changes
 	b.changes = nil
 	return changes
@@ -236,13 +241,14 @@ func (b *recordBuilder) store(record desired.Record) {
 	if old := b.stored[record.Key]; old != nil {
 		origin := old.Origin
 		origin.Commit, origin.BranchHead = record.Origin.Commit, record.Origin.BranchHead
-		sameContent := old.State == record.State && bytes.Equal(old.Application, record.Application)
+		sameState := old.State == record.State && old.Provisional == record.Provisional
+		sameContent := sameState && bytes.Equal(old.Application, record.Application)
 		if sameContent && old.Row == record.Row && reflect.DeepEqual(origin, record.Origin) {
 			old.Application = record.Application // one copy is enough
 			return
 		}
 	}
-	if record.State.Wanted() || record.State == desired.Unlisted {
+	if record.State.Wanted() || record.MayChange() {
 		b.stored[record.Key] = &record
 	} else {
 		delete(b.stored, record.Key)

@@ -27,6 +27,8 @@ type row struct {
 
 	// err makes the row unknown. It is fact.ErrPending while a first read is under way.
 	err error
+	// standsFor is then how the keys of the rows that cannot be told begin.
+	standsFor string
 
 	// dropped names what left the row out; byFilter says that this depends on the row alone.
 	dropped  string

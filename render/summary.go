@@ -22,12 +22,13 @@ func (b *recordBuilder) summary() desired.Summary {
 		return Refusal(b.e.set, b.e.refusal)
 	}
 	s := desired.Summary{
-		Revision: b.e.set.Revision,
-		Count:    len(b.stored) - len(b.unlisted),
-		Known:    len(b.unknown)+len(b.unclaimed)+len(b.doubted) == 0 && b.registry != nil,
-		Unknown:  len(b.unknown) - b.pending,
-		Waiting:  len(b.waiting),
-		Warnings: slices.Sorted(maps.Keys(b.e.warnings)),
+		Revision:   b.e.set.Revision,
+		Count:      len(b.stored) - len(b.undecided),
+		Known:      len(b.unknown)+len(b.unclaimed)+len(b.doubted) == 0 && b.registry != nil,
+		FirstReads: b.firstReads,
+		Unknown:    len(b.unknown) - b.pending,
+		Waiting:    len(b.waiting),
+		Warnings:   slices.Sorted(maps.Keys(b.e.warnings)),
 	}
 	s.ProblemCount = s.Unknown + len(b.invalid)
 	if s.ProblemCount == 0 {

@@ -14,8 +14,8 @@ type unclaimedRecords struct {
 	unclaimed map[desired.Key]bool
 	// pullWatches watches the pull requests behind them, even where no generator does any more.
 	pullWatches map[fact.Repo]*pullWatch
-	// unlisted are removals that wait to hear that their repository was deleted.
-	unlisted map[desired.Key]bool
+	// undecided are removals that wait to hear that their repository was deleted, or for every row to be known.
+	undecided map[desired.Key]bool
 	// due says that something happened which may decide whether one of them goes.
 	due       bool
 	deleted   fact.DeletedRepos
@@ -32,7 +32,7 @@ type pullWatch struct {
 
 func (b *recordBuilder) initUnclaimed() {
 	b.unclaimedRecords = unclaimedRecords{
-		unclaimed: map[desired.Key]bool{}, unlisted: map[desired.Key]bool{},
+		unclaimed: map[desired.Key]bool{}, undecided: map[desired.Key]bool{},
 		pullWatches: map[fact.Repo]*pullWatch{}, toCheck: map[fact.Repo]bool{},
 	}
 	b.deletions = cell{graph: &b.e.graph, compute: func() {
@@ -47,7 +47,7 @@ func (b *recordBuilder) factChanged(key fact.Key) {
 	case fact.Repos:
 		b.due = true
 	case fact.Pulls: // access may have come back
-		b.due = b.due || len(b.unlisted) > 0
+		b.due = b.due || len(b.undecided) > 0
 	}
 }
 
@@ -60,12 +60,12 @@ func (b *recordBuilder) recheckPullsOf(r *row) {
 
 func (b *recordBuilder) markUnclaimed(name desired.Key) {
 	record := b.stored[name]
-	if record == nil || b.unclaimed[name] || b.unlisted[name] {
+	if record == nil || b.unclaimed[name] || b.undecided[name] {
 		return
 	}
 	b.due = true
-	if record.State == desired.Unlisted {
-		b.unlisted[name] = true
+	if record.MayChange() {
+		b.undecided[name] = true
 		return
 	}
 	b.unclaimed[name] = true
@@ -87,7 +87,7 @@ func (b *recordBuilder) markUnclaimed(name desired.Key) {
 }
 
 func (b *recordBuilder) clearUnclaimed(name desired.Key) {
-	delete(b.unlisted, name)
+	delete(b.undecided, name)
 	if !b.unclaimed[name] {
 		return
 	}
@@ -102,14 +102,15 @@ func (b *recordBuilder) clearUnclaimed(name desired.Key) {
 	}
 }
 
-func (b *recordBuilder) remove(name desired.Key, why desired.State) {
-	old := b.stored[name]
-	b.clearUnclaimed(name)
+func (b *recordBuilder) remove(removal desired.Record) {
+	old := b.stored[removal.Key]
+	b.clearUnclaimed(removal.Key)
 	delete(b.inherited, old.Row)
-	if why == desired.Unlisted {
-		b.unlisted[name] = true
+	if removal.MayChange() {
+		b.undecided[removal.Key] = true
 	}
-	b.store(desired.Record{Key: name, State: why, Row: old.Row, Origin: old.Origin})
+	removal.Row, removal.Origin = old.Row, old.Origin
+	b.store(removal)
 }
 
 func (b *recordBuilder) removeUnclaimed(unsettled bool) {
@@ -120,7 +121,7 @@ func (b *recordBuilder) removeUnclaimed(unsettled bool) {
 				ended := b.isListOf(record.Origin, w.list, unsettled) && b.pullEnded(record, w.list)
 				// A row that this evaluator has seen can have gone only by a read of its own.
 				if ended && (b.inherited[record.Row] == nil || b.e.graph.confirmed(fact.Pulls{Repo: repo})) {
-					b.remove(name, desired.Closed)
+					b.remove(desired.Record{Key: name, State: desired.Closed})
 				}
 			}
 		}
@@ -128,24 +129,27 @@ func (b *recordBuilder) removeUnclaimed(unsettled bool) {
 			delete(b.toCheck, repo)
 		}
 	}
-	// A row that is unknown may be an unclaimed record's replacement.
-	if !b.due || len(b.unknown)+len(b.doubted) > 0 || unsettled {
+	if !b.due || b.pending+len(b.doubted) > 0 || unsettled {
+		return
+	}
+	if len(b.unknown) > 0 {
+		b.removeProvisionally()
 		return
 	}
 	b.due = false
-	if len(b.unclaimed)+len(b.unlisted) == 0 {
+	if len(b.unclaimed)+len(b.undecided) == 0 {
 		return
 	}
 	lists := b.repoLists()
-	for _, names := range []map[desired.Key]bool{b.unlisted, b.unclaimed} {
+	for _, names := range []map[desired.Key]bool{b.undecided, b.unclaimed} {
 		for name := range names {
 			record := b.stored[name]
 			switch unlisted := b.isUnlisted(record.Origin, lists); {
 			case unlisted && record.State == desired.Unlisted:
 			case unlisted:
-				b.remove(name, desired.Unlisted)
+				b.remove(desired.Record{Key: name, State: desired.Unlisted})
 			case b.absenceConfirmed(record):
-				b.remove(name, desired.Removed)
+				b.remove(desired.Record{Key: name, State: desired.Removed})
 			default:
 				b.due = true
 			}

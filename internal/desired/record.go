@@ -48,12 +48,17 @@ func (s State) Wanted() bool { return s == Apply || s == Keep }
 type Record struct {
 	Key
 	State State `json:"state"`
+	// Provisional marks a removal while other rows are unknown, any of which may yet give the name.
+	Provisional bool `json:"provisional,omitempty"`
 	// Application is a normalised argo.Application, present in state Apply.
 	Application json.RawMessage `json:"application,omitempty"`
 	Row         string          `json:"row,omitempty"`
 	Origin      Origin          `json:"origin,omitzero"`
 	Cause       Cause           `json:"cause,omitzero"`
 }
+
+// MayChange reports whether a removal is not the worker's last word, so that it must remember it.
+func (r *Record) MayChange() bool { return r.State == Unlisted || r.Provisional }
 
 // Origin is where a row came from. In a matrix, several parts are filled in.
 type Origin struct {
@@ -108,6 +113,8 @@ type Summary struct {
 	Count int `json:"count"`
 	// Known says that every row has rendered to a name.
 	Known bool `json:"known"`
+	// FirstReads says that the worker has yet to hear, well or badly, of something that this revision needs.
+	FirstReads bool `json:"firstReads,omitempty"`
 	// Unknown is the number of errors that freeze rows. Neither Known nor Unknown means that reads are under way.
 	Unknown int `json:"unknown,omitempty"`
 	// Waiting is the number of pull requests with no commit that is known to have passed waitForCheck.
