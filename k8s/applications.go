@@ -41,7 +41,7 @@ func decodeApplication(decoder kjson.Decoder) (*application, error) {
 
 func (a *application) DeepCopyObject() runtime.Object {
 	copied := *a
-	copied.ObjectMeta, copied.Spec = *a.DeepCopy(), slices.Clone(a.Spec)
+	copied.ObjectMeta, copied.Spec.Raw = *a.DeepCopy(), slices.Clone(a.Spec.Raw)
 	return &copied
 }
 

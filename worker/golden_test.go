@@ -2,6 +2,7 @@ package worker
 
 import (
 	"bytes"
+	"iter"
 	"maps"
 	"reflect"
 	"slices"
@@ -109,14 +110,20 @@ func (g *golden) live(name string) *plan.Live {
 	return live
 }
 
+// alone is the namespace of a set that has no neighbours, and no Application with workloads.
+type alone struct{ plan.Namespace }
+
+func (alone) Members() iter.Seq[plan.Member] { return slices.Values([]plan.Member{}) }
+func (alone) Recorders(string) []plan.Member { return nil }
+
 // write carries out the stored records, and reports whether the set would show an error.
 func (g *golden) write(set *argo.Set) (failed bool) {
 	ledger := plan.NewLedger()
 	for _, u := range g.stored() {
 		if u.Set == set.Name && u.Record != nil {
-			ledger.PutRecord(u.Record, u.Sequence)
+			ledger.PutRecord(u.Record, u.Sequence, u.Stored)
 		} else if u.Set == set.Name {
-			ledger.PutSummary(*u.Summary, u.Sequence)
+			ledger.PutSummary(*u.Summary, u.Sequence, u.Stored)
 		}
 	}
 	rules := plan.NewRules(set, g.settings)
@@ -146,9 +153,12 @@ func (g *golden) write(set *argo.Set) (failed bool) {
 			owned = append(owned, plan.Owned{Key: desired.Key{Name: name}, Live: live, WritesPending: failed})
 		}
 	}
-	ledger.Sweep(rules, owned, time.Now())
+	member := plan.Member{Rules: rules, Ledger: ledger}
+	if member.CanSweep() {
+		member.Sweep(alone{}, owned, time.Now())
+	}
 	for _, app := range owned {
-		if !ledger.Wants(app.Key) && ledger.Decide(rules, app).Action == plan.Delete {
+		if !ledger.Wants(app.Key) && member.Decide(alone{}, app).Deletes() {
 			delete(g.apps, app.Name)
 		}
 	}

@@ -51,6 +51,8 @@ func addPolicyFlags(flags *pflag.FlagSet) func() (plan.Settings, error) {
 	flags.IntVar(&o.BrakeCount, "brake-count", 20,
 		"Hold a set's deletions once more than this many fall within ten minutes, and --brake-percent is passed too")
 	flags.IntVar(&o.BrakePercent, "brake-percent", 50, "The share of a set that deletions must also pass to be held")
+	flags.DurationVar(&o.DeletionDelay, "deletion-delay", 30*time.Second,
+		"How long an Application outlives its row, for another set to take it. A closed pull request's goes at once")
 	asInArgo(flags, "policy", "POLICY", "policy")
 	asInArgo(flags, "enable-policy-override", "ENABLE_POLICY_OVERRIDE", "enable.policy.override")
 	asInArgo(flags, "preserved-annotations", "GLOBAL_PRESERVED_ANNOTATIONS", "global.preserved.annotations")
@@ -64,6 +66,9 @@ func checkPolicy(flags *pflag.FlagSet, o plan.Settings) (plan.Settings, error) {
 	}
 	if o.BrakeCount < 0 || o.BrakePercent < 0 || o.BrakePercent > 100 {
 		return o, errors.New("--brake-count must be 0 or more, and --brake-percent from 0 to 100")
+	}
+	if o.DeletionDelay < 0 {
+		return o, errors.New("--deletion-delay must be 0s or more")
 	}
 	if annotation(flags.Lookup("policy"), inherited) != "" && !flags.Changed("enable-policy-override") {
 		o.PolicyOverride = false

@@ -13,18 +13,19 @@ import (
 
 func approveCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "approve SET",
-		Short: "Show a set's held deletions, and release them",
-		Long: `Show the deletions that are held for a set, given as NAME or NAMESPACE/NAME, and release them.
-The approval is for exactly the Applications shown: if the list changes first, it is void.`,
-		Args: cobra.ExactArgs(1),
+		Use:   "approve SET [APPLICATION...]",
+		Short: "Show a set's held deletions, and release some or all",
+		Long: `Show the deletions that are held for a set, given as NAME or NAMESPACE/NAME, and release those named, or all.
+The approval is for exactly the Applications shown, and for the reason shown.`,
+		Example: "  deltaset approve fleet\n  deltaset approve fleet cart europe:search --keep-workloads",
+		Args:    needsArgument("name a set"),
 	}
-	var kube connect.Kube
-	addKubeFlags(cmd.Flags(), &kube)
-	yes := cmd.Flags().BoolP("yes", "y", false, "Ask nothing")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return approve.Run(cmd.Context(), cmd, &kube, args[0], *yes)
-	}
+	o, flags := &approve.Options{Console: cmd}, cmd.Flags()
+	addKubeFlags(flags, &o.Kube)
+	flags.BoolVarP(&o.Yes, "yes", "y", false, "Ask nothing")
+	flags.BoolVar(&o.KeepWorkloads, "keep-workloads", false,
+		"Take Argo CD's finalizers off first, so that the workloads keep running")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return approve.Run(cmd.Context(), o, args[0], args[1:]) }
 	return cmd
 }
 

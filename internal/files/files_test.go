@@ -53,7 +53,7 @@ func (f fixture) replace(documents ...string) error {
 func (f fixture) create(name string) error {
 	owners := []metav1.OwnerReference{plan.OwnerReference(f.store.Set("argocd", "shop"))}
 	meta := metav1.ObjectMeta{Namespace: "argocd", Name: name, OwnerReferences: owners}
-	return f.Create(f.Context(), &plan.Live{ObjectMeta: meta, Spec: []byte(`{"project":"one"}`)})
+	return f.Create(f.Context(), &plan.Live{ObjectMeta: meta, Spec: plan.Spec{Raw: []byte(`{"project":"one"}`)}})
 }
 
 func (f fixture) get(name string) *plan.Live {
@@ -83,7 +83,7 @@ func TestRemovedSetsFilesFollowItsLastPolicy(t *testing.T) {
 				require.NoError(t, f.create("cart"))
 				require.NoError(t, f.replace(setText("shop", c.last)))
 				f.Collect(settings)
-				require.JSONEq(t, `{"project":"one"}`, string(f.get("cart").Spec))
+				require.JSONEq(t, `{"project":"one"}`, string(f.get("cart").Spec.Raw))
 				require.NoError(t, f.replace())
 				if restart {
 					f = start(t, f.dir)
@@ -127,7 +127,7 @@ func TestWriteNeedsTheVersionSeenAndAFileOfOurs(t *testing.T) {
 	seen := f.get("cart")
 	patched, err := f.Patch(t.Context(), seen, []byte(`{"spec":{"project":"two"}}`))
 	require.NoError(t, err)
-	require.JSONEq(t, `{"project":"two"}`, string(patched.Spec))
+	require.JSONEq(t, `{"project":"two"}`, string(patched.Spec.Raw))
 	require.True(t, apierrors.IsConflict(f.Delete(t.Context(), seen)))
 	require.NoError(t, f.Delete(t.Context(), patched))
 	require.Nil(t, f.get("cart"))

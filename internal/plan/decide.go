@@ -1,6 +1,11 @@
 package plan
 
-import "github.com/deltaset/deltaset/internal/desired"
+import (
+	"slices"
+	"time"
+
+	"github.com/deltaset/deltaset/internal/desired"
+)
 
 // An Action is what becomes of an Application that its set no longer gives.
 type Action int
@@ -8,7 +13,7 @@ type Action int
 // The actions.
 const (
 	Stay Action = iota
-	// Wait ends by itself, and Held when a person approves.
+	// Wait ends by itself, and Held when a person approves or its cause ends.
 	Wait
 	Held
 	// Move leaves the Application to the other set that gives it, which takes it over with one patch.
@@ -18,6 +23,8 @@ const (
 	// Collect leaves it to the cluster's garbage collector.
 	Collect
 	Delete
+	// DeleteAlone deletes it, and leaves its workloads running.
+	DeleteAlone
 )
 
 // A Reason says which rule made a Decision.
@@ -32,15 +39,21 @@ const (
 	GivenByAnother    Reason = "GivenByAnother"
 	Policy            Reason = "Policy"
 	PullClosed        Reason = "PullClosed"
+	Delay             Reason = "Delay"
 	RowsUnknown       Reason = "RowsUnknown"
 	WritesPending     Reason = "WritesPending"
 	RowGone           Reason = "RowGone"
 	Moved             Reason = "Moved"
 	Unlisted          Reason = "RepositoryUnlisted"
+	Protected         Reason = "Protected"
+	Replaced          Reason = "Replaced"
 	Brake             Reason = "Brake"
 	ChecksPending     Reason = "ChecksPending"
 	Uncounted         Reason = "Uncounted"
 )
+
+// patience is how long a deletion waits for rows or for a replacement before a person is asked.
+const patience = 10 * time.Minute
 
 // A Decision is an action, and why it is taken.
 type Decision struct {
@@ -48,16 +61,19 @@ type Decision struct {
 	Reason Reason
 }
 
+// Deletes reports whether the writer is to delete the Application now.
+func (d Decision) Deletes() bool { return d.Action == Delete || d.Action == DeleteAlone }
+
 // Owned is an Application that a set owns, with what only the caller knows of it.
 type Owned struct {
 	desired.Key
 	Live *Live
-	// GivenByAnother says that another set of its namespace gives that name, for the same target.
-	GivenByAnother bool
 	// WritesPending says that the set has others to write there, any of which may be its replacement.
 	WritesPending bool
 	// NewerThanRecords says that the set may have got it after the records were stored, so they cannot speak for it.
 	NewerThanRecords bool
+	// OutOfSight says that it is held, and that its target cannot be listed. Live has only its UID.
+	OutOfSight bool
 }
 
 // A Situation is all that bears on an Application that its set no longer gives.
@@ -73,13 +89,17 @@ type Situation struct {
 	record desired.State
 	// current says that the records are of the set's present revision, and complete that every row is known too.
 	current, complete bool
-	// released says that it has passed the brake, or has been approved.
-	released                             bool
-	inOtherTarget, anyHeld, awaitsChecks bool
+	// givenByAnother says that another set of its namespace gives that name, for the same target.
+	givenByAnother bool
+	// othersReading says that another set of its namespace may be about to.
+	othersReading             bool
+	anyUnlisted, awaitsChecks bool
+	departure
 }
 
 // Decide is the one place that says what becomes of such an Application. The first rule that fits wins.
 func (r *Rules) Decide(s Situation) Decision {
+	protected := IsProtected(&r.Set.ObjectMeta) || IsProtected(&s.Live.ObjectMeta)
 	switch {
 	case s.Live.Terminating():
 		return Decision{Stay, Terminating}
@@ -87,7 +107,7 @@ func (r *Rules) Decide(s Situation) Decision {
 		return Decision{Collect, SetDeleted} // only a set that is still in sight can let go first
 	case Paused(&r.Set.ObjectMeta):
 		return Decision{Stay, SetPaused}
-	case s.SetDeleted && (!r.MayDelete || s.Orphaned || Paused(&s.Live.ObjectMeta)):
+	case s.SetDeleted && (!r.MayDelete || s.Orphaned || Paused(&s.Live.ObjectMeta) || protected):
 		return Decision{Disown, SetDeleted}
 	case s.SetDeleted && s.Braked:
 		return Decision{Held, Brake}
@@ -95,38 +115,80 @@ func (r *Rules) Decide(s Situation) Decision {
 		return Decision{Delete, SetDeleted}
 	case Paused(&s.Live.ObjectMeta):
 		return Decision{Stay, ApplicationPaused}
-	case s.GivenByAnother && (r.MayDelete || r.MayUpdate) && s.rowIsGone():
+	case s.givenByAnother && r.letsGo(s):
 		return Decision{Move, GivenByAnother}
 	case !r.MayDelete:
 		return Decision{Stay, Policy}
+	case s.record == desired.Closed && s.rowIsGone() && !protected:
+		return Decision{Delete, PullClosed}
+	case !s.delayPassed:
+		return Decision{Wait, Delay}
+	case s.awaitsRows() || s.OutOfSight && len(s.approved) == 0:
+		return s.whileUnknown()
+	case s.wentToTarget && (s.awaitsCopy || !s.isApproved(Moved)):
+		return Decision{Held, Moved}
+	case (s.record == desired.Unlisted || s.record == "" && s.anyUnlisted) && !s.isApproved(Unlisted):
+		return Decision{Held, Unlisted} // without a record, the one that said so may have been lost
+	case protected && !s.isApproved(Protected):
+		return Decision{Held, Protected}
+	case s.keepWorkloads:
+		return s.whenWritten(Decision{DeleteAlone, RowGone})
+	case s.replacement.takesAll:
+		return s.whenWritten(Decision{DeleteAlone, Replaced})
+	case s.replacement.keepsWaiting() && !s.isApproved(Replaced):
+		return s.whileReplaced()
+	case s.counted || len(s.approved) > 0:
+		return s.whenWritten(Decision{Delete, RowGone})
+	case s.record == "" && s.awaitsChecks && s.held.Reason == "": // it may be the last good preview of a pull request
+		return Decision{Wait, ChecksPending}
+	case s.Braked:
+		return Decision{Held, Brake}
 	}
-	return s.deletion()
+	return Decision{Wait, Uncounted}
+}
+
+// letsGo reports whether another set may have the Application, once nothing is paused.
+func (r *Rules) letsGo(s Situation) bool {
+	return (r.MayDelete || r.MayUpdate) && r.Set.DeletionTimestamp == nil && s.rowIsGone()
 }
 
 func (s Situation) rowIsGone() bool {
 	return s.current && !s.NewerThanRecords && (s.record != "" || s.complete)
 }
 
-func (s Situation) deletion() Decision {
+func (s Situation) isApproved(reason Reason) bool { return slices.Contains(s.approved, reason) }
+
+func (s Situation) awaitsRows() bool {
+	released := s.isApproved(RowsUnknown) || s.overdue && len(s.approved) > 0
+	return !s.current || (!s.complete || s.othersReading) && !released
+}
+
+func (s Situation) whileUnknown() Decision {
 	switch {
-	case s.record == desired.Closed && s.rowIsGone():
-		return Decision{Delete, PullClosed}
-	case !s.complete || s.released && s.NewerThanRecords:
-		return Decision{Wait, RowsUnknown}
-	case s.released && s.WritesPending:
-		return Decision{Wait, WritesPending}
-	case s.released:
-		return Decision{Delete, RowGone}
-	case s.inOtherTarget:
-		return Decision{Held, Moved}
-	case s.record == desired.Unlisted:
-		return Decision{Held, Unlisted}
-	case s.record == "" && s.anyHeld: // the record that said why it was held may have been lost
-		return Decision{Held, Brake}
-	case s.record == "" && s.awaitsChecks: // it may be the last good preview of a pull request
-		return Decision{Wait, ChecksPending}
-	case s.Braked:
-		return Decision{Held, Brake}
+	case s.held.Reason != "":
+		return Decision{Held, s.held.Reason} // or an outage would end every hold
+	case s.overdue:
+		return Decision{Held, RowsUnknown}
 	}
-	return Decision{Wait, Uncounted}
+	return Decision{Wait, RowsUnknown}
+}
+
+func (s Situation) whileReplaced() Decision {
+	switch {
+	case s.held.Reason == Brake && !s.replacement.takesSome:
+		return Decision{Held, Brake}
+	case s.held.Reason == Replaced || s.overdue || s.replacement.takesSome:
+		return Decision{Held, Replaced}
+	}
+	return Decision{Wait, Replaced}
+}
+
+func (s Situation) whenWritten(then Decision) Decision {
+	switch {
+	case s.NewerThanRecords:
+		return Decision{Wait, RowsUnknown}
+	case s.WritesPending:
+		return Decision{Wait, WritesPending}
+	}
+	return then
 }

@@ -17,8 +17,8 @@ import (
 	"github.com/deltaset/deltaset/internal/desired"
 )
 
-// maxHeldListed keeps the set's status well within etcd's limit.
-const maxHeldListed = 1000
+// These keep the set's status well within etcd's limit.
+const maxHeldListed, maxHeldDetailed = 1000, 20
 
 // A Hold is the deletions of a set that wait for approval. The zero Hold is none. It is stored in the set's status.
 type Hold struct {
@@ -38,33 +38,78 @@ type HeldApplication struct {
 	desired.Key
 	UID    types.UID `json:"uid,omitempty"`
 	Reason Reason    `json:"reason"`
+	// AwaitsCopy says that it went to another target, and cannot be approved before it exists there.
+	AwaitsCopy bool `json:"awaitsCopy,omitempty"`
+	// ReplacedBy, and the resources that only the old one has, are given for the first maxHeldDetailed.
+	ReplacedBy    []string `json:"replacedBy,omitempty"`
+	OnlyResources []string `json:"onlyResources,omitempty"`
 }
 
-func newHold(held []HeldApplication, settings Settings, since metav1.Time) *Hold {
+// Detail says what a person should know before approving, if anything.
+func (a HeldApplication) Detail() string {
+	switch {
+	case a.AwaitsCopy:
+		return "its copy in the other target does not exist yet"
+	case len(a.ReplacedBy) > 0:
+		const format = "it is replaced by %s, which does not list %s"
+		return fmt.Sprintf(format, strings.Join(a.ReplacedBy, ", "), strings.Join(a.OnlyResources, ", "))
+	}
+	return ""
+}
+
+// firstFew returns the first of some names, and then how many more there are.
+func firstFew(names []string) []string {
+	const few = 10
+	if len(names) <= few {
+		return names
+	}
+	return append(slices.Clone(names[:few]), fmt.Sprintf("and %d more", len(names)-few))
+}
+
+func newHold(held []HeldApplication, brakeLimit string, since metav1.Time) *Hold {
 	if len(held) == 0 {
 		return &Hold{}
 	}
 	slices.SortFunc(held, func(a, b HeldApplication) int { return a.Compare(b.Key) })
 	hash, counts := sha256.New(), map[Reason]int{}
-	for _, app := range held {
-		fmt.Fprintln(hash, app.Key, app.UID)
+	for i, app := range held {
+		fmt.Fprint(hash, app.identity())
 		counts[app.Reason]++
+		if counts[Replaced] > maxHeldDetailed {
+			held[i].ReplacedBy, held[i].OnlyResources = nil, nil
+		}
 	}
 	hold := &Hold{ID: fmt.Sprintf("list-%.8x", hash.Sum(nil)), Count: len(held), Since: since, Applications: held}
-	words := map[Reason]string{
-		Brake: fmt.Sprintf("by the brake (more than %d, and more than %d%% of the set)",
-			settings.BrakeCount, settings.BrakePercent),
-		Unlisted: "because their repository left its organisation's list, which is how lost access looks",
-		Moved:    "as the old copies of Applications that moved to another target",
-	}
 	var causes []string
-	for _, reason := range []Reason{Brake, Unlisted, Moved} {
-		if counts[reason] > 0 {
-			hold.Reason, causes = cmp.Or(hold.Reason, reason), append(causes, fmt.Sprint(counts[reason], " ", words[reason]))
+	for _, cause := range []struct {
+		Reason
+		words string
+	}{
+		{Brake, "by the brake (" + brakeLimit + ")"},
+		{Unlisted, "because their repository left its organisation's list, which is how lost access looks"},
+		{Moved, "as the old copies of Applications that moved to another target"},
+		{Protected, "because they or their set have the annotation " + argo.ProtectedAnnotation},
+		{Replaced, "because their replacement lists only some of their resources, or is not healthy after ten minutes"},
+		{RowsUnknown, "because rows that may give them again, in this set or another, have been unknown for ten minutes"},
+	} {
+		if count := counts[cause.Reason]; count > 0 {
+			hold.Reason, causes = cmp.Or(hold.Reason, cause.Reason), append(causes, fmt.Sprint(count, " ", cause.words))
 		}
 	}
 	hold.Why = fmt.Sprintf("%d deletions are held: %s.", hold.Count, strings.Join(causes, "; "))
 	return hold
+}
+
+// find returns the entry of an Application, or the zero value. If its row went, it may be one that a status omits.
+func (h *Hold) find(app Owned, rowWent bool) HeldApplication {
+	i, found := slices.BinarySearchFunc(h.Applications, app.Key, HeldApplication.Compare)
+	switch {
+	case found && cmp.Or(h.Applications[i].UID, app.Live.UID) == app.Live.UID: // the first release stored no UIDs
+		return h.Applications[i]
+	case rowWent && i == len(h.Applications) && h.Count > i:
+		return HeldApplication{Key: app.Key, UID: app.Live.UID, Reason: h.Reason}
+	}
+	return HeldApplication{}
 }
 
 // Names returns the first names, and then how many more there are.
@@ -82,7 +127,11 @@ func (h Hold) Names() (names []string) {
 // The schema of a set's status has no other place for data.
 func (h Hold) Messages(set *argo.Set) (words, data string) {
 	const format = "%s To release them, run `deltaset approve %s`, which sets the annotation %s: %s. Applications: %s"
-	words = fmt.Sprintf(format, h.Why, set.Name, argo.ApprovedAnnotation, h.ID, strings.Join(h.Names(), ", "))
+	why := h.Why
+	if i := slices.IndexFunc(h.Applications, func(a HeldApplication) bool { return a.Detail() != "" }); i >= 0 {
+		why += fmt.Sprintf(" Of %s: %s.", h.Applications[i].Key, h.Applications[i].Detail())
+	}
+	words = fmt.Sprintf(format, why, set.Name, argo.ApprovedAnnotation, h.ID, strings.Join(h.Names(), ", "))
 	h.Applications = h.Applications[:min(len(h.Applications), maxHeldListed)]
 	encoded, _ := json.Marshal(h) // it has only text and numbers
 	return words, string(encoded)

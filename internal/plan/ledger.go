@@ -1,10 +1,8 @@
 package plan
 
 import (
-	"cmp"
 	"slices"
-
-	"k8s.io/apimachinery/pkg/types"
+	"time"
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
@@ -16,6 +14,9 @@ type Entry struct {
 	Sequence uint64
 	// Done says that the record has been carried out, so that a further write is a repair.
 	Done bool
+	// since is, for a removal, the earliest time at which its row may have gone, and otherwise when that last
+	// came back. It is zero if that is not known.
+	since time.Time
 }
 
 // A Ledger holds what the worker has said of one set, and what has been decided of its deletions.
@@ -28,11 +29,11 @@ type Ledger struct {
 	states  map[desired.State]int
 	targets []string
 
+	// unknownSince is when every row was last known, if some are not now.
+	unknownSince time.Time
+
 	brake brake
-	// released holds the deletions that have passed the brake, or been approved.
-	released map[desired.Key]types.UID
-	// hold is the result of the last sweep, or nil before the first.
-	hold *Hold
+	sweepResult
 }
 
 // NewLedger returns an empty Ledger.
@@ -41,10 +42,24 @@ func NewLedger() *Ledger {
 	return &Ledger{Entries: map[desired.Key]Entry{}, states: map[desired.State]int{}, brake: brake{created: created}}
 }
 
-// PutRecord takes a record from the queue.
-func (l *Ledger) PutRecord(record *desired.Record, sequence uint64) {
-	l.drop(record.Key)
-	l.Entries[record.Key] = Entry{Record: record, Sequence: sequence}
+// PutRecord takes a record from the queue, with the time at which it was stored.
+func (l *Ledger) PutRecord(record *desired.Record, sequence uint64, stored time.Time) {
+	old, recorded := l.Entries[record.Key]
+	entry := Entry{Record: record, Sequence: sequence, since: old.since}
+	switch wanted := record.State.Wanted(); {
+	case recorded && old.State.Wanted() == wanted, !recorded && wanted:
+	case wanted || l.Summary.Known:
+		entry.since = stored
+	default:
+		entry.since = l.unknownSince
+	}
+	if recorded {
+		l.states[old.State]--
+	}
+	if record.State.Wanted() {
+		delete(l.departures, record.Key)
+	}
+	l.Entries[record.Key] = entry
 	l.states[record.State]++
 	if !slices.Contains(l.targets, record.Target) {
 		l.targets = append(l.targets, record.Target)
@@ -54,16 +69,11 @@ func (l *Ledger) PutRecord(record *desired.Record, sequence uint64) {
 	}
 }
 
-func (l *Ledger) drop(key desired.Key) {
-	if entry, recorded := l.Entries[key]; recorded {
-		l.states[entry.State]--
+// PutSummary takes a summary from the queue, with the time at which it was stored.
+func (l *Ledger) PutSummary(summary desired.Summary, sequence uint64, stored time.Time) {
+	if l.Summary.Known {
+		l.unknownSince = stored
 	}
-	delete(l.Entries, key)
-	delete(l.released, key)
-}
-
-// PutSummary takes a summary from the queue.
-func (l *Ledger) PutSummary(summary desired.Summary, sequence uint64) {
 	l.Summary, l.summarySequence = summary, sequence
 	if summary.Known && l.brake.baseline == 0 {
 		l.brake.baseline = l.wanted() // which are new is not known yet, and this errs towards holding
@@ -73,14 +83,15 @@ func (l *Ledger) PutSummary(summary desired.Summary, sequence uint64) {
 
 // Forget drops a removal that has been carried out, unless a later record has taken its place.
 func (l *Ledger) Forget(key desired.Key, sequence uint64) {
-	if l.Entries[key].Sequence == sequence {
-		l.drop(key)
+	if entry, recorded := l.Entries[key]; recorded && entry.Sequence == sequence {
+		l.states[entry.State]--
+		delete(l.Entries, key)
 		l.updateBaseline()
 	}
 }
 
 func (l *Ledger) updateBaseline() {
-	if l.allArrived() && l.states[desired.Closed]+l.states[desired.Removed] == 0 {
+	if l.Summary.Known && l.allArrived() && l.states[desired.Closed]+l.states[desired.Removed] == 0 {
 		l.brake.baseline = len(l.Entries)
 	}
 }
@@ -128,32 +139,10 @@ func (l *Ledger) Current(set *argo.Set) bool {
 }
 
 // Complete reports whether every row of the set is known and every record has arrived.
-func (l *Ledger) Complete(set *argo.Set) bool { return l.Current(set) && l.allArrived() }
-
-func (l *Ledger) allArrived() bool {
-	return l.Summary.Known && l.Summary.Count == l.wanted() && l.lastRemoval < l.summarySequence
+func (l *Ledger) Complete(set *argo.Set) bool {
+	return l.Current(set) && l.Summary.Known && l.allArrived()
 }
 
-// Swept reports whether Sweep has run.
-func (l *Ledger) Swept() bool { return l.hold != nil }
-
-// Hold returns the held deletions. Until the first sweep they are those in the status, so a hold outlives a restart.
-func (l *Ledger) Hold(rules *Rules) *Hold { return cmp.Or(l.hold, &rules.statusHold) }
-
-// Decide applies Rules.Decide, as of the last sweep, to an Application that the set owns and does not want.
-func (l *Ledger) Decide(rules *Rules, app Owned) Decision {
-	entry, recorded := l.Entries[app.Key]
-	hold := l.Hold(rules)
-	s := Situation{
-		Owned: app, Braked: hold.Reason == Brake, anyHeld: hold.Count > 0, awaitsChecks: l.Summary.Waiting > 0,
-		current: l.Current(rules.Set) && entry.Sequence <= l.summarySequence, complete: l.Complete(rules.Set),
-		released: l.released[app.Key] == app.Live.UID && app.Live.UID != "",
-	}
-	if recorded {
-		s.record = entry.State
-	}
-	for _, target := range l.targets {
-		s.inOtherTarget = s.inOtherTarget || l.Wants(desired.Key{Target: target, Name: app.Name})
-	}
-	return rules.Decide(s)
+func (l *Ledger) allArrived() bool {
+	return l.Summary.Count == l.wanted() && l.lastRemoval < l.summarySequence
 }

@@ -17,13 +17,15 @@ import (
 	"github.com/deltaset/deltaset/internal/desired"
 )
 
-// A books is a Ledger with the Applications that it is about, which are named by number.
+// A books is a set with the Applications that it is about, which are named by number.
 type books struct {
-	*Ledger
-	rules    *Rules
+	Member
 	live     map[desired.Key]*Live
+	others   []Member
 	sequence uint64
 	now      time.Time
+	// withWorkloads has the Applications that were deleted with their finalizer, in order.
+	withWorkloads []string
 }
 
 func key(i int) desired.Key { return desired.Key{Name: fmt.Sprint("app-", i)} }
@@ -31,7 +33,7 @@ func key(i int) desired.Key { return desired.Key{Name: fmt.Sprint("app-", i)} }
 func newBooks(size int) *books {
 	set := &argo.Set{Revision: "r"}
 	set.Name, set.Annotations = "set", map[string]string{}
-	b := &books{Ledger: NewLedger(), rules: NewRules(set, Settings{BrakeCount: 20, BrakePercent: 50}), live: map[desired.Key]*Live{}}
+	b := &books{Member: Member{NewRules(set, Settings{BrakeCount: 20, BrakePercent: 50}), NewLedger()}, live: map[desired.Key]*Live{}, now: time.Unix(1e9, 0)}
 	b.record(desired.Apply, 0, size).summarise().create(0, size).carryOut()
 	return b
 }
@@ -39,7 +41,7 @@ func newBooks(size int) *books {
 func (b *books) record(state desired.State, from, to int) *books {
 	for i := from; i < to; i++ {
 		b.sequence++
-		b.PutRecord(&desired.Record{Key: key(i), State: state}, b.sequence)
+		b.PutRecord(&desired.Record{Key: key(i), State: state}, b.sequence, b.now)
 	}
 	return b
 }
@@ -50,7 +52,7 @@ func (b *books) summarise(edits ...func(*desired.Summary)) *books {
 		edit(&summary)
 	}
 	b.sequence++
-	b.PutSummary(summary, b.sequence)
+	b.PutSummary(summary, b.sequence, b.now)
 	return b
 }
 
@@ -58,26 +60,45 @@ func (b *books) create(from, to int) *books {
 	for i := from; i < to; i++ {
 		b.sequence++
 		b.live[key(i)] = &Live{ObjectMeta: metav1.ObjectMeta{Name: key(i).Name, UID: types.UID(fmt.Sprint(b.sequence))}}
+		b.live[key(i)].CreationTimestamp.Time, b.live[key(i)].OwnerReferences = b.now, []metav1.OwnerReference{OwnerReference(b.Set)}
 		b.Created(key(i))
 	}
 	return b
 }
 
+func (b *books) namespace() (*rehearsal, []Owned) {
+	ns := &rehearsal{members: append(slices.Clone(b.others), b.Member), targets: map[string]Applications{}}
+	var owned []Owned
+	for _, key := range slices.SortedFunc(maps.Keys(b.live), desired.Key.Compare) {
+		if ns.targets[key.Target].ByName == nil {
+			ns.targets[key.Target] = Applications{ByName: map[string]*Live{}}
+		}
+		ns.targets[key.Target].ByName[key.Name] = b.live[key]
+		owned = append(owned, Owned{Key: key, Live: b.live[key]})
+	}
+	return ns, owned
+}
+
 // carryOut deletes what may be deleted, and counts that and what is held.
 func (b *books) carryOut() (deletedAndHeld [2]int) {
-	var owned []Owned
-	for key, live := range b.live {
-		owned = append(owned, Owned{Key: key, Live: live})
+	ns, owned := b.namespace()
+	if b.CanSweep() {
+		b.Sweep(ns, owned, b.now)
 	}
-	b.Sweep(b.rules, owned, b.now)
 	for _, app := range owned {
-		if !b.Wants(app.Key) && b.Decide(b.rules, app).Action == Delete {
+		if decision := b.Decide(ns, app); !b.Wants(app.Key) && decision.Deletes() {
+			if decision.Action == Delete && app.Live.hasWorkloads() {
+				b.withWorkloads = append(b.withWorkloads, app.Name)
+			}
 			delete(b.live, app.Key)
 			b.Forget(app.Key, b.Entries[app.Key].Sequence)
 			deletedAndHeld[0]++
 		}
 	}
-	deletedAndHeld[1] = b.Hold(b.rules).Count
+	if ns, owned = b.namespace(); deletedAndHeld[0] > 0 && b.CanSweep() {
+		b.Sweep(ns, owned, b.now) // as the writer does when it sees them go
+	}
+	deletedAndHeld[1] = b.Hold().Count
 	return deletedAndHeld
 }
 
@@ -85,15 +106,21 @@ func (b *books) remove(from, to int) [2]int {
 	return b.record(desired.Removed, from, to).summarise().carryOut()
 }
 
-// restart leaves a new Ledger the hold in the set's status and the wanted records. The others are kept unless the queue is lost.
+// writeStatus shows the hold and the brake's count.
+func (b *books) writeStatus() {
+	_, hold := b.Hold().Messages(b.Set)
+	recent, _ := b.RecentDeletions(b.now)
+	b.Set.Status.Conditions = []argo.Condition{{Type: argo.HeldApplications, Message: hold}, {Type: argo.RecentDeletions, Message: recent}}
+}
+
+// restart leaves a new Ledger the set's status and the wanted records. The others are kept unless the queue is lost.
 func (b *books) restart(queueLost bool) *books {
-	hold, entries := b.Hold(b.rules), slices.Collect(maps.Values(b.Entries))
-	_, data := hold.Messages(b.rules.Set)
-	b.rules.Set.Status.Conditions = []argo.Condition{{Type: argo.HeldApplications, Status: "True", Message: data}}
-	b.Ledger, b.rules = NewLedger(), NewRules(b.rules.Set, b.rules.settings)
+	b.writeStatus()
+	entries := slices.Collect(maps.Values(b.Entries))
+	b.Member = Member{NewRules(b.Set, b.settings), NewLedger()}
 	for _, entry := range entries {
 		if entry.State.Wanted() || !queueLost {
-			b.PutRecord(entry.Record, entry.Sequence)
+			b.PutRecord(entry.Record, entry.Sequence, b.now)
 		}
 	}
 	return b.summarise()
@@ -124,7 +151,7 @@ func TestDeletionRules(t *testing.T) {
 		"closed before its summary":        {func(b *books) { b.record(desired.Closed, 0, 1) }, deleted(0)},
 		"closed and reopened":              {closedAnd(func(b *books) { b.record(desired.Apply, 0, 1) }), deleted(0)},
 		"closed but paused":                {closedAnd(func(b *books) { b.live[key(0)].Annotations = map[string]string{argo.PausedAnnotation: "true"} }), deleted(0)},
-		"closed under create-update":       {closedAnd(func(b *books) { b.rules = NewRules(b.rules.Set, Settings{Policy: "create-update"}) }), deleted(0)},
+		"closed under create-update":       {closedAnd(func(b *books) { b.Rules = NewRules(b.Set, Settings{Policy: "create-update"}) }), deleted(0)},
 		"all closed":                       {func(b *books) { b.record(desired.Closed, 0, 30).summarise() }, deleted(30)},
 		"removed":                          {as(desired.Removed), deleted(1)},
 		"removed while rows are unknown":   {as(desired.Removed, unknown), deleted(0)},
@@ -137,7 +164,7 @@ func TestDeletionRules(t *testing.T) {
 		"no record while rows are unknown": {func(b *books) { b.create(30, 31).summarise(unknown) }, deleted(0)},
 		"no record while a check waits":    {func(b *books) { b.create(30, 31).summarise(waiting) }, deleted(0)},
 		"moved to a target": {func(b *books) {
-			b.PutRecord(&desired.Record{Key: desired.Key{Target: "far", Name: key(0).Name}, State: desired.Apply}, b.sequence)
+			b.PutRecord(&desired.Record{Key: desired.Key{Target: "far", Name: key(0).Name}, State: desired.Apply}, b.sequence, b.now)
 			as(desired.Removed)(b)
 		}, held(1)},
 	} {
@@ -162,6 +189,11 @@ func TestBrakeAddsUpTenMinutes(t *testing.T) {
 		require.Equal(t, deleted(15), b.remove(0, 15))
 		b.now = b.now.Add(later)
 		require.Equal(t, want, b.remove(15, 21))
+
+		b = newBooks(40)
+		require.Equal(t, deleted(15), b.remove(0, 15))
+		b.now = b.now.Add(later)
+		require.Equal(t, want, b.restart(true).remove(15, 21), "after a restart")
 	}
 }
 
@@ -197,7 +229,7 @@ func TestHoldLastsUntilItsRowsReturn(t *testing.T) {
 
 func TestApprovalReleasesExactlyOneList(t *testing.T) {
 	b := newBooks(30)
-	approve := func() { b.rules.Set.Annotations[argo.ApprovedAnnotation] = b.Hold(b.rules).ID }
+	approve := func() { b.Set.Annotations[argo.ApprovedAnnotation] = b.Hold().ID }
 	require.Equal(t, held(25), b.remove(0, 25))
 	approve()
 	require.Equal(t, held(26), b.remove(25, 26), "the list has grown since")
@@ -222,18 +254,17 @@ func TestNewNamesDoNotDiluteWhatATargetTurnsOutToHold(t *testing.T) {
 func TestHoldIsReadBackFromItsDataAndFromTheFirstReleasesWords(t *testing.T) {
 	for _, count := range []int{25, maxHeldListed + 5} {
 		b := newBooks(count + 1)
-		b.now = time.Unix(1e9, 0)
 		require.Equal(t, held(count), b.remove(0, count))
-		want := *b.Hold(b.rules)
+		want := *b.Hold()
 		want.Applications = want.Applications[:min(count, maxHeldListed)]
-		words, data := b.Hold(b.rules).Messages(b.rules.Set)
+		words, data := b.Hold().Messages(b.Set)
 		set := &argo.Set{Status: argo.SetStatus{Conditions: []argo.Condition{
 			{Type: argo.DeletionsHeld, Status: "True", Reason: "Brake", Message: words, LastTransitionTime: want.Since},
 			{Type: argo.HeldApplications, Status: "True", Message: data},
 		}}}
 		require.Equal(t, want, HoldOf(set))
 
-		set.Name, set.Status.Conditions = b.rules.Set.Name, set.Status.Conditions[:1]
+		set.Name, set.Status.Conditions = b.Set.Name, set.Status.Conditions[:1]
 		again, _ := HoldOf(set).Messages(set)
 		require.Equal(t, words, again)
 	}
@@ -255,23 +286,22 @@ func TestHoldAsTheFirstReleaseWroteIt(t *testing.T) {
 func TestHoldKeepsTheIDOfTheFirstRelease(t *testing.T) {
 	apps := []HeldApplication{{Key: desired.Key{Target: "east", Name: "feed"}, UID: "2"}, {Key: key(1), UID: "1"}}
 	want := sha256.Sum256([]byte("app-1 1\neast:feed 2\n"))
-	require.Equal(t, "list-"+hex.EncodeToString(want[:8]), newHold(apps, Settings{}, metav1.Time{}).ID)
+	require.Equal(t, "list-"+hex.EncodeToString(want[:8]), newHold(apps, "", metav1.Time{}).ID)
 }
 
 func TestForecastIsWhatARunningWriterDecides(t *testing.T) {
 	for _, gone := range []int{0, 1, 20, 21, 30, 31, 60} {
 		b := newBooks(60)
-		var owned []Owned
 		var records []desired.Record
-		for i := range 60 {
-			owned = append(owned, Owned{Key: key(i), Live: b.live[key(i)]})
-			if i >= gone {
-				records = append(records, *b.Entries[key(i)].Record)
-			}
+		for i := gone; i < 60; i++ {
+			records = append(records, desired.Record{Key: key(i), State: desired.Keep})
 		}
+		slices.SortFunc(records, func(a, b desired.Record) int { return a.Compare(b.Key) })
+		set := Evaluation{Rules: b.Rules, Records: records, Summary: desired.Summary{Revision: "r", Known: true, Count: 60 - gone}}
 		counts := map[Action]int{}
-		for _, decision := range Forecast(b.rules, records, desired.Summary{Revision: "r", Known: true, Count: 60 - gone}, owned) {
-			counts[decision.Action]++
+		ns, _ := b.namespace()
+		for _, outcome := range Forecast([]Evaluation{set}, ns.targets, b.now) {
+			counts[outcome.Decision.Action]++
 		}
 		require.Equal(t, b.remove(0, gone), [2]int{counts[Delete], counts[Held]}, "%d gone", gone)
 	}

@@ -19,7 +19,7 @@ import (
 type Live struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata"`
-	Spec              json.RawMessage `json:"spec"`
+	Spec              Spec `json:"spec"`
 	Status            struct {
 		Sync struct {
 			Status string `json:"status,omitempty"`
@@ -27,12 +27,13 @@ type Live struct {
 		Health struct {
 			Status string `json:"status,omitempty"`
 		} `json:"health"`
+		Resources Resources `json:"resources,omitempty"`
 	} `json:"status,omitzero"`
 }
 
 // SameButStatus reports whether two versions of an Application call for the same action.
 func (l *Live) SameButStatus(other *Live) bool {
-	return l.UID == other.UID && bytes.Equal(l.Spec, other.Spec) && l.Terminating() == other.Terminating() &&
+	return l.UID == other.UID && bytes.Equal(l.Spec.Raw, other.Spec.Raw) && l.Terminating() == other.Terminating() &&
 		maps.Equal(l.Labels, other.Labels) && maps.Equal(l.Annotations, other.Annotations) &&
 		slices.Equal(l.Finalizers, other.Finalizers) && reflect.DeepEqual(l.OwnerReferences, other.OwnerReferences)
 }
@@ -40,11 +41,16 @@ func (l *Live) SameButStatus(other *Live) bool {
 // Terminating reports whether the Application is being deleted.
 func (l *Live) Terminating() bool { return l.DeletionTimestamp != nil }
 
-// Paused reports whether a set or an Application is paused. A misspelt value pauses too, since that is the safe side.
-func Paused(meta *metav1.ObjectMeta) bool {
-	value := meta.Annotations[argo.PausedAnnotation]
-	return value != "" && value != "false"
+// Paused reports whether a set or an Application is paused.
+func Paused(meta *metav1.ObjectMeta) bool { return isOn(meta.Annotations[argo.PausedAnnotation]) }
+
+// IsProtected reports whether a set or an Application is protected.
+func IsProtected(meta *metav1.ObjectMeta) bool {
+	return isOn(meta.Annotations[argo.ProtectedAnnotation])
 }
+
+// isOn takes a misspelt value for "true", since that is the safe side.
+func isOn(value string) bool { return value != "" && value != "false" }
 
 // Labels that mark ownership in another cluster, where a reference would have the Application collected as garbage.
 const (
@@ -69,12 +75,14 @@ func (o Ownership) Owner(live *Live) (setName string, other bool) {
 }
 
 // SetName is what a set's Applications carry of its name. Ownership goes by name, not by UID.
-func (o Ownership) SetName(set *argo.Set) string {
+func (o Ownership) SetName(set *argo.Set) string { return o.carried(set.Name) }
+
+func (o Ownership) carried(setName string) string {
 	const longestLabel = 63
-	if o == "" || len(set.Name) <= longestLabel {
-		return set.Name
+	if o == "" || len(setName) <= longestLabel {
+		return setName
 	}
-	return fmt.Sprintf("%.46s-%.8x", set.Name, sha256.Sum256([]byte(set.Name)))
+	return fmt.Sprintf("%.46s-%.8x", setName, sha256.Sum256([]byte(setName)))
 }
 
 // Owns reports whether an Application, which may be nil, belongs to a set.
@@ -112,16 +120,4 @@ func MetadataPatch(seen *metav1.ObjectMeta, field string, value any) []byte {
 	metadata := map[string]any{"uid": seen.UID, "resourceVersion": seen.ResourceVersion, field: value}
 	patch, _ := json.Marshal(map[string]any{"metadata": metadata})
 	return patch
-}
-
-// BeforeDelete returns the patch, if any, without which deleting an Application would hang:
-// Argo CD cannot clean up in a cluster that it no longer knows.
-func BeforeDelete(live *Live, registry *argo.Registry) []byte {
-	var spec struct{ Destination argo.Destination }
-	kept := slices.DeleteFunc(slices.Clone(live.Finalizers), func(f string) bool { return f == argo.ResourcesFinalizer })
-	cleansUp := len(kept) < len(live.Finalizers)
-	if !cleansUp || json.Unmarshal(live.Spec, &spec) != nil || registry.CheckDestination(spec.Destination) == nil {
-		return nil
-	}
-	return MetadataPatch(&live.ObjectMeta, "finalizers", kept)
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
@@ -27,6 +26,8 @@ type Settings struct {
 	PreservedAnnotations, PreservedLabels []string
 	// The brake holds deletions once those within brakeWindow pass both BrakeCount and BrakePercent of the set.
 	BrakeCount, BrakePercent int
+	// DeletionDelay is how long an Application outlives its row, for another set to take it or the row to come back.
+	DeletionDelay time.Duration
 }
 
 // Rules are how one version of a set writes.
@@ -40,6 +41,9 @@ type Rules struct {
 	// ignoreErr is why the ignore rules cannot be used. It stops updates, not creation.
 	ignoreErr  error
 	statusHold Hold
+	takesFrom  []string
+	// ownBrake is nil for a set that goes by the settings.
+	ownBrake *argo.Brake
 }
 
 // NewRules returns the rules of a set.
@@ -51,12 +55,16 @@ func NewRules(set *argo.Set, settings Settings) *Rules {
 		policy = "sync"
 	}
 	r := &Rules{
-		Set: set, settings: settings, statusHold: HoldOf(set),
+		Set: set, settings: settings, statusHold: HoldOf(set), takesFrom: set.TakesFrom(),
 		MayUpdate: policy == "sync" || policy == "create-update",
 		MayDelete: policy == "sync" || policy == "create-delete",
 		labels:    slices.Concat(set.Spec.PreservedFields.Labels, settings.PreservedLabels),
 		annotations: slices.Concat(set.Spec.PreservedFields.Annotations, settings.PreservedAnnotations,
 			[]string{"notified.notifications.argoproj.io", "argocd.argoproj.io/refresh", "argocd.argoproj.io/hydrate"}),
+	}
+	if value, given := set.Annotations[argo.BrakeAnnotation]; given {
+		own, _ := argo.ParseBrake(value) // one that cannot be read holds every deletion
+		r.ownBrake = &own
 	}
 	r.ignores, r.ignoreErr = compileIgnores(set.Spec.IgnoreApplicationDifferences)
 	return r
@@ -74,34 +82,53 @@ type Change struct {
 // None reports whether there is nothing to write.
 func (c Change) None() bool { return c.Create == nil && c.Patch == nil }
 
-// Seen is an Application as it was last seen. Live is nil if it does not exist.
-type Seen struct {
-	Live      *Live
-	Ownership Ownership
-	// Moving says that the decision of the set that owns it is Move.
-	Moving bool
+// Paused returns the pause, if any, that keeps the set from writing an Application.
+func (r *Rules) Paused(seen Seen) Reason {
+	switch {
+	case Paused(&r.Set.ObjectMeta) || seen.From.Rules != nil && Paused(&seen.From.Set.ObjectMeta):
+		return SetPaused
+	case seen.Live != nil && Paused(&seen.Live.ObjectMeta):
+		return ApplicationPaused
+	}
+	return ""
 }
 
 // Plan returns what makes an Application agree with a desired record.
 func (r *Rules) Plan(record *desired.Record, seen Seen, now time.Time) (Change, error) {
+	if err := r.checkOwner(seen); err != nil || r.Paused(seen) != "" {
+		return Change{}, err
+	}
+	return r.planUnpaused(record, seen, now)
+}
+
+func (r *Rules) checkOwner(seen Seen) error {
+	if seen.Live == nil || seen.Live.Terminating() || seen.Moving || seen.TakenBy != "" {
+		return nil
+	}
+	switch owner, other := seen.Ownership.Owner(seen.Live); {
+	case other:
+		return errors.New("something else controls an Application of this name; rename one of them")
+	case owner != "" && owner != seen.Ownership.SetName(r.Set):
+		return fmt.Errorf("the ApplicationSet %s owns an Application of this name; rename one of them or, to move it, "+
+			"drop its row there or give this set the annotation %s: %[1]s", owner, argo.TakesFromAnnotation)
+	}
+	return nil
+}
+
+func (r *Rules) planUnpaused(record *desired.Record, seen Seen, now time.Time) (Change, error) {
 	var want argo.Application
 	if err := json.Unmarshal(record.Application, &want); err != nil {
 		return Change{}, err
 	}
-	live := seen.Live
-	if live == nil {
-		return Change{Create: r.owned(want, seen)}, nil
-	}
-	owner, other := seen.Ownership.Owner(live)
-	ours := owner == seen.Ownership.SetName(r.Set)
+	ours := seen.Ownership.Owns(r.Set, seen.Live)
 	switch {
-	case live.Terminating():
+	case seen.TakenBy != "":
+		return Change{}, nil
+	case seen.Live == nil:
+		return Change{Create: r.owned(want, seen)}, nil
+	case seen.Live.Terminating():
 		return Change{}, nil // it is created again once it has gone
-	case other:
-		return Change{}, errors.New("something else controls an Application of this name; rename one of them")
-	case owner != "" && !ours && !seen.Moving:
-		return Change{}, fmt.Errorf("the ApplicationSet %s owns an Application of this name; rename one of them", owner)
-	case Paused(&live.ObjectMeta) || ours && !r.MayUpdate:
+	case ours && !r.MayUpdate:
 		return Change{}, nil
 	case r.ignoreErr != nil:
 		return Change{}, r.ignoreErr
@@ -132,7 +159,7 @@ func document(app argo.Application, owners []metav1.OwnerReference) *Live {
 	spec, _ := json.Marshal(app.Spec) // it was decoded into this type
 	m := app.Metadata
 	return &Live{
-		TypeMeta: metav1.TypeMeta{APIVersion: argo.APIVersion, Kind: argo.KindApplication}, Spec: spec,
+		TypeMeta: metav1.TypeMeta{APIVersion: argo.APIVersion, Kind: argo.KindApplication}, Spec: Spec{Raw: spec},
 		ObjectMeta: metav1.ObjectMeta{
 			Name: m.Name, Namespace: m.Namespace, Labels: m.Labels, Annotations: m.Annotations,
 			Finalizers: m.Finalizers, OwnerReferences: owners,
@@ -155,7 +182,7 @@ func (r *Rules) patch(want argo.Application, seen Seen, now time.Time) ([]byte, 
 		Labels: live.Labels, Annotations: live.Annotations, Finalizers: live.Finalizers,
 	}}
 	// Fields that we do not know are left out of the comparison, and so they stay.
-	if err := json.Unmarshal(live.Spec, &have.Spec); err != nil && len(live.Spec) > 0 {
+	if err := json.Unmarshal(live.Spec.Raw, &have.Spec); err != nil && len(live.Spec.Raw) > 0 {
 		return nil, fmt.Errorf("the live Application's spec is unreadable: %w", err)
 	}
 	have.Spec = have.Spec.Normalized()
@@ -197,11 +224,9 @@ func (r *Rules) preserve(want *argo.Metadata, live *Live) {
 			want.Labels = with(want.Labels, key, value)
 		}
 	}
-	for _, hook := range []string{"pre-delete-finalizer.argocd.argoproj.io", "post-delete-finalizer.argocd.argoproj.io"} {
-		for _, finalizer := range live.Finalizers {
-			if strings.HasPrefix(finalizer, hook) && !slices.Contains(want.Finalizers, finalizer) {
-				want.Finalizers = append(want.Finalizers, finalizer)
-			}
+	for _, finalizer := range live.Finalizers {
+		if isHookFinalizer(finalizer) && !slices.Contains(want.Finalizers, finalizer) {
+			want.Finalizers = append(want.Finalizers, finalizer)
 		}
 	}
 }

@@ -30,7 +30,7 @@ func withSource(source string) string {
 func update(t *testing.T, jq, have, want string) (spec string, written bool, err error) {
 	set := &argo.Set{Spec: argo.SetSpec{IgnoreApplicationDifferences: []argo.IgnoreRule{{JQPathExpressions: []string{jq}}}}}
 	set.Name = "set"
-	live := &Live{Spec: toJSON(t, have)}
+	live := &Live{Spec: Spec{Raw: toJSON(t, have)}}
 	live.Name, live.OwnerReferences = "app", append(live.OwnerReferences, OwnerReference(set))
 	record := &desired.Record{Application: toJSON(t, `{metadata: {name: app}, spec: `+want+`}`)}
 	change, err := NewRules(set, Settings{}).Plan(record, Seen{Live: live}, time.Now())
@@ -40,7 +40,7 @@ func update(t *testing.T, jq, have, want string) (spec string, written bool, err
 		require.NoError(t, err)
 		require.NoError(t, json.Unmarshal(patched, live))
 	}
-	return string(live.Spec), change.Patch != nil, err
+	return string(live.Spec.Raw), change.Patch != nil, err
 }
 
 func TestIgnoredHelmParameterSurvives(t *testing.T) {

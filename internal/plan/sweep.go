@@ -2,81 +2,204 @@ package plan
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
 )
 
-// Sweep makes the decisions that depend on all of a set's deletions together: the brake, and the approval of a hold.
-// It does nothing unless the ledger is Complete.
-func (l *Ledger) Sweep(rules *Rules, owned []Owned, now time.Time) {
-	if !l.Complete(rules.Set) {
-		return
-	}
-	var held, uncounted []HeldApplication
-	released, sizes, unrecorded := map[desired.Key]types.UID{}, map[string]int{}, map[string]int{}
-	for _, app := range owned {
-		if uid, passed := l.released[app.Key]; passed && uid == app.Live.UID {
-			released[app.Key] = uid
-			continue
-		}
-		isNew := l.brake.created[app.Key] && l.Wants(app.Key)
-		if !app.Live.Terminating() && !isNew {
-			sizes[app.Target]++
-		}
-		if l.Wants(app.Key) {
-			continue
-		}
-		switch decision := l.Decide(rules, app); {
-		case decision.Action == Held:
-			held = append(held, HeldApplication{app.Key, app.Live.UID, decision.Reason})
-		case decision.Reason == Uncounted:
-			uncounted = append(uncounted, HeldApplication{app.Key, app.Live.UID, Brake})
-			if l.Entries[app.Key].Record == nil {
-				unrecorded[app.Target]++
-			}
-		}
-	}
-	if !l.brake.admits(rules.settings, len(uncounted), sizes, unrecorded, now) {
-		held, uncounted = append(held, uncounted...), nil
-	}
-	l.hold = newHold(held, rules.settings, cmp.Or(l.Hold(rules).Since, metav1.NewTime(now)))
-	if l.hold.Count > 0 && l.hold.ID == rules.Set.Annotations[argo.ApprovedAnnotation] {
-		l.hold, uncounted = &Hold{}, append(uncounted, held...)
-	}
-	for _, app := range uncounted {
-		released[app.Key] = app.UID
-	}
-	l.released = released
+// A departure is what the sweeps have found of an Application that its set no longer gives.
+type departure struct {
+	uid types.UID
+	// noticed is the time of the first of them.
+	noticed              time.Time
+	delayPassed, overdue bool
+
+	wentToTarget, awaitsCopy bool
+	replacement              replacement
+
+	// counted says that it has passed the brake.
+	counted bool
+	// held has no Reason unless it is held.
+	held HeldApplication
+	// approved are the reasons for which it has been released.
+	approved      []Reason
+	keepWorkloads bool
 }
 
-// Forecast returns what a running writer would decide, were these its set's records, of each owned Application
-// that they do not give. Unless a record or the set's hold says otherwise, such an Application's row has just gone.
-func Forecast(rules *Rules, records []desired.Record, summary desired.Summary, owned []Owned) map[desired.Key]Decision {
-	l := NewLedger()
-	for _, app := range owned {
-		l.PutRecord(&desired.Record{Key: app.Key, State: desired.Removed}, 1)
+// sweepResult is what the last sweep found of a set as a whole.
+type sweepResult struct {
+	departures map[desired.Key]*departure
+	// hold is nil before the first sweep.
+	hold                               *Hold
+	braked, anyUnlisted, othersReading bool
+	// watched holds what the departing Applications with workloads deploy.
+	watched map[placedDeployment]bool
+	next    time.Time
+}
+
+// Swept reports whether Sweep has run.
+func (l *Ledger) Swept() bool { return l.hold != nil }
+
+// NextSweep returns when time alone will change a decision, or the zero time.
+func (l *Ledger) NextSweep() time.Time { return l.next }
+
+// Departing reports whether the set owns Applications that it no longer gives, and may delete.
+func (l *Ledger) Departing() bool { return len(l.departures) > 0 }
+
+// Departs reports whether an Application is one of those.
+func (l *Ledger) Departs(key desired.Key) bool { return l.departures[key] != nil }
+
+// AwaitsOthers reports whether the last sweep found another set Reading.
+func (l *Ledger) AwaitsOthers() bool { return l.othersReading }
+
+// MayBeReplacedBy reports whether an Application, which may be nil, bears on one that is departing.
+func (l *Ledger) MayBeReplacedBy(target string, live *Live) bool {
+	return live != nil && l.watched[placedDeployment{target, live.Spec.deploys}]
+}
+
+// Hold returns the held deletions. Until the first sweep they are those in the status, so a hold outlives a restart.
+func (m Member) Hold() *Hold { return cmp.Or(m.hold, &m.statusHold) }
+
+// CanSweep reports whether every record has arrived, and there is more to go by than that reads are under way.
+func (m Member) CanSweep() bool {
+	return m.Current(m.Set) && m.allArrived() && (m.Summary.Known || m.Summary.Unknown > 0 || m.Departing())
+}
+
+// Decide applies Rules.Decide, as of the last sweep, to an Application that the set owns and does not want.
+func (m Member) Decide(ns Namespace, app Owned) Decision { return m.Rules.Decide(m.situation(ns, app)) }
+
+func (m Member) situation(ns Namespace, app Owned) Situation {
+	entry := m.Entries[app.Key]
+	s := Situation{
+		Owned: app, Braked: m.braked, anyUnlisted: m.anyUnlisted, othersReading: m.othersReading,
+		current: m.Current(m.Set) && entry.Sequence <= m.summarySequence, complete: m.Complete(m.Set),
+		awaitsChecks: m.Summary.Waiting > 0, givenByAnother: len(Givers(ns, app.Key)) > 0,
 	}
-	for _, held := range rules.statusHold.Applications {
-		if held.Reason == Unlisted {
-			l.PutRecord(&desired.Record{Key: held.Key, State: desired.Unlisted}, 1)
+	if entry.Record != nil {
+		s.record, s.complete = entry.State, s.complete && !entry.Provisional
+	}
+	if d := m.departures[app.Key]; d != nil && d.uid == app.Live.UID {
+		s.departure = *d
+	}
+	return s
+}
+
+// Sweep makes the decisions that depend on time, or on more than one Application: the delay, replacements, the brake
+// and approvals. owned is all that the set owns. It is for a set that CanSweep.
+func (m Member) Sweep(ns Namespace, owned []Owned, now time.Time) {
+	leaving := m.trackDepartures(ns, owned, now)
+	m.lookAround(ns, leaving, now)
+	m.applyBrake(ns, owned, leaving, now)
+	m.updateHold(ns, leaving, now)
+	if m.takeApprovals() {
+		m.updateHold(ns, leaving, now)
+	}
+}
+
+// trackDepartures returns the Applications that may have to be deleted, and says how long each has waited.
+func (m Member) trackDepartures(ns Namespace, owned []Owned, now time.Time) (leaving []Owned) {
+	departures := map[desired.Key]*departure{}
+	m.next, m.braked, m.anyUnlisted = time.Time{}, false, false
+	for _, app := range owned {
+		if m.Wants(app.Key) {
+			continue
+		}
+		if action := m.Decide(ns, app).Action; action == Stay || action == Move {
+			continue
+		}
+		d := m.departures[app.Key]
+		if d == nil || d.uid != app.Live.UID {
+			rowWent := m.Entries[app.Key].Record != nil || m.Summary.Known
+			held := m.Hold().find(app, rowWent)
+			if !rowWent && held.Reason == "" {
+				continue
+			}
+			d = &departure{uid: app.Live.UID, noticed: now, held: held, delayPassed: held.Reason != ""}
+		}
+		d.delayPassed = d.delayPassed || m.hasPassed(d.noticed.Add(m.settings.DeletionDelay), now)
+		d.overdue = m.hasPassed(d.noticed.Add(patience), now)
+		m.braked, m.anyUnlisted = m.braked || d.held.Reason == Brake, m.anyUnlisted || d.held.Reason == Unlisted
+		departures[app.Key], leaving = d, append(leaving, app)
+	}
+	for key, d := range m.departures {
+		// Only now, so that a restart does not count again what it finds still to delete.
+		if d.counted && departures[key] != d {
+			m.recentDeletions(now)[now.Unix()]++
 		}
 	}
-	for _, record := range records {
-		l.PutRecord(&record, 1)
+	m.departures = departures
+	return leaving
+}
+
+// hasPassed asks for another sweep at a time that has not.
+func (l *Ledger) hasPassed(deadline, now time.Time) bool {
+	if deadline.After(now) && (l.next.IsZero() || deadline.Before(l.next)) {
+		l.next = deadline
 	}
-	l.PutSummary(summary, 2)
-	l.brake.baseline = len(owned)
-	l.Sweep(rules, owned, time.Time{})
-	decisions := map[desired.Key]Decision{}
-	for _, app := range owned {
-		if !l.Wants(app.Key) {
-			decisions[app.Key] = l.Decide(rules, app)
+	return !deadline.After(now)
+}
+
+// lookAround finds what the rest of the namespace says of the Applications that are leaving.
+func (m Member) lookAround(ns Namespace, leaving []Owned, now time.Time) {
+	m.othersReading, m.watched = false, nil
+	if len(leaving) == 0 {
+		return
+	}
+	for other := range ns.Members() {
+		m.othersReading = m.othersReading || other.Ledger != m.Ledger && other.Reading()
+	}
+	m.watched = map[placedDeployment]bool{}
+	for _, app := range leaving {
+		if app.Live.hasWorkloads() {
+			m.watched[placedDeployment{app.Target, app.Live.Spec.deploys}] = true
 		}
 	}
-	return decisions
+	f := finder{ns: ns, sought: m.watched, now: now}
+	f.candidates, f.pools = map[placedDeployment][]candidate{}, map[poolKey]*pool{}
+	for _, app := range leaving {
+		// Kubernetes gives times in whole seconds.
+		d, from := m.departures[app.Key], m.Entries[app.Key].since.Add(-m.settings.DeletionDelay).Truncate(time.Second)
+		d.wentToTarget, d.awaitsCopy = m.copyElsewhere(ns, app.Key, from)
+		d.replacement = replacement{}
+		if app.Live.hasWorkloads() {
+			d.replacement = f.find(app, from)
+		}
+	}
+}
+
+func (m Member) updateHold(ns Namespace, leaving []Owned, now time.Time) {
+	var held []HeldApplication
+	for _, app := range leaving {
+		d, decision := m.departures[app.Key], m.Decide(ns, app)
+		switch {
+		case decision.Action != Held:
+			d.held = HeldApplication{}
+			continue
+		case !app.OutOfSight:
+			d.held = HeldApplication{Key: app.Key, UID: app.Live.UID, Reason: decision.Reason}
+		}
+		d.held.AwaitsCopy = decision.Reason == Moved && d.awaitsCopy
+		if decision.Reason == Replaced && !app.OutOfSight {
+			d.held.ReplacedBy, d.held.OnlyResources = firstFew(d.replacement.names), firstFew(d.replacement.onlyOld)
+		}
+		held = append(held, d.held)
+	}
+	m.hold = newHold(held, m.describeBrake(), cmp.Or(m.Hold().Since, metav1.NewTime(now)))
+}
+
+// takeApprovals reports whether the set's annotation releases any held deletion.
+func (m Member) takeApprovals() (released bool) {
+	approvals := approvalsOf(m.Set)
+	for _, app := range m.hold.Applications {
+		if approved, keepWorkloads := approvals.cover(m.hold, app); approved {
+			d := m.departures[app.Key]
+			d.approved, d.keepWorkloads = append(slices.Clip(d.approved), app.Reason), d.keepWorkloads || keepWorkloads
+			d.held, released = HeldApplication{}, true
+		}
+	}
+	return released
 }

@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/deltaset/deltaset/internal/plan"
 )
 
 // A Field is one value that would differ. Before or After is absent where the field is.
@@ -16,11 +18,22 @@ type Field struct {
 	After  any    `json:"after,omitempty"`
 }
 
-func fields(before, after []byte) []Field {
-	var a, b any
-	_, _ = json.Unmarshal(before, &a), json.Unmarshal(after, &b) // no document, no fields
-	identity := strings.Fields("apiVersion kind metadata.name metadata.namespace metadata.uid metadata.resourceVersion")
-	return slices.DeleteFunc(compare(nil, "", a, b), func(f Field) bool { return slices.Contains(identity, f.Path) })
+// shown returns what a set decides of an Application, as decoded JSON.
+func shown(app *plan.Live, withOwners bool) (decoded any) {
+	if app == nil {
+		return nil
+	}
+	part := plan.Live{Spec: app.Spec}
+	part.Labels, part.Annotations, part.Finalizers = app.Labels, app.Annotations, app.Finalizers
+	if withOwners {
+		part.OwnerReferences = app.OwnerReferences
+	}
+	encoded, _ := json.Marshal(part)
+	_ = json.Unmarshal(encoded, &decoded) // it has just been encoded
+	if whole := decoded.(map[string]any); reflect.DeepEqual(whole["metadata"], map[string]any{}) {
+		delete(whole, "metadata")
+	}
+	return decoded
 }
 
 func compare(found []Field, path string, before, after any) []Field {

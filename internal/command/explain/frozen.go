@@ -3,9 +3,7 @@ package explain
 import (
 	"context"
 	"slices"
-	"time"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"strings"
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/command/workspace"
@@ -24,27 +22,43 @@ var obstacles = map[plan.Reason]string{
 	plan.Policy:            policyForbids + "deletions",
 }
 
+// outcome returns what the writer would do with one of a set's Applications. It has no Set if nothing is known.
+func (e *explainer) outcome(ctx context.Context, set *argo.Set, name desired.Key) (plan.Outcome, error) {
+	outcomes, err := e.Forecast(ctx, set.Namespace)
+	for _, o := range outcomes {
+		if o.Key == name && o.Set.Set == set {
+			return o, err
+		}
+	}
+	return plan.Outcome{}, err
+}
+
 // whyUnwritten says what, if anything, keeps the writer from an Application that has rendered well.
 func (e *explainer) whyUnwritten(ctx context.Context, result worker.Result, name desired.Key) string {
-	rules := e.Rules(result.Set)
-	seen, err := e.Seen(ctx, result.Set, name)
-	owned := seen.Ownership.Owns(result.Set, seen.Live)
-	e.needsEveryRow = e.needsEveryRow || seen.Live != nil && !owned
+	set := result.Set
+	apps, err := e.List(ctx, workspace.Place{Target: name.Target, Namespace: set.Namespace})
+	live := apps.ByName[name.Name]
+	owned := apps.Ownership.Owns(set, live)
 	switch {
-	case plan.Paused(&result.Set.ObjectMeta):
+	case plan.Paused(&set.ObjectMeta):
 		return obstacles[plan.SetPaused]
-	case owned && plan.Paused(&seen.Live.ObjectMeta):
+	case err != nil:
+		return err.Error()
+	case owned && plan.Paused(&live.ObjectMeta):
 		return obstacles[plan.ApplicationPaused]
-	case owned && seen.Live.Terminating():
+	case owned && live.Terminating():
 		return obstacles[plan.Terminating]
-	case owned && !rules.MayUpdate:
+	case owned && !e.Rules(set).MayUpdate:
 		return policyForbids + "updates"
 	}
-	if record, found := workspace.Find(result, name); found && err == nil {
-		_, err = rules.Plan(&record, seen, time.Now())
-	}
-	if err != nil {
-		return err.Error()
+	e.needsEveryRow = e.needsEveryRow || live != nil && !owned
+	switch o, _ := e.outcome(ctx, set, name); { // only this place matters
+	case o.Err != nil:
+		return o.Err.Error()
+	case o.TakenBy != "":
+		return "the set " + o.TakenBy + " gives it too, and takes it from this one"
+	case o.Paused != "":
+		return "it moves here once neither it nor the set that owns it is paused"
 	}
 	return ""
 }
@@ -54,32 +68,38 @@ func isHeld(set *argo.Set, name desired.Key) bool {
 }
 
 func (e *explainer) ownsOrHolds(ctx context.Context, set *argo.Set, name desired.Key) bool {
-	seen, _ := e.Seen(ctx, set, name) // what cannot be listed is not known to be owned
-	return seen.Ownership.Owns(set, seen.Live) || isHeld(set, name)
+	// What cannot be listed is not known to be owned.
+	apps, _ := e.List(ctx, workspace.Place{Target: name.Target, Namespace: set.Namespace})
+	return apps.Ownership.Owns(set, apps.ByName[name.Name]) || isHeld(set, name)
 }
 
 // whyLeft says what the writer would decide of an Application that no row gives.
 func (e *explainer) whyLeft(ctx context.Context, result worker.Result, name desired.Key) string {
 	e.needsEveryRow = true
-	decisions, err := e.Forecast(ctx, result)
-	decision, isLive := decisions[name]
-	if !isLive {
-		unseen := plan.Owned{Key: name, Live: &plan.Live{ObjectMeta: metav1.ObjectMeta{UID: "unseen"}}}
-		decision = plan.Forecast(e.Rules(result.Set), result.Records, result.Summary, []plan.Owned{unseen})[name]
-	}
-	switch {
-	case decision.Action == plan.Held && isHeld(result.Set, name):
+	o, err := e.outcome(ctx, result.Set, name)
+	outcomes, _ := e.Forecast(ctx, result.Set.Namespace)
+	taker := slices.IndexFunc(outcomes, func(o plan.Outcome) bool { return o.Key == name && o.From != "" })
+	switch decision := o.Decision; {
+	case taker >= 0:
+		return "no row gives it, and it moves to the set " + outcomes[taker].Set.Set.Name
+	case (decision.Action == plan.Held || o.Set == nil) && isHeld(result.Set, name):
 		return "no row gives it, and its deletion waits for `deltaset approve`: " + plan.HoldOf(result.Set).Why
 	case err != nil:
 		return "no row gives it, and what becomes of it is not known: " + err.Error()
+	case result.Summary.Unknown > 0:
+		return "no row gives it now, but it stays while rows are unknown: " + result.Summary.Problems[0].Message
+	case o.Set == nil:
+		return "no row gives it any more, and the set owns no such Application in what was read"
 	case decision.Action == plan.Held:
 		return "no row gives it, and its deletion will be held for approval: " + string(decision.Reason)
-	case decision.Action == plan.Wait && result.Summary.Unknown > 0:
-		return "no row gives it now, but it stays while rows are unknown: " + result.Summary.Problems[0].Message
 	case decision.Action == plan.Move:
-		return "no row gives it, and it moves to the set " + e.Giver(result.Set.Namespace, name).Name
+		return "no row gives it, and it is kept for the set " + o.GivenBy + ", which cannot write it yet"
 	case decision.Action == plan.Stay:
 		return "no row gives it, but " + obstacles[decision.Reason]
+	case decision.Action == plan.DeleteAlone:
+		return "no row gives it any more, so it is due to be deleted; its workloads stay"
+	case decision.Reason == plan.Replaced:
+		return "no row gives it, and it waits for the resources and health of " + strings.Join(o.ReplacedBy, ", ")
 	}
 	return "no row gives it any more, so it is due to be deleted once the set's other Applications are written"
 }

@@ -1,8 +1,11 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"time"
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
@@ -14,19 +17,14 @@ import (
 // A Place is one namespace of one target.
 type Place struct{ Target, Namespace string }
 
-// Applications are those of one Place, by name.
-type Applications struct {
-	Ownership plan.Ownership
-	ByName    map[string]*plan.Live
-}
-
-func (w *Workspace) list(ctx context.Context, place Place) (Applications, error) {
+// List returns the Applications of a place.
+func (w *Workspace) List(ctx context.Context, place Place) (plan.Applications, error) {
 	if _, listed := w.Live[place]; !listed && w.Cluster != nil {
 		live, ownership, err := w.Cluster.LiveApplications(ctx, w.Store, place.Target, place.Namespace)
 		if err != nil {
-			return Applications{}, err
+			return plan.Applications{}, err
 		}
-		w.Live[place] = Applications{plan.Ownership(ownership), live}
+		w.Live[place] = plan.Applications{Ownership: plan.Ownership(ownership), ByName: live}
 	}
 	return w.Live[place], nil
 }
@@ -34,37 +32,80 @@ func (w *Workspace) list(ctx context.Context, place Place) (Applications, error)
 // Rules returns how the writer would write a set.
 func (w *Workspace) Rules(set *argo.Set) *plan.Rules { return plan.NewRules(set, w.settings) }
 
-// Forecast returns what the writer would decide of the Applications that a set owns and no longer gives.
-func (w *Workspace) Forecast(ctx context.Context, result worker.Result) (map[desired.Key]plan.Decision, error) {
-	set := result.Set
-	if w.forecasts[set] != nil {
-		return w.forecasts[set], nil
-	}
-	for _, target := range append(k8s.Targets(w.Store, set.Namespace), "") {
-		if _, err := w.list(ctx, Place{target, set.Namespace}); err != nil {
-			return nil, err
+// Forecast returns what the writer would do in a namespace, from which some sets may be deleted.
+// After an error, the outcomes are those of the places that could be listed.
+func (w *Workspace) Forecast(ctx context.Context, namespace string, deleted ...*argo.Set) ([]plan.Outcome, error) {
+	sets, names := w.evaluations(namespace), append(k8s.Targets(w.Store, namespace), "")
+	for _, set := range sets {
+		for _, record := range set.Records {
+			names = append(names, record.Target)
 		}
 	}
-	var owned []plan.Owned
+	var err error
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		_, listErr := w.List(ctx, Place{name, namespace})
+		err = cmp.Or(err, listErr)
+	}
+	if outcomes := w.forecasts[namespace]; outcomes != nil {
+		return outcomes, err
+	}
+	targets := map[string]plan.Applications{}
 	for place, apps := range w.Live {
-		for name, live := range apps.ByName {
-			key := desired.Key{Target: place.Target, Name: name}
-			if place.Namespace == set.Namespace && apps.Ownership.Owns(set, live) {
-				_, stillGiven := Find(result, key)
-				byAnother := !stillGiven && w.Giver(set.Namespace, key) != nil
-				owned = append(owned, plan.Owned{Key: key, Live: live, GivenByAnother: byAnother})
-			}
+		if place.Namespace == namespace {
+			targets[place.Target] = apps
 		}
 	}
-	w.forecasts[set] = plan.Forecast(w.Rules(set), result.Records, result.Summary, owned)
-	return w.forecasts[set], nil
+	for _, set := range deleted {
+		sets = append(sets, plan.Evaluation{Rules: w.Rules(set), Deleted: true})
+	}
+	outcomes := plan.Forecast(sets, targets, time.Now())
+	if slices.ContainsFunc(outcomes, func(o plan.Outcome) bool { return !o.Given || o.Err != nil || o.From != "" }) {
+		others, othersErr := w.evaluateOthers(ctx, namespace)
+		if err = cmp.Or(err, othersErr); len(others) > 0 {
+			outcomes = plan.Forecast(append(sets, others...), targets, time.Now())
+		}
+	}
+	w.forecasts[namespace] = outcomes
+	return outcomes, err
 }
 
-// Giver returns the first set that gives an Application, or nil.
-func (w *Workspace) Giver(namespace string, key desired.Key) *argo.Set {
+func (w *Workspace) evaluations(namespace string) (sets []plan.Evaluation) {
 	for _, result := range w.Results {
-		if _, gives := Find(result, key); gives && result.Set.Namespace == namespace {
-			return result.Set
+		if set := result.Set; set.Namespace == namespace {
+			sets = append(sets, plan.Evaluation{
+				Rules: w.Rules(set), Records: result.Records, Summary: result.Summary, Unchanged: w.unchanged[set],
+			})
+		}
+	}
+	return sets
+}
+
+// evaluateOthers evaluates the cluster's sets that no file stands for, since they may take or let go of an Application.
+func (w *Workspace) evaluateOthers(ctx context.Context, namespace string) ([]plan.Evaluation, error) {
+	others := *w
+	others.Sets = slices.DeleteFunc(w.Store.Sets(), func(set *argo.Set) bool {
+		return set.Namespace != namespace || w.Set(set.Namespace, set.Name) != nil
+	})
+	if len(others.Sets) == 0 {
+		return nil, nil
+	}
+	if err := others.Evaluate(ctx); err != nil {
+		return nil, err
+	}
+	for _, result := range others.Results {
+		if !result.Summary.Known {
+			fmt.Fprintf(w.ErrOrStderr(), "warning: rows of the cluster's set %s are unknown here, "+
+				"so a move to or from it may not be shown\n", result.Set.Key())
+		}
+	}
+	return others.evaluations(namespace), nil
+}
+
+// Set returns one of Sets, or nil.
+func (w *Workspace) Set(namespace, name string) *argo.Set {
+	for _, set := range w.Sets {
+		if set.Namespace == namespace && set.Name == name {
+			return set
 		}
 	}
 	return nil
@@ -76,18 +117,4 @@ func Find(result worker.Result, key desired.Key) (desired.Record, bool) {
 		return result.Records[i], true
 	}
 	return desired.Record{}, false
-}
-
-// Seen returns an Application as the writer of a set would find it.
-func (w *Workspace) Seen(ctx context.Context, set *argo.Set, key desired.Key) (plan.Seen, error) {
-	apps, err := w.list(ctx, Place{key.Target, set.Namespace})
-	seen := plan.Seen{Live: apps.ByName[key.Name], Ownership: apps.Ownership}
-	for _, other := range w.Results {
-		if other.Set != set && other.Set.Namespace == set.Namespace && apps.Ownership.Owns(other.Set, seen.Live) {
-			decisions, err := w.Forecast(ctx, other)
-			seen.Moving = decisions[key].Action == plan.Move
-			return seen, err
-		}
-	}
-	return seen, err
 }

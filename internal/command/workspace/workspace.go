@@ -14,7 +14,6 @@ import (
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/command"
-	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/files"
 	"github.com/deltaset/deltaset/internal/inputs"
@@ -55,18 +54,20 @@ type Workspace struct {
 	// Cluster is nil where everything comes from files.
 	Cluster *k8s.Cluster
 	// Live holds the places that have been listed.
-	Live map[Place]Applications
+	Live map[Place]plan.Applications
 	// WrapSource, if set, stands between Evaluate and each source.
 	WrapSource func(source.Source) source.Source
 
 	settings  plan.Settings
 	resources worker.Resources
-	forecasts map[*argo.Set]map[desired.Key]plan.Decision
+	// forecasts are by namespace. unchanged has the sets that are as in the cluster.
+	forecasts map[string][]plan.Outcome
+	unchanged map[*argo.Set]bool
 }
 
 // Open reads files over the cluster's objects, or alone unless live. With no files, the sets are the cluster's.
 func Open(ctx context.Context, o *Options, paths []string, live bool) (w *Workspace, err error) {
-	w = &Workspace{Options: o, Live: map[Place]Applications{}, forecasts: map[*argo.Set]map[desired.Key]plan.Decision{}}
+	w = &Workspace{Options: o, Live: map[Place]plan.Applications{}, unchanged: map[*argo.Set]bool{}}
 	if w.Objects, err = manifest.Load(paths, o.InOrStdin()); err != nil {
 		return nil, err
 	}
@@ -97,6 +98,7 @@ func Open(ctx context.Context, o *Options, paths []string, live bool) (w *Worksp
 			named, live := *set, cmp.Or(inCluster[set.Key()], set) // a file stands for the live set of its name
 			named.UID, named.Status = live.UID, live.Status
 			w.Sets = append(w.Sets, &named)
+			w.unchanged[&named] = inCluster[set.Key()] != nil && live.Revision == set.Revision && len(o.Repos) == 0
 		}
 	}
 	return w, nil
@@ -167,7 +169,7 @@ func (w *Workspace) Evaluate(ctx context.Context, moreRepos ...string) (err erro
 			config.Sources[i] = w.WrapSource(from)
 		}
 	}
-	clear(w.forecasts)
+	w.forecasts = map[string][]plan.Outcome{}
 	config.Log = zerolog.New(stderr).Level(zerolog.ErrorLevel) // for the stack of a panic
 	var progress func(read, asked int)
 	if terminal.Is(stderr) {

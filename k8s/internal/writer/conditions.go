@@ -61,16 +61,20 @@ func (w *writer) updateConditions(s *setState) (atRest bool) {
 			return c.Type != argo.ErrorOccurred && c.Type != argo.ResourcesUpToDate && c.Type != argo.ParametersGenerated
 		})
 	}
-	if hold := s.ledger.Hold(s.rules); hold.Count > 0 {
+	if hold := s.member().Hold(); hold.Count > 0 {
 		words, data := hold.Messages(set)
 		add(argo.DeletionsHeld, "True", string(hold.Reason), words)
 		add(argo.HeldApplications, "True", string(hold.Reason), data)
+	}
+	if data, lasts := s.member().RecentDeletions(w.Clock.Now()); data != "" {
+		add(argo.RecentDeletions, "True", argo.RecentDeletions, data)
+		w.statusAfter(s, lasts)
 	}
 	if paused {
 		add(argo.Paused, "True", argo.Paused,
 			"Nothing is written or deleted until the annotation "+argo.PausedAnnotation+" is removed")
 	}
-	warnings := slices.Clip(summary.Warnings)
+	warnings := slices.Concat(s.describeNotices(), summary.Warnings)
 	if value, given := set.Annotations[argo.ReportAnnotation]; given && value != "comment" {
 		warnings = append(warnings, fmt.Sprintf("%s: %.50q is unknown; use comment", argo.ReportAnnotation, value))
 	}
@@ -80,6 +84,20 @@ func (w *writer) updateConditions(s *setState) (atRest bool) {
 	slices.SortFunc(conditions, func(a, b argo.Condition) int { return strings.Compare(a.Type, b.Type) })
 	s.conditions = conditions
 	return atRest
+}
+
+// describeNotices has a sentence for each notice, with how many Applications it is about, and the first of them.
+func (s *setState) describeNotices() (sentences []string) {
+	byNotice := map[string][]desired.Key{}
+	for key, notice := range s.notices {
+		byNotice[notice] = append(byNotice[notice], key)
+	}
+	for _, notice := range slices.Sorted(maps.Keys(byNotice)) {
+		keys := byNotice[notice]
+		first := slices.MinFunc(keys, desired.Key.Compare)
+		sentences = append(sentences, fmt.Sprintf("%d Applications, such as %s, are %s", len(keys), first, notice))
+	}
+	return sentences
 }
 
 // writesEndedOrFail reports whether each target has either nothing left to write, or a write that fails.

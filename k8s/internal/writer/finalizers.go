@@ -35,7 +35,7 @@ func (w *writer) metadataPatch(s *setState) []byte {
 	}
 	inTargets := !w.targetsSynced(set) || !terminating && !s.ledger.Complete(set)
 	for _, app := range w.owned(s) {
-		if app.Target == "" && s.decide(app).Action == plan.Disown {
+		if app.Target == "" && w.decide(s, app).Action == plan.Disown {
 			return nil
 		}
 		inTargets = inTargets || app.Target != "" && !app.Live.Terminating()

@@ -29,7 +29,7 @@ func (w *writer) updateMetrics(s *setState) {
 		owned += len(t.ownedBy(set))
 	}
 	m.SetOwned.WithLabelValues(set.Namespace, set.Name).Set(float64(owned))
-	m.Held.WithLabelValues(set.Namespace, set.Name).Set(float64(s.ledger.Hold(s.rules).Count))
+	m.Held.WithLabelValues(set.Namespace, set.Name).Set(float64(s.member().Hold().Count))
 	m.Frozen.WithLabelValues(set.Namespace, set.Name).Set(float64(s.ledger.Summary.ProblemCount))
 	if w.DryRun {
 		m.Differences.WithLabelValues(set.Namespace, set.Name).Set(float64(w.lastingDifferences(s)))

@@ -49,6 +49,13 @@ func (j *job) settle(err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	old, hadFailed := s.failures[j.key]
+	if s.notices[j.key] != j.notice {
+		delete(s.notices, j.key)
+		if j.notice != "" {
+			s.notices[j.key] = j.notice
+		}
+		w.scheduleStatus(s)
+	}
 	switch {
 	case outdated(err) || errors.Is(err, errTooEarly):
 		return

@@ -2,7 +2,9 @@ package writer
 
 import (
 	"context"
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -26,6 +28,8 @@ type setState struct {
 	// unwritten holds, by target, the desired Applications that are not known to be as their records say.
 	unwritten nested.Map[string, string, bool]
 	failures  map[desired.Key]failure
+	// notices are those of the jobs.
+	notices map[desired.Key]string
 	// sweepDue says that something may have to be deleted or held.
 	sweepDue bool
 	// orphaned remembers --cascade=orphan, whose finalizer the garbage collector soon takes away.
@@ -49,13 +53,13 @@ func (w *writer) stateOf(uid types.UID) *setState {
 		w.sets[uid] = &setState{
 			uid: uid, ledger: plan.NewLedger(), unwritten: nested.Map[string, string, bool]{},
 			failures: map[desired.Key]failure{}, differences: map[desired.Key]*difference{},
-			ended: map[report.Pull]desired.State{},
+			ended: map[report.Pull]desired.State{}, notices: map[desired.Key]string{},
 		}
 	}
 	return w.sets[uid]
 }
 
-func (s *setState) holds() bool { return s.rules != nil && s.ledger.Hold(s.rules).Count > 0 }
+func (s *setState) holds() bool { return s.rules != nil && s.member().Hold().Count > 0 }
 
 func (s *setState) rememberOrphaning(set *metav1.ObjectMeta) {
 	s.orphaned = s.orphaned || slices.Contains(set.Finalizers, metav1.FinalizerOrphanDependents)
@@ -84,8 +88,16 @@ func (w *writer) setChanged(name objectName, set *argo.Set) {
 // sameForWriting reports whether a write that was right for one version of a set is right for another.
 func sameForWriting(a, b *metav1.ObjectMeta) bool {
 	return a.UID == b.UID && a.Generation == b.Generation && a.DeletionTimestamp.Equal(b.DeletionTimestamp) &&
-		plan.Paused(a) == plan.Paused(b) &&
-		a.Annotations[argo.PullRequestsAnnotation] == b.Annotations[argo.PullRequestsAnnotation]
+		maps.Equal(ownAnnotations(a), ownAnnotations(b))
+}
+
+// ownAnnotations returns those of deltaset that bear on writing, misspelt ones included.
+func ownAnnotations(meta *metav1.ObjectMeta) map[string]string {
+	own := maps.Clone(meta.Annotations)
+	maps.DeleteFunc(own, func(key, _ string) bool {
+		return !strings.HasPrefix(key, "deltaset.io/") || key == argo.ApprovedAnnotation
+	})
+	return own
 }
 
 func (w *writer) forget(name objectName, s *setState) {
@@ -93,8 +105,10 @@ func (w *writer) forget(name objectName, s *setState) {
 	delete(w.byName, name)
 	for key := range s.ledger.Entries {
 		w.unrecord(s, key.Name)
-		w.enqueueOwner(s, key)
+		w.enqueueOthers(s, key)
 	}
+	w.departing.Delete(name.namespace, s)
+	w.sweepDeparting(name.namespace, (*plan.Ledger).AwaitsOthers)
 	w.Metrics.ForgetSet(name.namespace, name.name)
 	if w.Comments != nil {
 		w.Comments.Forget(s.rules.Set)

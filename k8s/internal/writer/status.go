@@ -5,11 +5,13 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/guard"
 	"github.com/deltaset/deltaset/internal/plan"
 )
@@ -21,6 +23,9 @@ const (
 	// During a bulk change, the list of resources is written only this often.
 	busyResourcesInterval = 30 * time.Second
 )
+
+// inTargetMessage begins the health message of a resource in a target, since the schema has no other place for that.
+const inTargetMessage = "in the target "
 
 type statusState struct {
 	statusDue bool
@@ -47,7 +52,7 @@ func (w *writer) statusAfter(s *setState, delay time.Duration) {
 type snapshot struct {
 	set        *argo.Set
 	conditions []argo.Condition
-	resources  map[string]*plan.Live
+	resources  map[desired.Key]*plan.Live
 	metadata   []byte
 	pulls      *pullSnapshot
 }
@@ -95,7 +100,7 @@ func (w *writer) takeSnapshot(name objectName) (s *setState, shown snapshot) {
 	if s == nil || !w.caughtUp || !w.knows(w.targets[""], name.namespace) {
 		return nil, shown
 	}
-	w.sweep(s)
+	w.sweepIfDue(s)
 	set := s.rules.Set
 	shown = snapshot{set: set, metadata: w.metadataPatch(s), pulls: w.snapshotPulls(s)}
 	if set.DeletionTimestamp == nil {
@@ -112,7 +117,7 @@ func (w *writer) takeSnapshot(name objectName) (s *setState, shown snapshot) {
 	return s, shown
 }
 
-func (w *writer) snapshotResources(s *setState, atRest, writingAnyway bool) map[string]*plan.Live {
+func (w *writer) snapshotResources(s *setState, atRest, writingAnyway bool) map[desired.Key]*plan.Live {
 	if !s.resourcesStale {
 		return nil
 	}
@@ -126,10 +131,21 @@ func (w *writer) snapshotResources(s *setState, atRest, writingAnyway bool) map[
 		return nil
 	}
 	s.resourcesStale, s.resourcesAt = false, w.Clock.Now()
-	if owned := w.targets[""].ownedBy(s.rules.Set); owned != nil {
-		return maps.Clone(owned)
+	owned := map[desired.Key]*plan.Live{}
+	for _, shown := range s.rules.Set.Status.Resources {
+		name, inTarget := strings.CutPrefix(shown.Health.Message, inTargetMessage)
+		if t := w.targets[name]; inTarget && t != nil && !t.listed(shown.Namespace) { // out of sight is not gone
+			last := &plan.Live{}
+			last.Status.Sync.Status, last.Status.Health.Status = shown.Status, shown.Health.Status
+			owned[desired.Key{Target: name, Name: shown.Name}] = last
+		}
 	}
-	return map[string]*plan.Live{}
+	for _, t := range w.targets {
+		for name, live := range t.ownedBy(s.rules.Set) {
+			owned[desired.Key{Target: t.name, Name: name}] = live
+		}
+	}
+	return owned
 }
 
 // statusPatch returns the patch, if any, that brings a set's status up to date.
@@ -139,13 +155,19 @@ func (w *writer) statusPatch(shown snapshot) []byte {
 		status["conditions"], status["health"] = shown.conditions, healthOf(shown.conditions)
 	}
 	var resources []argo.Resource
-	for _, name := range slices.Sorted(maps.Keys(shown.resources)) {
-		if live := shown.resources[name]; w.MaxResources <= 0 || len(resources) < w.MaxResources {
-			resources = append(resources, argo.Resource{
-				Group: argo.Group, Version: "v1alpha1", Kind: argo.KindApplication, Namespace: set.Namespace, Name: name,
-				Status: live.Status.Sync.Status, Health: argo.Health{Status: live.Status.Health.Status},
-			})
+	for _, key := range slices.SortedFunc(maps.Keys(shown.resources), desired.Key.Compare) {
+		if len(resources) == w.MaxResources && w.MaxResources > 0 {
+			break
 		}
+		status := shown.resources[key].Status
+		resource := argo.Resource{
+			Group: argo.Group, Version: "v1alpha1", Kind: argo.KindApplication, Namespace: set.Namespace, Name: key.Name,
+			Status: status.Sync.Status, Health: argo.Health{Status: status.Health.Status},
+		}
+		if key.Target != "" {
+			resource.Health.Message = inTargetMessage + key.Target
+		}
+		resources = append(resources, resource)
 	}
 	same := len(shown.resources) == set.Status.ResourcesCount && slices.Equal(resources, set.Status.Resources)
 	if shown.resources != nil && !same {

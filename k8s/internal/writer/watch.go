@@ -85,16 +85,21 @@ func (w *writer) liveChanged(t *target, about, now *plan.Live) {
 	if owner := t.ownerName(now); owner.name != "" {
 		t.owned.Put(owner, name.name, now)
 	}
-	updated := old != nil && now != nil
+	key, updated := desired.Key{Target: t.name, Name: name.name}, old != nil && now != nil
 	statusOnly := updated && old.SameButStatus(now)
 	sameListing := updated && old.Status == now.Status && t.ownerName(old) == t.ownerName(now)
+	if !statusOnly || !sameListing {
+		w.sweepDeparting(name.namespace, func(l *plan.Ledger) bool {
+			return l.MayBeReplacedBy(t.name, old) || l.MayBeReplacedBy(t.name, now)
+		})
+	}
 	for _, s := range slices.Compact(append(slices.Clone(w.recordedBy[name]), w.ownerOf(t, old), w.ownerOf(t, now))) {
 		if s != nil && !statusOnly {
-			s.sweepDue = s.sweepDue || s.holds()
-			w.enqueue(s, desired.Key{Target: t.name, Name: name.name}, false)
+			s.sweepDue = s.sweepDue || s.holds() || s.ledger.Departs(key)
+			w.enqueue(s, key, false)
 		}
-		if s != nil && !sameListing {
-			s.resourcesStale = true
+		if s != nil && (!sameListing || s.sweepDue) {
+			s.resourcesStale = s.resourcesStale || !sameListing
 			w.scheduleStatus(s)
 		}
 	}

@@ -45,6 +45,8 @@ type job struct {
 	alone, reread bool
 	awaitsWorker  bool
 	deleted       bool
+	// notice says why the Application is left as it is, where that is no error.
+	notice string
 }
 
 func (w *writer) reconcile(ctx context.Context, lane *target, it item) error {
@@ -127,8 +129,7 @@ func (j *job) run(ctx context.Context) error {
 }
 
 func (j *job) apply(ctx context.Context) error {
-	from := j.formerSet()
-	seen := plan.Seen{Live: j.live, Ownership: j.t.Ownership, Moving: from != nil}
+	seen := j.see()
 	change, err := j.rules.Plan(j.entry.Record, seen, j.w.Clock.Now())
 	switch {
 	case err != nil || change.None():
@@ -156,11 +157,29 @@ func (j *job) apply(ctx context.Context) error {
 		return j.wrote(queue.Created, j.t.apps.Create(ctx, change.Create))
 	}
 	if change.Adopts { // or a stale cache would undo --cascade=orphan, or take what the former set gives again
+		var from *argo.Set
+		if seen.From.Rules != nil {
+			from = seen.From.Set
+		}
 		if _, err := j.confirmSets(ctx, from, j.rules.Set); err != nil {
 			return err
 		}
 	}
 	return j.patch(ctx, change.Patch)
+}
+
+func (j *job) see() plan.Seen {
+	j.w.mu.Lock()
+	defer j.w.mu.Unlock()
+	seen := j.s.member().See(j.w.namespaceOf(j.s), j.key, j.live)
+	seen.Ownership = j.t.Ownership // the target may have been removed meanwhile
+	switch {
+	case seen.TakenBy != "":
+		j.notice = "left to the set " + seen.TakenBy + ", which takes them from this one; drop their rows, or delete this set"
+	case seen.Moving && j.rules.Paused(seen) != "":
+		j.notice = "not moved here while they, or the set that owns them, are paused"
+	}
+	return seen
 }
 
 func (j *job) patch(ctx context.Context, patch []byte) error {

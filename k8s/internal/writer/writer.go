@@ -17,6 +17,8 @@ import (
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/inputs"
+	"github.com/deltaset/deltaset/internal/nested"
+	"github.com/deltaset/deltaset/internal/plan"
 	"github.com/deltaset/deltaset/queue"
 )
 
@@ -36,7 +38,9 @@ type writer struct {
 	byName map[objectName]*setState
 	// recordedBy finds the sets that have a record of an Application, whoever owns it.
 	recordedBy map[objectName][]*setState
-	targets    map[string]*target
+	// departing holds, by namespace, the sets with deletions that wait or are held.
+	departing nested.Map[string, *setState, bool]
+	targets   map[string]*target
 	// jobs counts those under way, since an item can be in both of a target's lanes.
 	jobs map[item]int
 }
@@ -50,7 +54,7 @@ func newWriter(config Config) *writer {
 	return &writer{
 		Config: config, started: config.Clock.Now(), statuses: newWorkqueue[objectName](config.Clock),
 		sets: map[types.UID]*setState{}, byName: map[objectName]*setState{}, recordedBy: map[objectName][]*setState{},
-		targets: map[string]*target{}, jobs: map[item]int{},
+		targets: map[string]*target{}, jobs: map[item]int{}, departing: nested.Map[string, *setState, bool]{},
 	}
 }
 
@@ -102,10 +106,15 @@ func (w *writer) update(u queue.Update) {
 	wasLive := s.rules != nil && s.ledger.Current(s.rules.Set) && s.restoredAt.IsZero()
 	w.trackAge(s, u)
 	if u.Record != nil {
-		w.putRecord(s, u.Record, u.Sequence)
+		w.putRecord(s, u)
 		return
 	}
-	s.ledger.PutSummary(*u.Summary, u.Sequence)
+	wasReading, wasKnown := s.rules != nil && s.member().Reading(), s.ledger.Summary.Known
+	s.ledger.PutSummary(*u.Summary, u.Sequence, u.Stored)
+	s.sweepDue = s.sweepDue || s.ledger.Departing() && wasKnown != u.Summary.Known
+	if wasReading && !s.member().Reading() {
+		w.sweepDeparting(s.rules.Set.Namespace, (*plan.Ledger).AwaitsOthers)
+	}
 	if wasLive {
 		for _, record := range s.removals {
 			w.enqueue(s, record.Key, record.Cause.Live())
@@ -117,8 +126,12 @@ func (w *writer) update(u queue.Update) {
 	s.removals = nil
 }
 
-func (w *writer) putRecord(s *setState, record *desired.Record, sequence uint64) {
-	s.ledger.PutRecord(record, sequence)
+func (w *writer) putRecord(s *setState, u queue.Update) {
+	record := u.Record
+	s.ledger.PutRecord(record, u.Sequence, u.Stored)
+	if s.rules != nil && record.State != desired.Apply {
+		w.enqueueOthers(s, record.Key)
+	}
 	s.sweepDue = s.sweepDue || s.holds()
 	if record.State.Wanted() {
 		w.enqueue(s, record.Key, record.Cause.Live())
@@ -141,11 +154,14 @@ func (w *writer) enqueueAll(s *setState) {
 		return
 	}
 	maps.DeleteFunc(s.failures, func(key desired.Key, _ failure) bool { return w.targetOf(s, key) == nil })
+	maps.DeleteFunc(s.notices, func(key desired.Key, _ string) bool { return w.targetOf(s, key) == nil })
 	for key := range s.ledger.Entries {
 		w.enqueue(s, key, false)
+		w.enqueueOthers(s, key)
 	}
 	for _, app := range w.owned(s) {
 		w.enqueue(s, app.Key, false)
+		w.enqueueOthers(s, app.Key)
 	}
 	s.sweepDue, s.resourcesStale = true, true
 	w.scheduleStatus(s)
@@ -155,8 +171,8 @@ func (w *writer) enqueueAll(s *setState) {
 const fewWrites = 16
 
 func (w *writer) enqueue(s *setState, key desired.Key, live bool) {
-	if s.rules == nil || !w.caughtUp {
-		return // enqueueAll follows
+	if s.rules == nil || !w.caughtUp || w.sets[s.uid] != s {
+		return // enqueueAll follows, unless the set has gone
 	}
 	app := objectName{s.rules.Set.Namespace, key.Name}
 	entry, recorded := s.ledger.Entries[key]

@@ -1,0 +1,263 @@
+package plan
+
+import (
+	"encoding/json"
+	"iter"
+	"maps"
+	"slices"
+	"time"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
+
+	"github.com/deltaset/deltaset/internal/desired"
+)
+
+// An Evaluation is a set with the records and the summary that a worker would store.
+type Evaluation struct {
+	*Rules
+	Records []desired.Record
+	Summary desired.Summary
+	// Unchanged says that a writer has had these rows all along, so that those which are gone went at an unknown time.
+	Unchanged bool
+	// Deleted says that the set is to be deleted.
+	Deleted bool
+}
+
+// Applications are those of one namespace in one target.
+type Applications struct {
+	Ownership Ownership
+	ByName    map[string]*Live
+}
+
+// An Outcome is what one set would do with one Application.
+type Outcome struct {
+	desired.Key
+	Set *Rules
+	// Given says that the set gives it. If not, the set owns it, and Decision says what becomes of it.
+	Given bool
+	// Before is nil for one that does not exist by then. After is nil unless the set would write.
+	Before, After *Live
+	// From names the set that it moves from, and TakenBy the set to which this one leaves it.
+	From, TakenBy string
+	// Paused is what keeps After from being written, and Err why the write would fail.
+	Paused Reason
+	Err    error
+
+	Decision Decision
+	// GivenBy names another set that gives it, and ReplacedBy the new Applications that deploy the same.
+	GivenBy    string
+	ReplacedBy []string
+}
+
+// A rehearsal is a namespace in memory, on which the writer's steps are played.
+type rehearsal struct {
+	members []Member
+	targets map[string]Applications
+	// failing has the targets in which a set's writes fail.
+	failing map[*Ledger][]string
+	now     time.Time
+}
+
+// Forecast returns what a running writer would do with the sets of one namespace, once the delay has passed and
+// before any new Application has a status. What a set would delete while rows are unknown is left out.
+func Forecast(sets []Evaluation, targets map[string]Applications, now time.Time) (outcomes []Outcome) {
+	r := &rehearsal{targets: map[string]Applications{}, failing: map[*Ledger][]string{}, now: now}
+	for name, apps := range targets {
+		r.targets[name] = Applications{apps.Ownership, maps.Clone(apps.ByName)}
+	}
+	for _, set := range sets {
+		if !set.Deleted {
+			r.members = append(r.members, r.load(set))
+		}
+	}
+	for _, set := range sets {
+		if set.Deleted {
+			outcomes = append(outcomes, r.deleteSet(set.Rules)...)
+		}
+	}
+	outcomes = append(outcomes, r.write()...)
+	for _, m := range r.members {
+		outcomes = append(outcomes, r.sweep(m)...)
+	}
+	return outcomes
+}
+
+// load plays the records that would lead from what the set owns to what it gives.
+func (r *rehearsal) load(set Evaluation) Member {
+	m := Member{set.Rules, NewLedger()}
+	owned := r.owned(m)
+	for _, app := range owned {
+		record, since := &desired.Record{Key: app.Key, State: desired.Removed}, r.now
+		held := m.statusHold.find(app, false).Reason
+		if held == Unlisted {
+			record.State = desired.Unlisted
+		}
+		if held == Replaced || held == Moved || set.Unchanged && held != Brake {
+			since = time.Time{}
+		}
+		_, given := slices.BinarySearchFunc(set.Records, app.Key, desired.Record.Compare)
+		if given && held != "" || !given && set.Summary.Known {
+			m.PutRecord(record, 1, r.now)
+			m.Entries[app.Key] = Entry{Record: record, Sequence: 1, since: since}
+		}
+	}
+	for _, record := range set.Records {
+		m.PutRecord(&record, 1, r.now)
+	}
+	m.PutSummary(set.Summary, 2, r.now)
+	m.brake.baseline, m.brake.created = len(owned), nil
+	return m
+}
+
+func (r *rehearsal) deleteSet(rules *Rules) (outcomes []Outcome) {
+	for _, app := range r.owned(Member{Rules: rules}) {
+		decision := rules.Decide(Situation{Owned: app, SetDeleted: true, Collectable: app.Target == ""})
+		outcomes = append(outcomes, r.outcome(rules, app, decision))
+		switch apps := r.targets[app.Target]; decision.Action {
+		case Collect, Delete:
+			delete(apps.ByName, app.Name)
+		case Disown:
+			apps.ByName[app.Name], _ = patched(app.Live, apps.Ownership.Disown(rules.Set, app.Live)) // both are ours
+		}
+	}
+	return outcomes
+}
+
+func (r *rehearsal) outcome(rules *Rules, app Owned, decision Decision) Outcome {
+	o := Outcome{Key: app.Key, Set: rules, Before: app.Live, Decision: decision}
+	if givers := Givers(r, app.Key); len(givers) > 0 {
+		o.GivenBy = givers[0].Set.Name
+	}
+	return o
+}
+
+// write applies every desired record, and again for as long as Applications change hands.
+func (r *rehearsal) write() (outcomes []Outcome) {
+	for _, m := range r.members {
+		for _, key := range slices.SortedFunc(maps.Keys(m.Entries), desired.Key.Compare) {
+			if m.Entries[key].State == desired.Apply {
+				outcomes = append(outcomes, Outcome{Key: key, Set: m.Rules, Given: true, Before: r.Application(key)})
+			}
+		}
+	}
+	for again := true; again; {
+		again = false
+		for i := range outcomes {
+			again = r.apply(&outcomes[i]) || again
+		}
+	}
+	for _, o := range outcomes {
+		if ledger := r.member(o.Set.Set.Name).Ledger; o.Err != nil {
+			r.failing[ledger] = append(r.failing[ledger], o.Target)
+		}
+	}
+	return outcomes
+}
+
+// apply reports whether the set has taken the Application from another.
+func (r *rehearsal) apply(o *Outcome) (took bool) {
+	m, live := r.member(o.Set.Set.Name), r.Application(o.Key)
+	if o.After != nil && o.After == live {
+		return false
+	}
+	seen := m.See(r, o.Key, live)
+	o.After, o.From, o.TakenBy, o.Paused, o.Err = nil, "", seen.TakenBy, m.Paused(seen), m.checkOwner(seen)
+	if o.Err != nil {
+		return false
+	}
+	var change Change
+	change, o.Err = m.planUnpaused(m.Entries[o.Key].Record, seen, r.now)
+	switch {
+	case change.Create != nil:
+		change.Create.CreationTimestamp.Time = r.now
+		o.After, o.Err = patched(change.Create, []byte("{}"))
+	case change.Patch != nil:
+		o.After, o.Err = patched(live, change.Patch)
+	}
+	if o.After == nil {
+		return false
+	}
+	if seen.Moving && o.Before != nil {
+		o.From, _ = seen.Ownership.Owner(o.Before)
+	}
+	if o.Paused != "" {
+		return false
+	}
+	apps := r.targets[o.Target]
+	if apps.ByName == nil {
+		apps.ByName = map[string]*Live{}
+	}
+	apps.ByName[o.Name], r.targets[o.Target] = o.After, apps
+	return change.Adopts
+}
+
+func patched(live *Live, patch []byte) (*Live, error) {
+	encoded, _ := json.Marshal(live)
+	encoded, err := jsonpatch.MergePatch(encoded, patch)
+	if err != nil {
+		return nil, err
+	}
+	after := &Live{}
+	return after, json.Unmarshal(encoded, after)
+}
+
+func (r *rehearsal) sweep(m Member) (outcomes []Outcome) {
+	owned := r.owned(m)
+	if !m.Complete(m.Set) {
+		return nil
+	}
+	m.Sweep(r, owned, r.now)
+	m.Sweep(r, owned, r.now.Add(m.settings.DeletionDelay))
+	for _, app := range owned {
+		if m.Wants(app.Key) {
+			continue
+		}
+		o := r.outcome(m.Rules, app, m.Decide(r, app))
+		if d := m.departures[app.Key]; d != nil {
+			o.ReplacedBy = d.replacement.names
+		}
+		outcomes = append(outcomes, o)
+	}
+	return outcomes
+}
+
+func (r *rehearsal) owned(m Member) (owned []Owned) {
+	for target, apps := range r.targets {
+		for name, live := range apps.ByName {
+			if apps.Ownership.Owns(m.Set, live) {
+				owned = append(owned, r.Describe(m, desired.Key{Target: target, Name: name}, live))
+			}
+		}
+	}
+	slices.SortFunc(owned, func(a, b Owned) int { return a.Compare(b.Key) })
+	return owned
+}
+
+func (r *rehearsal) member(name string) Member {
+	return r.members[slices.IndexFunc(r.members, func(m Member) bool { return m.Set.Name == name })]
+}
+
+func (r *rehearsal) Members() iter.Seq[Member] { return slices.Values(r.members) }
+
+func (r *rehearsal) Recorders(string) []Member { return r.members }
+
+func (r *rehearsal) Applications(target string) iter.Seq[*Live] {
+	return maps.Values(r.targets[target].ByName)
+}
+
+func (r *rehearsal) Application(key desired.Key) *Live { return r.targets[key.Target].ByName[key.Name] }
+
+func (r *rehearsal) Ownership(target string) Ownership { return r.targets[target].Ownership }
+
+func (r *rehearsal) Owner(target string, live *Live) Member {
+	for _, m := range r.members {
+		if r.Ownership(target).Owns(m.Set, live) {
+			return m
+		}
+	}
+	return Member{}
+}
+
+func (r *rehearsal) Describe(owner Member, key desired.Key, live *Live) Owned {
+	return Owned{Key: key, Live: live, WritesPending: slices.Contains(r.failing[owner.Ledger], key.Target)}
+}
