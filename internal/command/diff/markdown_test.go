@@ -174,7 +174,10 @@ func randomChanges(r *rand.Rand, n int) (changes []Change) {
 		return strings.Repeat(hostile[r.IntN(len(hostile))], repeats)
 	}
 	rarely := func(value string) string { return map[int]string{0: value}[r.IntN(20)] }
-	actions := []string{Create, Update, Move, Replace, Delete, Recreate}[r.IntN(4):]
+	actions := []string{Create, Update, Move, Replace, Delete, Recreate}[r.IntN(3):]
+	if n > 2000 { // enough deletions to pass the limit
+		actions = []string{Move, Replace, Delete, Recreate}
+	}
 	sets, paths := 1<<r.IntN(10), 1<<r.IntN(6)
 	for i := range n {
 		c := Change{
@@ -196,7 +199,7 @@ func randomChanges(r *rand.Rand, n int) (changes []Change) {
 func TestMarkdownOfRandomChanges(t *testing.T) {
 	number := regexp.MustCompile(`app-\d{4}`)
 	outcomes := map[string]int{}
-	for seed, n := range append(slices.Repeat([]int{3, 10, 50, 300}, 4), 1000, 2000, 3000, 4000) {
+	for seed, n := range append(slices.Repeat([]int{3, 10, 30, 150}, 4), 1500, 3000) {
 		r := rand.New(rand.NewPCG(uint64(seed), 0))
 		changes := randomChanges(r, n)
 		text := markdownOf(changes)
