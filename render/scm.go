@@ -104,7 +104,7 @@ func (g *scmGenerator) startRepo(repo fact.Repository) node {
 	at.key = subkey(at.key, "repository ", repo.ID)
 	at.out = func(key string, r *row) {
 		if r != nil && r.err != nil {
-			r = &row{err: r.err, origin: origin}
+			r = &row{err: r.err, standsFor: r.standsFor, origin: origin}
 		}
 		g.at.out(key, r)
 	}

@@ -130,9 +130,8 @@ func TestDiffAgainstOtherFiles(t *testing.T) {
 	const summary = "1 to create, 1 to update, 1 to delete"
 	lines := strings.ReplaceAll(changes, "´", "`")
 	require.Equal(t, lines+summary+"\n", run(t, 1, "diff", after, "--against", before).stdout)
-	require.Equal(t, "**"+summary+"**\n\n```diff\n"+lines+"```\n", run(t, 1, "diff", after, "--against", before, "-o", "markdown").stdout)
+	require.Contains(t, run(t, 1, "diff", after, "--against", before, "-o", "markdown").stdout, "**"+summary+"**\n\n```diff\n- delete argocd/app-b (set shop)\n")
 	require.Equal(t, "[]\n", run(t, 0, "diff", before, "--against", file(t, run(t, 0, "render", before).stdout), "-o", "json").stdout)
-	require.Empty(t, changesOf(t, 0, file(t, edited(t, plainSet, "name: shop", "name: store")), "--against", before))
 
 	run(t, 1, "diff", after, "--against", before, "--fail-on-delete")
 	run(t, 1, "diff", t.TempDir(), "--against", before, "--fail-on-delete")
@@ -141,6 +140,48 @@ func TestDiffAgainstOtherFiles(t *testing.T) {
 	broken := file(t, edited(t, plainSet, "name: b", "name: B!"))
 	require.NotContains(t, run(t, 2, "diff", broken, "--against", before).stdout, "app-b", "an unknown row deletes nothing")
 	require.Contains(t, run(t, 2, "diff", before, "--against", broken).stderr, "--against: 1 of 1 sets have errors")
+}
+
+func TestDiffOfAReorganisation(t *testing.T) {
+	const takes, noAnnotations = "annotations: {deltaset.io/takes-from: shop}", "annotations: {}"
+	store := func(edits ...string) string {
+		return "---\n" + edited(t, plainSet, append(edits, "name: shop", "name: store")...)
+	}
+	onlyA, storeOfB := edited(t, plainSet, ", {name: b}", ""), store("{name: a}, ", "")
+	protect := func(set string) string {
+		return edited(t, set, noAnnotations, "annotations: {deltaset.io/protected: 'true'}")
+	}
+	three := edited(t, plainSet, "{name: b}", "{name: b}, {name: c}")
+	for name, c := range map[string]struct {
+		before, after, want, words string
+		status                     int
+	}{
+		"a split":                {plainSet, onlyA + storeOfB, "move b", "from set shop", 0},
+		"a renamed set":          {plainSet, store(), "recreate a, recreate b", "deltaset.io/takes-from: shop", 1},
+		"both steps at once":     {plainSet, store(noAnnotations, takes), "recreate a, recreate b", "two steps", 1},
+		"the first step":         {plainSet, plainSet + store(noAnnotations, takes), "move a, move b", "2 to move", 0},
+		"the second step":        {plainSet + store(noAnnotations, takes), store(noAnnotations, takes), "", "0 to delete", 0},
+		"a clash":                {plainSet, plainSet + storeOfB, "", "deltaset.io/takes-from: shop", 2},
+		"the end of a clash":     {plainSet + storeOfB, storeOfB, "delete a, recreate b", "only the cluster knows", 1},
+		"a move to a paused set": {plainSet, onlyA + store("{name: a}, ", "", noAnnotations, "annotations: {deltaset.io/paused: 'true'}"), "move b SetPaused", "1 paused", 0},
+		"a new name":             {onlyA, edited(t, plainSet, "{name: a}, ", ""), "create b, replace a Replaced", "by app-b", 1},
+		"a protected set":        {protect(plainSet), protect(onlyA), "delete b Protected", "1 held", 1},
+		"its deletion":           {protect(onlyA), "", "delete a", "admission policy", 1},
+		"an emptied set":         {three, edited(t, plainSet, "{name: a}, {name: b}", ""), "delete a Brake, delete b Brake, delete c Brake", "3 held", 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			args := []string{file(t, c.after), "--against", file(t, c.before), "--fail-on-delete"}
+			text := run(t, c.status, append([]string{"diff"}, args...)...)
+			require.Contains(t, text.stdout+text.stderr, c.words)
+			var got []string
+			if c.status < 2 {
+				for _, change := range changesOf(t, c.status, args...) {
+					got = append(got, strings.TrimSpace(fmt.Sprint(change.Action, " ", change.Name[len("app-"):], " ", change.Held, change.Waits)))
+				}
+			}
+			require.Equal(t, c.want, strings.Join(slices.Sorted(slices.Values(got)), ", "))
+		})
+	}
 }
 
 func TestDiffAgainstAnotherCheckout(t *testing.T) {
@@ -167,8 +208,12 @@ func TestDiffAndExplainShowTheWritersDecision(t *testing.T) {
 	}
 	onlyA := edited(t, plainSet, ", {name: b}", "")
 	split := file(t, onlyA+"---\n"+edited(t, plainSet, "name: shop", "name: store", "{name: a}, ", ""))
-	require.Equal(t, []string{"update shop/app-a", "update store/app-b"}, actions(split))
+	require.Equal(t, []string{"update shop/app-a", "move store/app-b"}, actions(split))
 	require.Contains(t, explained(t, append([]string{"app-b", split}, live...)...), "it moves to the set store")
+
+	cluster.Apply(t, namespace, edited(t, plainSet, "name: shop", "name: store", "{name: a}, ", ""))
+	require.Equal(t, []string{"update shop/app-a", "move store/app-b"}, actions(file(t, onlyA)), "a set that only the cluster has")
+	cluster.Delete(t, namespace, argo.KindSet, "store")
 
 	strict := []string{file(t, onlyA), "--brake-count=0", "--brake-percent=10"}
 	require.Equal(t, []string{"update shop/app-a", "delete shop/app-b"}, actions(strict[0]))

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
@@ -224,9 +225,11 @@ func (r *Rules) preserve(want *argo.Metadata, live *Live) {
 			want.Labels = with(want.Labels, key, value)
 		}
 	}
-	for _, finalizer := range live.Finalizers {
-		if isHookFinalizer(finalizer) && !slices.Contains(want.Finalizers, finalizer) {
-			want.Finalizers = append(want.Finalizers, finalizer)
+	for _, hook := range hookFinalizers {
+		for _, finalizer := range live.Finalizers {
+			if strings.HasPrefix(finalizer, hook) && !slices.Contains(want.Finalizers, finalizer) {
+				want.Finalizers = append(want.Finalizers, finalizer)
+			}
 		}
 	}
 }

@@ -38,15 +38,12 @@ func (r Resources) all() iter.Seq[string] { return strings.FieldsSeq(string(r)) 
 // Argo CD's finalizers. Each may be followed by a slash and more.
 var hookFinalizers = []string{"pre-delete-finalizer.argocd.argoproj.io", "post-delete-finalizer.argocd.argoproj.io"}
 
-func isHookFinalizer(finalizer string) bool {
+func isAmong(finalizer string, names ...string) bool {
 	name, _, _ := strings.Cut(finalizer, "/")
-	return slices.Contains(hookFinalizers, name)
+	return slices.Contains(names, name)
 }
 
-func isResourcesFinalizer(finalizer string) bool {
-	name, _, _ := strings.Cut(finalizer, "/")
-	return name == argo.ResourcesFinalizer
-}
+func isResourcesFinalizer(finalizer string) bool { return isAmong(finalizer, argo.ResourcesFinalizer) }
 
 // hasWorkloads reports whether deleting the Application would delete something.
 func (l *Live) hasWorkloads() bool {
@@ -55,7 +52,7 @@ func (l *Live) hasWorkloads() bool {
 
 // KeepWorkloads returns the patch, if any, after which deleting an Application deletes nothing else and runs no hook.
 func KeepWorkloads(live *Live) []byte {
-	return withoutFinalizers(live, func(name string) bool { return isResourcesFinalizer(name) || isHookFinalizer(name) })
+	return withoutFinalizers(live, func(f string) bool { return isResourcesFinalizer(f) || isAmong(f, hookFinalizers...) })
 }
 
 // BeforeDelete returns the patch, if any, without which deleting an Application would hang:
