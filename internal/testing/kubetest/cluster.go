@@ -1,6 +1,6 @@
 // Package kubetest runs a real etcd and kube-apiserver for tests, with Argo CD's
-// resource types. Nothing else of Kubernetes runs: there is no garbage
-// collection, and a deleted namespace never goes away.
+// resource types. Nothing else of Kubernetes runs: unless a test asks for
+// StartWithCollector, no garbage is collected, and a deleted namespace never goes away.
 package kubetest
 
 import (
@@ -38,6 +38,7 @@ type Cluster struct {
 
 	dir        string
 	etcd, api  *proctest.Process
+	collector  *proctest.Process
 	apiCommand []string
 	discovery  *discovery.DiscoveryClient
 	mapper     *restmapper.DeferredDiscoveryRESTMapper
@@ -105,6 +106,7 @@ func (c *Cluster) close() {
 	if c.cancel != nil {
 		c.cancel()
 	}
+	c.collector.Kill()
 	c.api.Kill()
 	c.etcd.Kill()
 	_ = os.RemoveAll(c.dir)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -18,10 +19,21 @@ const (
 	assetsVariable = "KUBEBUILDER_ASSETS"
 	setupEnvtest   = "sigs.k8s.io/controller-runtime/tools/setup-envtest@v0.25.3"
 	helmModule     = "helm.sh/helm/v3/cmd/helm@v3.19.0"
+	// kubernetesRelease is the minor and patch version of go.mod's libraries, so that a build finds them in the cache.
+	kubernetesRelease = "36.1"
 )
 
-// Tool returns the path of a program. It looks in KUBEBUILDER_ASSETS and on
-// PATH, and else installs helm in the user's cache, with micromamba or with Go.
+// installers has the conda-forge package of each program that Tool can install, and the way to build it with Go.
+var installers = map[string]struct {
+	condaPackage string
+	build        func(dir string) error
+}{
+	"helm":            {"kubernetes-helm", buildHelm},
+	controllerManager: {"kubernetes-server", buildControllerManager},
+}
+
+// Tool returns the path of a program. It looks in KUBEBUILDER_ASSETS and on PATH, and else
+// installs helm or kube-controller-manager in the user's cache, with micromamba or with Go.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
 	if assets := os.Getenv(assetsVariable); assets != "" && installed(filepath.Join(assets, name)) {
@@ -30,18 +42,54 @@ func Tool(t testing.TB, name string) string {
 	if path, err := exec.LookPath(name); err == nil {
 		return path
 	}
-	require.True(t, name == "helm", "%s is not on PATH", name)
+	installer, known := installers[name]
+	require.True(t, known, "%s is not on PATH", name)
 	bin, err := once(name, func(dir string) (string, error) {
 		if installed("micromamba") {
-			return conda(dir, "kubernetes-helm")
+			return conda(dir, installer.condaPackage)
 		}
-		install := exec.Command("go", "install", helmModule)
-		install.Env = append(os.Environ(), "GOBIN="+dir)
-		_, err := output(install)
-		return dir, err
+		return dir, installer.build(dir)
 	})
-	require.NoError(t, err, "install %s, or put it on PATH", name)
+	require.NoError(t, err, "install %s (conda-forge has it in %s), and put it on PATH", name, installer.condaPackage)
 	return filepath.Join(bin, name)
+}
+
+func buildHelm(dir string) error {
+	install := exec.Command("go", "install", helmModule)
+	install.Env = append(os.Environ(), "GOBIN="+dir)
+	_, err := output(install)
+	return err
+}
+
+// buildControllerManager takes minutes. `go install` refuses Kubernetes, which requires its libraries at v0.0.0 and
+// replaces them with folders, so a module made for the purpose replaces them with their published versions.
+func buildControllerManager(dir string) error {
+	const module = "k8s.io/kubernetes"
+	if err := os.MkdirAll(dir, 0o750); err != nil {
+		return err
+	}
+	goCommand := func(args ...string) (string, error) {
+		cmd := exec.Command("go", args...)
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off")
+		return output(cmd)
+	}
+	path, err := goCommand("list", "-m", "-f", "{{.GoMod}}", module+"@v1."+kubernetesRelease)
+	if err != nil {
+		return err
+	}
+	theirs, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	ours := fmt.Appendf(nil, "module build\nrequire %s v1.%s\n", module, kubernetesRelease)
+	for _, library := range regexp.MustCompile(`(\S+) => \./staging/`).FindAllSubmatch(theirs, -1) {
+		ours = fmt.Appendf(ours, "replace %s => %[1]s v0.%s\n", library[1], kubernetesRelease)
+	}
+	if err := os.WriteFile(filepath.Join(dir, "go.mod"), ours, 0o600); err != nil {
+		return err
+	}
+	_, err = goCommand("build", "-mod=mod", "-buildvcs=false", module+"/cmd/"+controllerManager)
+	return err
 }
 
 // serverDir returns the directory that holds etcd and kube-apiserver.
