@@ -53,6 +53,7 @@ func TestValuesThatAreRefused(t *testing.T) {
 		"httpRoute: {enabled: true}":       "httpRoute.parentRefs is required",
 		"dryrun: true":                     "dryrun",
 		"settings: {polcy: create-update}": "polcy",
+		"onlyNamespaces: ['/(?!a)/']":      "/(?!a)/ in applicationSetNamespaces or onlyNamespaces is no valid",
 		// RBAC would not follow these.
 		"settings: {dry-run: true}":          "dry-run",
 		"applicationSetNamespaces: ['a, b']": "applicationSetNamespaces",
@@ -90,7 +91,7 @@ spec:
 				metav1.PatchOptions{FieldValidation: metav1.FieldValidationStrict, DryRun: []string{metav1.DryRunAll}})
 			require.NoError(t, err, "%s %s", object.GetKind(), object.GetName())
 		}
-		require.Subset(t, kinds, []string{shape.kind, "ClusterRole", "ConfigMap", "HTTPRoute", "Ingress", "NetworkPolicy", "PrometheusRule", "ServiceMonitor"})
+		require.Subset(t, kinds, []string{shape.kind, "ClusterRole", "ConfigMap", "HTTPRoute", "Ingress", "NetworkPolicy", "PrometheusRule", "ServiceMonitor", "ValidatingAdmissionPolicy"})
 	}
 }
 

@@ -17,6 +17,11 @@ applicationSetNamespaces: []
 # Serve just these namespaces, in place of Argo CD's own and those above.
 onlyNamespaces: []
 
+admissionPolicy:
+  # Refuse to delete a protected or paused set that has Applications. A dry run installs no policy.
+  # It is a cluster-wide object: turn it off if you install or upgrade with rights in namespaces only.
+  enabled: true
+
 # Flags by name, such as `policy: create-update` or `allowed-scm-providers: [...]`. They win over argocd-cmd-params-cm.
 settings: {}
 

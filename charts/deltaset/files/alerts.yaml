@@ -70,8 +70,10 @@
   for: 5m
   labels: {severity: warning}
   annotations:
-    summary: "{{ $labels.namespace }}/{{ $labels.name }} has {{ $value }} deletions that wait for approval."
-    description: Review them with deltaset approve {{ $labels.namespace }}/{{ $labels.name }}.
+    summary: "{{ $labels.namespace }}/{{ $labels.name }} has {{ $value }} deletions that are held."
+    description: >-
+      The set's DeletionsHeld condition says why. Mend the cause, or review and release them with
+      deltaset approve {{ $labels.namespace }}/{{ $labels.name }}.
 - alert: DeltasetRowsFrozen
   expr: max by (namespace, name) (deltaset_frozen_rows{job="$job"}) > 0
   for: 15m

@@ -24,6 +24,22 @@ helm.sh/chart: {{ print .Chart.Name "-" .Chart.Version | replace "+" "_" }}
 {{- if ne $name "argocd-secret" }}{{ $name }}{{ end }}
 {{- end }}
 
+{{/* The names and patterns of the namespaces whose sets are served, as a JSON list. */}}
+{{- define "deltaset.served" -}}
+{{ .Values.onlyNamespaces | default (prepend .Values.applicationSetNamespaces .Release.Namespace) | uniq | toJson }}
+{{- end }}
+
+{{/* Not empty if the admission policy is installed. Without a cluster, helm knows a version but no kinds. */}}
+{{- define "deltaset.hasAdmissionPolicy" -}}
+{{- $apis := .Capabilities.APIVersions }}
+{{- $available := semverCompare ">=1.30-0" .Capabilities.KubeVersion.Version }}
+{{- if $apis.Has "apps/v1/Deployment" }}
+{{- $available = $apis.Has "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicy" }}
+{{- end }}
+{{- /* --reuse-values brings no default for a value that the earlier chart lacked. */}}
+{{- if and $available (.Values.admissionPolicy).enabled (not .Values.dryRun) }}yes{{ end }}
+{{- end }}
+
 {{/* The workloads, as a YAML list. "evaluates" is for those that read sets and GitHub. */}}
 {{- define "deltaset.stages" -}}
 {{- $name := include "deltaset.name" . }}

@@ -55,7 +55,7 @@ subjects:
 {{- end }}
 {{- end }}
 
-{{- $served := .Values.onlyNamespaces | default (prepend .Values.applicationSetNamespaces .Release.Namespace) | uniq }}
+{{- $served := include "deltaset.served" . | fromJsonArray }}
 {{- if regexMatch "[*?[/]" (join "" $served) }}
 {{- $served = list "" }}
 {{- end }}
