@@ -2,38 +2,46 @@ package main
 
 import (
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/deltaset/deltaset/internal/command/doctor"
-	"github.com/deltaset/deltaset/internal/server/connect"
+	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/queue"
 )
 
 func doctorCommand() *cobra.Command {
-	var kube connect.Kube
-	var app connect.GitHub
-	var history queue.Options
-	var o doctor.Options
-	var secretFiles []string
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check an installation, and name the cure for each fault",
-		Long: `Check the CRDs, the permissions, the webhook secret, the GitHub App, the queue, the sets, and whether
-Argo CD's own ApplicationSet controller still runs. Run in deltaset's pod, it takes deltaset's own settings from the
-environment. The exit status is 1 if a check fails.`,
+		Long: `Check the CRDs, the permissions, the webhook secret, the GitHub App, the queue, the sets, the targets, and
+whether Argo CD's own ApplicationSet controller still runs. Run in deltaset's pod, it takes deltaset's own settings
+from the environment; those that are left come from argocd-cmd-params-cm.
+The exit status is 1 if a check fails, as it does for a set that is in error, refused or paused. A warning leaves it 0.`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			o.WebhookSecretFiles = len(secretFiles) > 0
-			return doctor.Command(cmd.Context(), cmd, o, &kube, &app, namedQueue(cmd.Flags(), history))
-		},
 	}
+	var f doctor.Flags
+	var history queue.Options
 	flags := cmd.Flags()
-	addKubeFlags(flags, &kube)
-	addNamespaceFlags(flags, &kube)
-	addAppFlags(flags, &app)
+	addKubeFlags(flags, &f.Kube)
+	addNamespaceFlags(flags, &f.Kube)
+	addAppFlags(flags, &f.GitHub)
 	addQueueFlags(flags, &history)
-	flags.StringVar(&o.ServiceAccount, "service-account", "", "Check the permissions of this ServiceAccount, not your own")
-	flags.BoolVar(&o.DryRun, "dry-run", false, "Check only the permissions that serve --dry-run needs")
-	flags.StringSliceVar(&secretFiles, "webhook-secret-file", nil,
+	addRenderFlags(flags, &f.Render)
+	flags.StringVar(&f.ServiceAccount, "service-account", "", "Check the permissions of this ServiceAccount, not your own")
+	flags.BoolVar(&f.DryRun, "dry-run", false, "Check only the permissions that serve --dry-run needs")
+	flags.BoolVar(&f.Portable, "portable", false,
+		"Also fail on whatever makes it unsafe to go back to Argo CD's controller: extensions, holds and pauses")
+	secretFiles := flags.StringSlice("webhook-secret-file", nil,
 		"As for serve: the webhook secret is not in argocd-secret")
+	f.Inherit = func(parameters *inputs.Data) error {
+		return inherit(flags, func(flag *pflag.Flag) (source, value string) {
+			key := annotation(flag, argoParameter)
+			return key + " in argocd-cmd-params-cm", parameters.Value(key)
+		})
+	}
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		f.WebhookSecretFiles, f.History = len(*secretFiles) > 0, namedQueue(flags, history)
+		return doctor.Command(cmd.Context(), cmd, &f)
+	}
 	return cmd
 }

@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,8 +9,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
-	"sigs.k8s.io/yaml"
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/inputs"
@@ -26,13 +25,16 @@ const unreachableCure = "check --kubeconfig, its credentials, and that the API s
 
 func (c *checker) checkCluster(ctx context.Context) {
 	if c.Config == nil {
-		c.add(NotChecked, "Cluster", "no cluster was named", "pass --kubeconfig")
+		c.add(c.failIfPortable(NotChecked), "Cluster", "no cluster was named", "pass --kubeconfig")
 		return
 	}
 	config := rest.CopyConfig(c.Config)
 	config.QPS, config.Timeout = -1, requestTimeout
 	var err error
-	if c.client, err = dynamic.NewForConfig(config); err != nil {
+	if c.client, err = dynamic.NewForConfig(config); err == nil {
+		c.metadata, err = metadata.NewForConfig(config)
+	}
+	if err != nil {
 		c.add(Failure, "Cluster", err.Error(), unreachableCure)
 		return
 	}
@@ -43,6 +45,7 @@ func (c *checker) checkCluster(ctx context.Context) {
 	c.checkWebhookSecret(ctx)
 	c.checkController(ctx)
 	c.checkSets(ctx)
+	c.checkTargets(ctx)
 }
 
 func (c *checker) argoResource(plural, namespace string) dynamic.ResourceInterface {
@@ -126,53 +129,3 @@ func (c *checker) serves(namespace string) bool {
 
 // skipsSets reports whether a scope is Argo CD's namespace, and no set there is served.
 func (c *checker) skipsSets(scope string) bool { return scope == c.Namespace && !c.serves(scope) }
-
-func (c *checker) checkSets(ctx context.Context) {
-	const check = "Sets"
-	before, count := len(c.findings), 0
-	for _, namespace := range c.scopes() {
-		if c.skipsSets(namespace) {
-			continue
-		}
-		list, err := c.argoResource("applicationsets", namespace).List(ctx, metav1.ListOptions{})
-		if err != nil {
-			c.add(NotChecked, check, err.Error(), "")
-			continue
-		}
-		for _, item := range list.Items {
-			if !c.serves(item.GetNamespace()) {
-				continue
-			}
-			count++
-			encoded, _ := item.MarshalJSON() // it was decoded from JSON
-			if set, err := argo.DecodeSet(encoded); err != nil {
-				c.add(Failure, check, item.GetNamespace()+"/"+item.GetName()+": "+err.Error(), "correct the set")
-			} else {
-				c.checkSet(check, set)
-			}
-		}
-	}
-	if len(c.findings) == before {
-		c.add(OK, check, fmt.Sprintf("%d found, none in error or with held deletions", count), "")
-	}
-}
-
-func (c *checker) checkSet(check string, set *argo.Set) {
-	if failed := set.Condition(argo.ErrorOccurred); failed.Status == "True" {
-		c.add(Failure, check, set.Key()+" is in error: "+failed.Message,
-			"correct what the message names; deltaset validate finds faults in a set's file")
-	}
-	if held := set.Condition(argo.DeletionsHeld); held.Status == "True" {
-		c.add(Warning, check, set.Key()+" has held deletions: "+held.Message,
-			fmt.Sprintf("review them with deltaset approve %s --namespace %s", set.Name, set.Namespace))
-	}
-	// deltaset's own App serves only Argo CD's namespace.
-	if set.Namespace == c.Namespace {
-		var policy struct {
-			WaitForCheck string `json:"waitForCheck"`
-		}
-		_ = yaml.Unmarshal([]byte(set.Annotations[argo.PullRequestsAnnotation]), &policy) // a fault shows as the set's error
-		c.checks = c.checks || policy.WaitForCheck != ""
-		c.comments = c.comments || set.Annotations[argo.ReportAnnotation] == "comment"
-	}
-}

@@ -39,7 +39,14 @@ func inCluster(t *testing.T) (*kubetest.Cluster, doctor.Options) {
 }
 
 func set(name, annotations string) string {
-	return fmt.Sprintf("---\n{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {name: %s, annotations: {%s}}, spec: {}}", name, annotations)
+	return setWith(name, "annotations: {"+annotations+"}", "generators: []")
+}
+
+func setWith(name, metadata, spec string) string {
+	return fmt.Sprintf(`---
+{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {name: %s, %s}, spec: {%s, template: {metadata: {name: %[1]s},
+ spec: {project: default, source: {repoURL: "https://git.example/a", path: a}, destination: {name: in-cluster, namespace: a}}}}}
+`, name, metadata, spec)
 }
 
 func secret(name, values string) string {

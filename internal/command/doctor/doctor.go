@@ -11,14 +11,11 @@ import (
 	"unicode"
 
 	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
 
-	"github.com/deltaset/deltaset/internal/command"
-	"github.com/deltaset/deltaset/internal/inputs"
-	"github.com/deltaset/deltaset/internal/metrics"
-	"github.com/deltaset/deltaset/internal/server/connect"
 	"github.com/deltaset/deltaset/internal/source/github"
-	"github.com/deltaset/deltaset/queue"
+	"github.com/deltaset/deltaset/render"
 )
 
 const requestTimeout = 20 * time.Second
@@ -37,12 +34,18 @@ type Options struct {
 	ServiceAccount string
 	// DryRun says that deltaset will only read.
 	DryRun bool
+	// Portable also fails on whatever makes it unsafe to go back to Argo CD's controller.
+	Portable bool
+	// Render has the controller's settings that decide which sets it refuses.
+	Render render.Options
 	// Leases says that the stages run under Leases, as they do on an external NATS.
 	Leases bool
 	// WebhookSecretFiles says that the webhook secret comes from files, and not from argocd-secret.
 	WebhookSecretFiles bool
 	// App returns a client that acts as the GitHub App. It may be nil.
 	App func() (*github.REST, error)
+	// AppAPI is the App's GitHub. Empty means github.com.
+	AppAPI string
 	// Queue says why NATS is unusable. It may be nil.
 	Queue func(context.Context) error
 }
@@ -96,9 +99,19 @@ func printable(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }), " ")
 }
 
+// counted gives the number of some names, and the first of them.
+func counted(names []string) string {
+	const most = 20
+	if len(names) > most {
+		return fmt.Sprintf("(%d): %s and %d more", len(names), strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return fmt.Sprintf("(%d): %s", len(names), strings.Join(names, ", "))
+}
+
 type checker struct {
 	Options
 	client   dynamic.Interface
+	metadata metadata.Interface
 	findings []Finding
 	// comments and checks say that some set uses deltaset.io/report or waitForCheck.
 	comments, checks bool
@@ -122,40 +135,4 @@ func (c *checker) checkQueue(ctx context.Context) {
 		return
 	}
 	c.add(OK, check, "JetStream answers", "")
-}
-
-// Command completes the options from the flags that doctor shares with serve, and prints the findings.
-func Command(
-	ctx context.Context, console command.Console, o Options,
-	kube *connect.Kube, app *connect.GitHub, history *queue.Options,
-) (err error) {
-	if o.Config, err = kube.Config(); err != nil {
-		fmt.Fprintln(console.ErrOrStderr(), "not checking a cluster:", err)
-	}
-	o.Namespace, o.Namespaces, o.Only = kube.Namespaces.Own, kube.Namespaces.Also, len(kube.Namespaces.Only) > 0
-	if o.Only {
-		o.Namespaces = kube.Namespaces.Only
-	}
-	pool, err := app.Pool(inputs.NewStore(o.Namespace, false), metrics.New(nil))
-	if pool == nil {
-		return err
-	}
-	if app.AppID != 0 {
-		o.App = pool.App
-	}
-	if history != nil {
-		o.Leases, o.Queue = history.URL != "", func(ctx context.Context) error {
-			q, err := command.VisitQueue(ctx, *history)
-			if err == nil {
-				q.Close()
-			}
-			return err
-		}
-	}
-	findings := Run(ctx, o)
-	err = Print(console.OutOrStdout(), findings)
-	if err == nil && Failed(findings) {
-		return command.ErrFindings
-	}
-	return err
 }

@@ -1,0 +1,74 @@
+package doctor
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/source/github"
+	"github.com/deltaset/deltaset/render"
+)
+
+const (
+	wayBackCheck     = "Going back"
+	targetsFinalizer = "deltaset.io/targets"
+)
+
+// failIfPortable is for what an installation can live with, but must not hand to Argo CD's controller.
+func (c *checker) failIfPortable(otherwise Status) Status {
+	if c.Portable {
+		return Failure
+	}
+	return otherwise
+}
+
+// checkWayBack finds what Argo CD's controller would read differently. Unasked, it names only what would delete.
+func (c *checker) checkWayBack(sets []*argo.Set) {
+	before := len(c.findings)
+	var relying []string
+	for _, set := range sets {
+		if c.App != nil && set.Namespace == c.Namespace && slices.ContainsFunc(set.Spec.Generators, c.reliesOnApp) {
+			relying = append(relying, set.Key())
+		}
+		if c.Portable {
+			c.checkPortable(set)
+		}
+	}
+	if len(relying) > 0 {
+		c.add(c.failIfPortable(Warning), wayBackCheck,
+			"Argo CD's controller lacks deltaset's App, and could delete the Applications of the sets that rely on it "+
+				counted(relying),
+			"before you go back, give each GitHub generator a tokenRef or an appSecretName, and pass doctor --portable")
+	}
+	if c.Portable && len(c.findings) == before {
+		c.add(OK, wayBackCheck, "no set that was read uses deltaset's extensions", "")
+	}
+}
+
+func (c *checker) checkPortable(set *argo.Set) {
+	for _, extension := range render.Check(set, c.Render).Extensions {
+		c.add(Failure, wayBackCheck, set.Key()+": "+extension.Error(), "rewrite the set without this, while deltaset runs")
+	}
+	if slices.Contains(set.Finalizers, targetsFinalizer) {
+		c.add(Failure, wayBackCheck, set.Key()+" has the finalizer "+targetsFinalizer+", which only deltaset removes",
+			"take its Applications out of the targets, and wait until the finalizer is gone")
+	}
+}
+
+func (c *checker) reliesOnApp(g argo.Generator) bool {
+	return g.SCMProvider != nil && g.SCMProvider.GitHub != nil && c.appServes(g.SCMProvider.GitHub.GitHubAccess) ||
+		g.PullRequest != nil && g.PullRequest.GitHub != nil && c.appServes(g.PullRequest.GitHub.GitHubAccess) ||
+		g.Matrix != nil && slices.ContainsFunc(g.Matrix.Generators, c.reliesOnApp) ||
+		g.Merge != nil && slices.ContainsFunc(g.Merge.Generators, c.reliesOnApp)
+}
+
+// appServes counts an address that is a template, since it may turn out to be the App's.
+func (c *checker) appServes(access argo.GitHubAccess) bool {
+	if access.TokenRef != nil || access.AppSecretName != "" {
+		return false
+	}
+	own, ownErr := github.BaseURL(c.AppAPI)
+	named, err := github.BaseURL(access.API)
+	return strings.Contains(access.API, "{{") ||
+		ownErr == nil && err == nil && strings.EqualFold(own.String(), named.String())
+}
