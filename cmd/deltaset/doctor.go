@@ -16,7 +16,7 @@ func doctorCommand() *cobra.Command {
 		Long: `Check the CRDs, the permissions, the webhook secret, the GitHub App, the queue, the sets, the targets, and
 whether Argo CD's own ApplicationSet controller still runs. Run in deltaset's pod, it takes deltaset's own settings
 from the environment; those that are left come from argocd-cmd-params-cm.
-The exit status is 1 if a check fails, as it does for a set that is in error, refused or paused. A warning leaves it 0.`,
+The exit status is 1 if a check fails, as for a set that is in error, refused or paused. A warning leaves it 0.`,
 		Args: cobra.NoArgs,
 	}
 	var f doctor.Flags
