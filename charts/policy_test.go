@@ -184,7 +184,6 @@ func TestAdmissionPolicy(t *testing.T) {
 		} {
 			requireRefusal(t, set(t, protected, status).delete(background))
 		}
-		requireRefusal(t, set(t, protected+", finalizers: [deltaset.io/targets]", "{resourcesCount: 0}").delete(background))
 	})
 
 	t.Run("lets a deletion that it allowed finish", func(t *testing.T) {

@@ -158,6 +158,7 @@ func TestVariablesAndSettingsAreFlags(t *testing.T) {
 					flags = append(flags, strings.ReplaceAll(strings.ToLower(name), "_", "-"))
 				}
 			}
+			require.Equal(t, "2m", variables(pod)["DELTASET_DELETION_DELAY"].Value)
 			require.Equal(t, "2000000", variables(pod)["DELTASET_MAX_ROWS"].Value)
 			require.Equal(t, "false", variables(pod)["DELTASET_ENABLE_POLICY_OVERRIDE"].Value)
 		}

@@ -4,6 +4,7 @@ imagePullSecrets: [{name: pull}]
 applicationSetNamespaces: [team-*]
 settings:
   allowed-scm-providers: [https://git.example.com/, https://other.example.com/]
+  deletion-delay: 2m
   enable-policy-override: false
   max-rows: 2000000
   policy: create-update

@@ -46,7 +46,6 @@ spec:
       expression: >-
         oldObject.?status.?resourcesCount.orValue(0) == 0
         && size(oldObject.?status.?resources.orValue([])) == 0
-        && !('deltaset.io/targets' in variables.finalizers)
         && (oldObject.?status.?resourcesCount.hasValue()
         || oldObject.?status.?conditions.orValue([]).exists(c, c.type == 'ResourcesUpToDate' && c.status == 'True'))
     {{- /* In the API server's order of precedence. */}}
