@@ -19,7 +19,7 @@ const (
 	assetsVariable = "KUBEBUILDER_ASSETS"
 	setupEnvtest   = "sigs.k8s.io/controller-runtime/tools/setup-envtest@v0.25.3"
 	helmModule     = "helm.sh/helm/v3/cmd/helm@v3.19.0"
-	// kubernetesRelease is the minor and patch version of go.mod's libraries, so that a build finds them in the cache.
+	// kubernetesRelease is a minor and patch version. Kubernetes has it after v1, and its libraries after v0.
 	kubernetesRelease = "36.1"
 )
 
