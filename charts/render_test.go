@@ -53,6 +53,7 @@ func TestValuesThatAreRefused(t *testing.T) {
 		"httpRoute: {enabled: true}":       "httpRoute.parentRefs is required",
 		"dryrun: true":                     "dryrun",
 		"settings: {polcy: create-update}": "polcy",
+		"onlyNamespaces: ['/(?!a)/']":      "/(?!a)/ in applicationSetNamespaces or onlyNamespaces is no valid",
 		// RBAC would not follow these.
 		"settings: {dry-run: true}":          "dry-run",
 		"applicationSetNamespaces: ['a, b']": "applicationSetNamespaces",
@@ -90,7 +91,7 @@ spec:
 				metav1.PatchOptions{FieldValidation: metav1.FieldValidationStrict, DryRun: []string{metav1.DryRunAll}})
 			require.NoError(t, err, "%s %s", object.GetKind(), object.GetName())
 		}
-		require.Subset(t, kinds, []string{shape.kind, "ClusterRole", "ConfigMap", "HTTPRoute", "Ingress", "NetworkPolicy", "PrometheusRule", "ServiceMonitor"})
+		require.Subset(t, kinds, []string{shape.kind, "ClusterRole", "ConfigMap", "HTTPRoute", "Ingress", "NetworkPolicy", "PrometheusRule", "ServiceMonitor", "ValidatingAdmissionPolicy"})
 	}
 }
 
@@ -157,6 +158,7 @@ func TestVariablesAndSettingsAreFlags(t *testing.T) {
 					flags = append(flags, strings.ReplaceAll(strings.ToLower(name), "_", "-"))
 				}
 			}
+			require.Equal(t, "2m", variables(pod)["DELTASET_DELETION_DELAY"].Value)
 			require.Equal(t, "2000000", variables(pod)["DELTASET_MAX_ROWS"].Value)
 			require.Equal(t, "false", variables(pod)["DELTASET_ENABLE_POLICY_OVERRIDE"].Value)
 		}
