@@ -104,6 +104,46 @@ func TestBrakeHoldsUntilApproved(t *testing.T) {
 	s.waitApps("base", "new")
 }
 
+func TestProtectedSetIsReleasedOneApplicationAtATime(t *testing.T) {
+	s := newInstallation(t)
+	s.pushFiles("version: v1", "cart", "feed", "shop")
+	s.applyFleet()
+	s.annotate(argo.KindSet, "fleet", argo.ProtectedAnnotation, new("true"))
+	s.serve()
+	s.waitApps("base", "cart", "feed", "shop")
+	s.deliver(s.pushFiles("", "cart", "feed", "shop"))
+	s.waitCondition("fleet", argo.DeletionsHeld, "3 because they or their set have the annotation")
+
+	mistyped := proctest.Run(t, s.args("approve", "fleet", "cart", "fed", "--yes")...)
+	require.Equal(t, 2, mistyped.Status)
+	require.Contains(t, mistyped.Stderr, `"fed" is not among the held deletions`)
+
+	s.kube.HoldFinalizers(t, s.namespace)
+	proctest.Output(t, s.args("approve", "fleet", s.namespace+"/cart", "--yes")...)
+	proctest.Output(t, s.args("approve", "fleet", "feed", "--keep-workloads", "--yes")...)
+	s.waitApps("base", "shop")
+	s.waitCondition("fleet", argo.DeletionsHeld, "Applications: shop")
+	require.NotNil(t, s.kube.Get(t, s.namespace, argo.KindApplication, "cart"), "it waits for its workloads to go")
+	require.Nil(t, s.kube.Get(t, s.namespace, argo.KindApplication, "feed"))
+}
+
+func TestBrakesCountOutlivesARestart(t *testing.T) {
+	s := newInstallation(t)
+	s.pushFiles("version: v1", "cart", "feed")
+	s.applyFleet()
+	s.annotate(argo.KindSet, "fleet", argo.BrakeAnnotation, new("1"))
+	process := s.serve()
+	s.waitApps("base", "cart", "feed")
+	s.deliver(s.pushFiles("", "cart"))
+	s.waitCondition("fleet", argo.RecentDeletions, ":1}")
+	process.Kill()
+	s.loseQueue()
+	s.serve()
+	s.deliver(s.pushFiles("", "feed"))
+	s.waitCondition("fleet", argo.DeletionsHeld, "1 by the brake (deltaset.io/brake is 1)")
+	s.waitApps("base", "feed")
+}
+
 func TestPauses(t *testing.T) {
 	s := newInstallation(t)
 	s.pushFiles("version: v0", "doomed", "pinned", "spared")

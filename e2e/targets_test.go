@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -41,9 +42,26 @@ func TestTwoClusters(t *testing.T) {
 	waitEast("far", "doomed")
 	s.waitCondition("fleet", argo.ResourcesUpToDate, "")
 
+	listsEast := func() {
+		t.Helper()
+		proctest.Eventually(t, func(c assert.TestingT) {
+			assert.Contains(c, s.liveSet("fleet").Status.Resources, argo.Resource{
+				Group: argo.Group, Version: "v1alpha1", Kind: argo.KindApplication, Namespace: s.namespace, Name: "far",
+				Health: argo.Health{Message: "in the target east"},
+			})
+		})
+	}
+	listsEast()
+
+	place("eats", "mover")
+	s.waitCondition("fleet", argo.DeletionsHeld, "does not exist yet")
+	refused := proctest.Run(t, s.args("approve", "fleet", "--yes")...)
+	require.Equal(t, 2, refused.Status)
+	require.Contains(t, refused.Stderr, "mover is the only copy")
+
 	place("east", "mover")
 	waitEast("far", "doomed", "mover")
-	s.waitCondition("fleet", argo.DeletionsHeld, "moved to another target")
+	s.waitCondition("fleet", argo.DeletionsHeld, "moved to another target. To release")
 	s.waitApps("base", "mover")
 	s.approve("fleet")
 	s.waitApps("base")
@@ -62,6 +80,10 @@ func TestTwoClusters(t *testing.T) {
 	place("", "nearer")
 	s.waitApps("base", "nearer")
 	require.Zero(t, process.Metric(t, "deltaset_target_up", "target=east"))
+	proctest.Eventually(t, func(c assert.TestingT) {
+		assert.True(c, slices.ContainsFunc(s.liveSet("fleet").Status.Resources, func(r argo.Resource) bool { return r.Name == "nearer" }))
+	})
+	listsEast()
 
 	east.Resume(t)
 	waitEast("far", "mover", "late")

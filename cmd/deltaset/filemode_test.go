@@ -23,7 +23,7 @@ func TestFileMode(t *testing.T) {
 		root := newRoot()
 		root.SetErr(log)
 		root.SetArgs([]string{"serve", "--sets", sets, "--out", out, "--data-dir", t.TempDir(),
-			"--listen=127.0.0.1:0", "--admin-listen=127.0.0.1:0", "--webhook-secret-file", file(t, "secret")})
+			"--deletion-delay=0s", "--listen=127.0.0.1:0", "--admin-listen=127.0.0.1:0", "--webhook-secret-file", file(t, "secret")})
 		ctx, cancel := context.WithCancel(t.Context())
 		status := make(chan int, 1)
 		go func() { status <- execute(ctx, root) }()

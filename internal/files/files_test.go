@@ -106,6 +106,15 @@ func TestBrakeAndPauseKeepARemovedSetsFiles(t *testing.T) {
 	require.Equal(t, []string{"paused.yaml"}, slices.Collect(maps.Keys(f.files)))
 }
 
+func TestProtectedSetsFilesOutliveItAndARestart(t *testing.T) {
+	dir := t.TempDir()
+	f := start(t, dir, strings.Replace(setText("shop", "applicationsSync: sync"), "name: shop", "name: shop, annotations: {deltaset.io/protected: 'true'}", 1))
+	require.NoError(t, f.create("cart"))
+	f = start(t, dir)
+	f.Collect(plan.Settings{BrakeCount: 20})
+	require.NotNil(t, f.get("cart"))
+}
+
 func TestFileOfTheFirstReleaseGainsItsPolicyAndNothingElse(t *testing.T) {
 	for _, newline := range []string{"\n", "\r\n"} {
 		path, body := filepath.Join(t.TempDir(), "cart.yaml"), "# mine"+newline+"metadata: {name: cart}"+newline
