@@ -51,7 +51,7 @@ func newRoot() *cobra.Command {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(stageCommands()...)
-	root.AddCommand(renderCommand(), validateCommand(), diffCommand(), explainCommand(),
+	root.AddCommand(renderCommand(), validateCommand(), diffCommand(), explainCommand(), clustersCommand(),
 		eventsCommand(), replayCommand(), approveCommand(), appCommand(), doctorCommand(), demoCommand())
 	return root
 }

@@ -15,8 +15,15 @@ const (
 
 // Cluster is what a cluster Secret says, less its credentials.
 type Cluster struct {
-	Name, Server, Project string
-	Labels, Annotations   map[string]string
+	// Secret is the name of the Secret.
+	Secret      string            `json:"secret"`
+	Name        string            `json:"name"`
+	Server      string            `json:"server"`
+	Project     string            `json:"project,omitempty"`
+	Labels      map[string]string `json:"labels,omitempty"`
+	Annotations map[string]string `json:"annotations,omitempty"`
+	// Omitted has the keys of the labels and annotations that were left out of a file.
+	Omitted []string `json:"omitted,omitempty"`
 }
 
 // Registry is the clusters and projects that an Argo CD knows.
@@ -25,8 +32,9 @@ type Registry struct {
 	Clusters      []Cluster
 	LocalDisabled bool
 	Projects      map[string]*Project
-	// Partial marks a registry read from files that describe no whole Argo CD. It refuses nothing.
-	Partial bool
+	// Partial marks a registry read from files that describe no whole Argo CD. It refuses no project,
+	// and no cluster unless AllClusters says that the files list every one.
+	Partial, AllClusters bool
 }
 
 // Check says why Argo CD would not accept an Application with that project and destination.
@@ -44,7 +52,7 @@ func (r *Registry) CheckDestination(to Destination) error {
 		return errors.New("the destination has both a name and a server; give one of them")
 	case to.Name == "" && to.Server == "":
 		return errors.New("the destination has no name and no server; give one of them")
-	case r.Partial:
+	case r.Partial && !r.AllClusters:
 		return nil
 	case to.Server != "":
 		known := to.Server == LocalServer || slices.ContainsFunc(r.Clusters, func(c Cluster) bool {

@@ -30,6 +30,10 @@ import (
 
 const pollInterval = time.Second
 
+var readKinds = []string{
+	argo.KindSet, argo.KindProject, inputs.KindSecret, inputs.KindConfigMap, inputs.KindKnownClusters,
+}
+
 // Inputs is the objects of some manifests.
 type Inputs struct {
 	Store *inputs.Store
@@ -38,11 +42,15 @@ type Inputs struct {
 	objects map[inputs.Ref]manifest.Object
 }
 
-// GuessNamespace returns Argo CD's namespace: the one that all its objects name, or else argocd.
+// GuessNamespace returns Argo CD's namespace: that of its known clusters, the one that all its objects name,
+// or else argocd.
 func GuessNamespace(objects []manifest.Object) string {
 	var named []string
 	for _, object := range objects {
 		kind, namespace := object.GetKind(), object.GetNamespace()
+		if kind == inputs.KindKnownClusters && namespace != "" {
+			return namespace
+		}
 		isArgos := kind == argo.KindSet || kind == argo.KindProject || object.GetLabels()[argo.SecretTypeLabel] != ""
 		if isArgos && namespace != "" && !slices.Contains(named, namespace) {
 			named = append(named, namespace)
@@ -90,6 +98,10 @@ func (in *Inputs) index(objects []manifest.Object) (map[inputs.Ref]manifest.Obje
 	byRef := map[inputs.Ref]manifest.Object{}
 	for _, object := range objects {
 		object.SetNamespace(cmp.Or(object.GetNamespace(), in.Store.Namespace))
+		if object.GetKind() == inputs.KindKnownClusters { // there is one, and it holds under any --namespace
+			object.SetNamespace(in.Store.Namespace)
+			object.SetName(inputs.KnownClustersName)
+		}
 		ref := inputs.RefOf(object.Unstructured)
 		if ref.Kind == argo.KindSet {
 			// What `kubectl get` adds belongs to another life of the set.
@@ -99,7 +111,7 @@ func (in *Inputs) index(objects []manifest.Object) (map[inputs.Ref]manifest.Obje
 			object.SetUID(types.UID(fmt.Sprintf("%.16x", sha256.Sum256([]byte(ref.Namespace+"/"+ref.Name)))))
 		}
 		other, twice := byRef[ref]
-		isRead := slices.Contains([]string{argo.KindSet, argo.KindProject, inputs.KindSecret, inputs.KindConfigMap}, ref.Kind)
+		isRead := slices.Contains(readKinds, ref.Kind)
 		switch {
 		case ref.Kind == argo.KindSet && ref.Name == "":
 			return nil, fmt.Errorf("%s:%d: the ApplicationSet has no metadata.name; add one",

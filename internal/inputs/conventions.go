@@ -2,6 +2,7 @@ package inputs
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -19,7 +20,8 @@ const (
 // AffectsRegistry reports whether Registry may differ after a change.
 func (s *Store) AffectsRegistry(c Change) bool {
 	isSettings := c.Kind == KindConfigMap && c.Name == settingsMap
-	return c.Namespace == s.Namespace && (isSettings || c.Kind == argo.KindProject || c.IsSecretOfType("cluster"))
+	isClusters := c.Kind == KindKnownClusters || c.IsSecretOfType("cluster")
+	return c.Namespace == s.Namespace && (isSettings || isClusters || c.Kind == argo.KindProject)
 }
 
 // Registry returns Argo CD's clusters and projects.
@@ -39,14 +41,28 @@ func (s *Store) Registry() *argo.Registry {
 		}
 	}
 	r.Partial = s.fromFiles && len(r.Projects) == 0
+	bySecret := map[string]argo.Cluster{}
+	if known := s.known; known != nil && s.fromFiles { // a cluster's own Secrets are never out of date
+		r.AllClusters, r.LocalDisabled = true, r.LocalDisabled || known.LocalDisabled
+		for _, cluster := range known.Clusters {
+			bySecret[cluster.Secret] = cluster
+		}
+	}
 	for _, secret := range s.secretsLocked(argo.SecretTypeLabel, "cluster") {
-		r.Clusters = append(r.Clusters, argo.Cluster{
-			Name: secret.Values["name"], Server: secret.Values["server"], Project: secret.Values["project"],
-			Labels: secret.Labels, Annotations: secret.Annotations,
-		})
+		bySecret[secret.Name] = clusterOf(secret)
+	}
+	for _, name := range slices.Sorted(maps.Keys(bySecret)) {
+		r.Clusters = append(r.Clusters, bySecret[name])
 	}
 	s.registry = r
 	return r
+}
+
+func clusterOf(secret *Data) argo.Cluster {
+	return argo.Cluster{
+		Secret: secret.Name, Name: secret.Values["name"], Server: secret.Values["server"], Project: secret.Values["project"],
+		Labels: secret.Labels, Annotations: secret.Annotations,
+	}
 }
 
 // SplitReference reads "$key" or "$secret:key".

@@ -42,7 +42,7 @@ func (s *Store) isArgos(ref Ref, labels map[string]string) bool {
 }
 
 // PutName adds or replaces a Secret or a ConfigMap whose content is left to be fetched.
-func (s *Store) PutName(ref Ref) { s.apply(Change{Ref: ref}, &Data{nameOnly: true}, nil) }
+func (s *Store) PutName(ref Ref) { s.apply(Change{Ref: ref}, content{data: &Data{nameOnly: true}}) }
 
 // FetchSecret returns a Secret, or nil if there is none. It may wait the first time; from then on the store holds
 // the Secret and announces its changes. An error means that it is unknown whether there is one.

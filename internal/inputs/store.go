@@ -67,6 +67,7 @@ type Store struct {
 	sets     map[Ref]*argo.Set
 	data     map[Ref]*Data
 	projects map[Ref]*argo.Project
+	known    *KnownClusters
 	registry *argo.Registry
 	// asked has the Secrets and ConfigMaps that have been asked for by name, whether they exist or not.
 	asked      map[Ref]bool
@@ -113,6 +114,7 @@ func (s *Store) Put(object *unstructured.Unstructured) error {
 	}
 	change := Change{Ref: RefOf(object)}
 	var data *Data
+	var known *KnownClusters
 	var project struct{ Spec *argo.Project }
 	switch change.Kind {
 	case argo.KindSet:
@@ -122,18 +124,27 @@ func (s *Store) Put(object *unstructured.Unstructured) error {
 		err = json.Unmarshal(encoded, &project)
 	case KindSecret, KindConfigMap:
 		data, err = decodeData(change.Kind, encoded)
+	case KindKnownClusters:
+		known, err = decodeKnownClusters(encoded)
 	}
 	if err != nil {
 		return fmt.Errorf("%s %s: %w", change.Kind, change.Name, err)
 	}
-	s.apply(change, data, project.Spec)
+	s.apply(change, content{data, project.Spec, known})
 	return nil
 }
 
 // Delete removes an object.
-func (s *Store) Delete(ref Ref) { s.apply(Change{Ref: ref}, nil, nil) }
+func (s *Store) Delete(ref Ref) { s.apply(Change{Ref: ref}, content{}) }
 
-func (s *Store) apply(change Change, data *Data, project *argo.Project) {
+// content is the new form of an object other than a set. It is zero for one that went.
+type content struct {
+	data    *Data
+	project *argo.Project
+	known   *KnownClusters
+}
+
+func (s *Store) apply(change Change, to content) {
 	s.changing.Lock()
 	defer s.changing.Unlock()
 	s.mu.Lock()
@@ -142,9 +153,11 @@ func (s *Store) apply(change Change, data *Data, project *argo.Project) {
 	case argo.KindSet:
 		changed = replace(s.sets, change.Ref, change.Set)
 	case argo.KindProject:
-		changed = replace(s.projects, change.Ref, project)
+		changed = replace(s.projects, change.Ref, to.project)
+	case KindKnownClusters:
+		s.known = to.known
 	case KindSecret, KindConfigMap:
-		used := s.asked[change.Ref]
+		data, used := to.data, s.asked[change.Ref]
 		for _, version := range []*Data{s.data[change.Ref], data} {
 			if version != nil && !version.nameOnly {
 				change.Labels, used = append(change.Labels, version.Labels), true
