@@ -2,13 +2,11 @@ package main
 
 import (
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/deltaset/deltaset/internal/command/diff"
 	"github.com/deltaset/deltaset/internal/command/explain"
 	"github.com/deltaset/deltaset/internal/command/validate"
 	"github.com/deltaset/deltaset/internal/command/workspace"
-	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/queue"
 	"github.com/deltaset/deltaset/render"
 )
@@ -22,12 +20,9 @@ func addWorkspaceFlags(cmd *cobra.Command, o *workspace.Options) {
 	addRenderFlags(flags, &o.Render)
 	flags.StringArrayVar(&o.Repos, "repo", nil,
 		"URL=DIR: read that repository, at any revision, from a local checkout as it is on disk")
-	o.Console, o.Inherit = cmd, func(parameters *inputs.Data) error {
-		return inherit(flags, func(flag *pflag.Flag) (source, value string) {
-			key := annotation(flag, argoParameter)
-			return key + " in argocd-cmd-params-cm", parameters.Value(key)
-		})
-	}
+	flags.BoolVar(&o.Anonymous, "github-anonymous", false,
+		"The controller has no App and no GITHUB_TOKEN, so read anonymously for generators that name no credentials")
+	o.Console, o.Inherit = cmd, inheritParameters(flags)
 }
 
 func renderCommand() *cobra.Command {
@@ -35,7 +30,7 @@ func renderCommand() *cobra.Command {
 		Use:   "render FILE...",
 		Short: "Print the Applications that sets give",
 		Long: `Print the Applications that the sets in files, folders or standard input (-) give.
-Clusters and Secrets come from the same files or, with --kubeconfig, from the cluster too.
+Clusters, Secrets and argocd-cmd-params-cm come from the same files or, with --kubeconfig, from the cluster too.
 GITHUB_TOKEN stands in for credentials that are not among them.`,
 		Example: "  deltaset render sets/ --repo https://github.com/acme/fleet=.",
 		Args:    needsArgument("name a file, a folder, or - for standard input"),
@@ -69,7 +64,8 @@ func diffCommand() *cobra.Command {
 		Short: "Show what would be created, updated and deleted",
 		Long: `Compare what the sets in the files give with the cluster's Applications or, with --against, with other files.
 With no files, compare every set in the cluster, under the settings in argocd-cmd-params-cm.
-The exit status is 0 for no difference, 1 for differences, and 2 for an error.`,
+The exit status is 0 for no difference, 1 for differences, and 2 for an error or for knowledge that is missing:
+the clusters, a credential for GitHub, or anything else that the answer depends on.`,
 		Example: `  deltaset diff
   deltaset diff sets/ --against ../main/sets/ -o markdown
   deltaset diff sets/ --repo https://github.com/acme/fleet=. --against https://github.com/acme/fleet=../main`,
@@ -81,7 +77,10 @@ The exit status is 0 for no difference, 1 for differences, and 2 for an error.`,
 	flags.StringArrayVar(&o.Against, "against", nil,
 		"Compare with the sets and Applications in this file or folder, or with URL=DIR, another checkout of a repository")
 	flags.BoolVar(&o.FailOnDelete, "fail-on-delete", false, "Exit with 1 only if something would be deleted")
-	cmd.RunE = func(cmd *cobra.Command, paths []string) error { return diff.Run(cmd.Context(), o, paths, output.value) }
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		o.Compare(paths, o.Against)
+		return diff.Run(cmd.Context(), o, paths, output.value)
+	}
 	return cmd
 }
 
@@ -90,7 +89,8 @@ func explainCommand() *cobra.Command {
 		Use:   "explain SUBJECT [FILE...]",
 		Short: "Say why an Application exists, or why a pull request, repository or file has none",
 		Long: `SUBJECT is an Application's name, owner/repo#12, owner/repo, or the path of a file or directory
-in a repository. The sets are those in the files or, with none, those in the cluster; they are evaluated afresh.
+in a repository. A name may be given as diff prints it: NAMESPACE/NAME, TARGET:NAME or NAMESPACE/TARGET:NAME.
+The sets are those in the files or, with none, those in the cluster; they are evaluated afresh.
 With --data-dir or --nats-url, the delivery that last changed each Application is shown too.`,
 		Example: "  deltaset explain shop-pr-12\n  deltaset explain acme/shop#12 sets/",
 		Args:    needsArgument("name an Application, owner/repo#12, owner/repo or a path"),

@@ -29,8 +29,11 @@ type Options struct {
 	AppKeyFile string
 	// Token serves where there is no App.
 	Token string
-	// Personal says that a person runs a command, whose Token then stands in for any credential that is missing.
+	// Personal says that a person runs a command, whose App or Token then stands in for any credential that is missing.
 	Personal bool
+	// ReadsAnonymously, if set, reports whether the controller is known to have no credential for a namespace's
+	// generators that name none. Nothing stands in for those.
+	ReadsAnonymously func(namespace string) bool
 
 	ProvidersDisabled bool
 	AllowedProviders  []string
@@ -85,13 +88,7 @@ func (p *Pool) Client(access fact.Access, account string) (*Client, error) {
 		return nil, fmt.Errorf("the api %q is not allowed; use one of %q, or add it to --allowed-scm-providers",
 			access.API, o.AllowedProviders)
 	}
-	cred, err := p.named(access, account)
-	if errors.Is(err, errNoSecret) && o.Personal && o.Token != "" && p.isOwnAPI(access.API) {
-		access.AppSecret, access.TokenSecret, err = "", "", nil
-	}
-	if err == nil && access.AppSecret == "" && cred.token == "" {
-		cred, err = p.unnamed(access, account)
-	}
+	cred, _, err := p.credentialFor(access, account)
 	if err != nil {
 		return nil, err
 	}
@@ -102,6 +99,45 @@ func (p *Pool) Client(access fact.Access, account string) (*Client, error) {
 }
 
 var errNoSecret = errors.New("was not found; create it")
+
+func (p *Pool) credentialFor(access fact.Access, account string) (credential, Viewer, error) {
+	o := p.options
+	cred, err := p.named(access, account)
+	isMissing := o.Personal && errors.Is(err, errNoSecret)
+	viewer := AsController
+	switch {
+	case !isMissing && (err != nil || access.AppSecret != "" || cred.token != ""):
+		return cred, viewer, err
+	case !isMissing && o.ReadsAnonymously != nil && o.ReadsAnonymously(access.Namespace):
+		return anonymous(access.API), viewer, nil
+	case p.isOwnAPI(access.API) && p.Serves(access.Namespace):
+		if o.AppID == 0 {
+			viewer = StandInToken
+		} else if isMissing {
+			viewer = StandInApp
+		}
+		cred, err = p.own(account)
+		return cred, viewer, err
+	case isMissing:
+		return cred, viewer, fmt.Errorf("%w, or %s", err, p.Cure(access))
+	case o.Token != "" && !o.Personal:
+		// Argo CD would use the token here. Reading without it would make the private repositories vanish.
+		return cred, viewer, fmt.Errorf("GITHUB_TOKEN serves only the namespace %s and the host of --github-api-url; "+
+			"add a tokenRef or an appSecretName", p.inputs.Namespace)
+	}
+	return anonymous(access.API), Anonymous, nil
+}
+
+// Cure says how a person gives a command a credential that stands in for that of an access.
+func (p *Pool) Cure(access fact.Access) string {
+	const cure = "set GITHUB_TOKEN, or pass --github-app-id and --github-app-key-file"
+	if p.isOwnAPI(access.API) {
+		return cure
+	}
+	return cure + ", with the API of " + fact.WebHost(access.API) + " as --github-api-url"
+}
+
+func anonymous(api string) credential { return credential{api: api, label: "anonymous"} }
 
 func (p *Pool) named(access fact.Access, account string) (credential, error) {
 	namespace, name := access.Namespace, access.TokenSecret
@@ -157,28 +193,19 @@ func (p *Pool) isOwnAPI(api string) bool {
 	return ownErr == nil && err == nil && strings.EqualFold(own.String(), other.String())
 }
 
-// unnamed serves a generator that names no credential.
-func (p *Pool) unnamed(access fact.Access, account string) (credential, error) {
-	if p.isOwnAPI(access.API) && p.Serves(access.Namespace) {
-		return p.own(account)
-	}
-	if p.options.Token != "" && !p.options.Personal {
-		// Argo CD would use the token here. Reading without it would make the private repositories vanish.
-		return credential{}, fmt.Errorf("GITHUB_TOKEN serves only the namespace %s and the host of --github-api-url; "+
-			"add a tokenRef or an appSecretName", p.inputs.Namespace)
-	}
-	return credential{api: access.API, label: "anonymous"}, nil
-}
-
 // Serves reports whether deltaset has a credential of its own that the sets of a namespace may use.
 func (p *Pool) Serves(namespace string) bool {
 	return (p.options.AppID != 0 || p.options.Token != "") && (p.options.Personal || namespace == p.inputs.Namespace)
 }
 
+func (p *Pool) ownToken() credential {
+	return credential{api: p.options.API, token: p.options.Token, label: "GITHUB_TOKEN"}
+}
+
 func (p *Pool) own(account string) (credential, error) {
 	o := p.options
 	if o.AppID == 0 {
-		return credential{api: o.API, token: o.Token, label: "GITHUB_TOKEN"}, nil
+		return p.ownToken(), nil
 	}
 	key, err := os.ReadFile(o.AppKeyFile) // each time, so that a new key takes effect
 	if err != nil {
