@@ -5,19 +5,17 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/command"
 	"github.com/deltaset/deltaset/internal/command/workspace"
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/fact"
-	"github.com/deltaset/deltaset/internal/source/git"
 	"github.com/deltaset/deltaset/internal/terminal"
 	"github.com/deltaset/deltaset/queue"
 	"github.com/deltaset/deltaset/render"
@@ -37,6 +35,9 @@ func Run(ctx context.Context, o *workspace.Options, history *queue.Options, abou
 			return err
 		}
 		defer e.queue.Close()
+		w.Stored = func(ctx context.Context, set *argo.Set) ([]desired.Record, error) {
+			return e.queue.Records(ctx, string(set.UID))
+		}
 	}
 	narrowed := narrowingFor(e.subject, w.Sets)
 	if narrowed != nil {
@@ -49,41 +50,14 @@ func Run(ctx context.Context, o *workspace.Options, history *queue.Options, abou
 		err = e.explain(ctx)
 	}
 	fmt.Fprint(o.OutOrStdout(), e.out)
+	if err == nil {
+		err = w.PrintWarnings()
+	}
 	if partial {
 		fmt.Fprintf(o.ErrOrStderr(), "note: only %s was read, so rows that begin at another repository, and clashes "+
 			"with their names, are not shown; to read everything, ask by the Application's name\n", e.subject.repo)
 	}
 	return err
-}
-
-// A subject may be read in several ways at once: apps/cart is a repository or a directory.
-type subject struct {
-	text, repo string
-	pull       int
-}
-
-var pullSubject = regexp.MustCompile(`([^/]+/[^/#]+)(?:#|/pull/)(\d+)/?$`)
-
-func parseSubject(text string) subject {
-	if match := pullSubject.FindStringSubmatch(text); match != nil {
-		number, _ := strconv.Atoi(match[2])
-		return subject{text, strings.ToLower(match[1]), number}
-	}
-	_, repo := git.Locate(text)
-	text = strings.Trim(strings.TrimPrefix(text, "./"), "/")
-	return subject{text: text, repo: cmp.Or(repo, strings.ToLower(text))}
-}
-
-func (s subject) matches(name desired.Key, origin desired.Origin, hasApplication bool) bool {
-	_, read := git.Locate(origin.Repo)
-	isSubject := func(l desired.Listed) bool { return strings.EqualFold(l.Org+"/"+l.Name, s.repo) }
-	listed := slices.ContainsFunc(origin.Listed, isSubject)
-	ofRepo := origin.Pull.Repo.FullName() == s.repo
-	if s.pull != 0 {
-		return ofRepo && origin.Pull.Number == s.pull || listed && origin.Pull.Number == 0 && !hasApplication
-	}
-	ofPath := origin.File != "" && strings.HasPrefix(s.text+"/", origin.File+"/")
-	return name.Name == s.text || ofRepo || listed || read == s.repo || ofPath
 }
 
 type explainer struct {
@@ -110,8 +84,8 @@ func (e *explainer) explain(ctx context.Context) error {
 	found := false
 	for _, result := range e.Results {
 		stored := map[desired.Key]desired.Record{}
-		if e.queue != nil {
-			records, err := e.queue.Records(ctx, string(result.Set.UID))
+		if e.Stored != nil {
+			records, err := e.Stored(ctx, result.Set)
 			if err != nil {
 				return err
 			}
@@ -121,23 +95,26 @@ func (e *explainer) explain(ctx context.Context) error {
 		}
 		explained := map[desired.Key]bool{}
 		for _, row := range result.Rows {
-			if e.subject.matches(row.Application, row.Origin, row.Application.Name != "") {
+			if e.subject.matches(result.Set, row.Application, row.Origin, row.Application.Name != "") {
 				if row.Frozen == "" && row.Application.Name != "" {
 					row.Frozen = e.whyUnwritten(ctx, result, row.Application)
 				}
-				e.row(result, row, stored[row.Application])
+				e.row(ctx, result, row, stored[row.Application])
 				explained[row.Application] = true
 			}
 		}
 		for _, record := range stored {
-			if record.State.Wanted() && !explained[record.Key] && e.subject.matches(record.Key, record.Origin, true) {
-				why := e.whyLeft(ctx, result, record.Key)
-				e.row(result, render.Row{Key: record.Row, Origin: record.Origin, Application: record.Key, Frozen: why}, record)
+			isLeft := record.State.Wanted() && !explained[record.Key]
+			if isLeft && e.subject.matches(result.Set, record.Key, record.Origin, true) {
+				row := render.Row{Key: record.Row, Origin: record.Origin, Application: record.Key}
+				row.Frozen = e.whyLeft(ctx, result, record.Key)
+				e.row(ctx, result, row, record)
 				explained[record.Key] = true
 			}
 		}
-		if name := (desired.Key{Name: e.subject.text}); len(explained) == 0 && e.ownsOrHolds(ctx, result.Set, name) {
-			e.row(result, render.Row{Application: name, Frozen: e.whyLeft(ctx, result, name)}, stored[name])
+		name := e.subject.application
+		if len(explained) == 0 && e.subject.names(result.Set, name) && e.ownsOrHolds(ctx, result.Set, name) {
+			e.row(ctx, result, render.Row{Application: name, Frozen: e.whyLeft(ctx, result, name)}, stored[name])
 			explained[name] = true
 		}
 		found = found || len(explained) > 0
@@ -148,7 +125,7 @@ func (e *explainer) explain(ctx context.Context) error {
 	return nil
 }
 
-func (e *explainer) row(result worker.Result, row render.Row, record desired.Record) {
+func (e *explainer) row(ctx context.Context, result worker.Result, row render.Row, record desired.Record) {
 	origin := row.Origin
 	var from []string
 	for _, repo := range origin.Listed {
@@ -166,7 +143,7 @@ func (e *explainer) row(result worker.Result, row render.Row, record desired.Rec
 		fmt.Fprintln(e.out, "No Application")
 	}
 	var params []byte
-	if len(row.Params) > 0 && row.Application.Name == e.subject.text {
+	if len(row.Params) > 0 && e.subject.names(result.Set, row.Application) {
 		params, _ = yaml.Marshal(row.Params) // they come from JSON or are plain Go values
 	}
 	var delivery string
@@ -175,13 +152,41 @@ func (e *explainer) row(result worker.Result, row render.Row, record desired.Rec
 	} else if record.State != "" {
 		delivery = "none: a first evaluation, an edit or a periodic check last changed it"
 	}
+	commit, waiting := e.commits(ctx, result.Set, row, record)
 	for _, entry := range [][2]string{
 		{"set", result.Set.Key()}, {"row", row.Key}, {"from", strings.Join(from, ", ")},
-		{"commit", cmp.Or(record.Origin.Commit, origin.Commit)}, {"dropped by", row.Dropped},
+		{"commit", commit}, {"waiting", waiting}, {"dropped by", row.Dropped},
 		{"frozen", row.Frozen}, {"delivery", delivery}, {"parameters", string(params)},
 	} {
 		e.line(entry[0], entry[1])
 	}
+}
+
+// commits returns the commit that an Application has and, under waitForCheck, the newer one that has not passed.
+func (e *explainer) commits(
+	ctx context.Context, set *argo.Set, row render.Row, record desired.Record,
+) (commit, waiting string) {
+	pull := row.Origin.Pull
+	commit = cmp.Or(record.Origin.Commit, row.Origin.Commit)
+	newest := e.NewestCommit(pull)
+	if row.Params == nil && workspace.Waits(record.Origin) {
+		return "", "" // the row is gone, and its record has only the commit that waited
+	}
+	if row.Params == nil || row.Application.Name == "" || newest == "" || newest == pull.Head {
+		return commit, ""
+	}
+	switch {
+	case !workspace.Waits(row.Origin):
+		commit = pull.Head
+	case e.HasNoApplication(ctx, set, row.Application):
+		commit = "none: the Application does not exist yet"
+	default:
+		commit = "not known: if the Application exists, it stays at the last one that passed"
+		if e.queue == nil {
+			commit += ", which --data-dir or --nats-url shows"
+		}
+	}
+	return commit, newest + ", until its check passes"
 }
 
 // nothing says why no row is about the subject.
@@ -196,6 +201,9 @@ func (e *explainer) nothing() {
 		if result.Summary.Unknown > 0 {
 			add("its row may be among those that are unknown: %s", result.Summary.Problems[0].Message)
 			continue
+		}
+		if result.Set.Namespace == e.subject.namespace {
+			add("it gives no Application %s", e.subject.application)
 		}
 		for _, key := range result.Read {
 			switch key := key.(type) {

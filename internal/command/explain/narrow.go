@@ -27,7 +27,8 @@ var repoName = regexp.MustCompile(`^[\w.-]+/[\w.-]+$`)
 // narrowingFor returns nil unless the subject could be a repository whose rows no other repository can change.
 func narrowingFor(s subject, sets []*argo.Set) *narrowing {
 	merges := func(set *argo.Set) bool { return hasMerge(set.Spec.Generators) }
-	if !repoName.MatchString(s.repo) || slices.ContainsFunc(sets, merges) {
+	mayName := func(set *argo.Set) bool { return set.Namespace == s.namespace } // NAMESPACE/NAME can be of any repository
+	if !repoName.MatchString(s.repo) || slices.ContainsFunc(sets, merges) || slices.ContainsFunc(sets, mayName) {
 		return nil
 	}
 	return &narrowing{repo: s.repo}
