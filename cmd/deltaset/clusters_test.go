@@ -1,14 +1,11 @@
 package main
 
 import (
-	"context"
 	"encoding/base64"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -161,21 +158,22 @@ func TestFaultsInTheClustersFile(t *testing.T) {
 	require.Contains(t, run(t, 2, "render", file(t, edited(t, plainSet, "in-cluster", "rome")), file(t, good)).stderr, `no cluster is named "rome"`)
 }
 
-// serveFiles runs the controller on a folder of sets.
-func serveFiles(t *testing.T, sets, out, data string) (stop func()) {
-	root := newRoot()
-	root.SetErr(io.Discard)
-	root.SetArgs([]string{"serve", "--sets", sets, "--out", out, "--data-dir", data,
-		"--listen=127.0.0.1:0", "--admin-listen=127.0.0.1:0", "--webhook-secret-file", file(t, "secret")})
-	ctx, cancel := context.WithCancel(t.Context())
-	status := make(chan int, 1)
-	go func() { status <- execute(ctx, root) }()
-	stop = sync.OnceFunc(func() {
-		cancel()
-		require.Zero(t, <-status)
-	})
-	t.Cleanup(stop)
-	return stop
+const asDeltaset = "RUN_AS_DELTASET"
+
+func init() {
+	if os.Getenv(asDeltaset) != "" {
+		main()
+	}
+}
+
+// serveFiles runs the controller on a folder of sets. It has a process of its own, since it sets client-go's
+// global logger, which the tests' API server client reads.
+func serveFiles(t *testing.T, sets, out, data string) *proctest.Process {
+	self, err := os.Executable()
+	require.NoError(t, err)
+	return proctest.Command{Program: self, Env: []string{asDeltaset + "=1"}, Args: []string{
+		"serve", "--sets", sets, "--out", out, "--data-dir", data, "--webhook-secret-file", file(t, "secret"),
+	}}.Launch(t)
 }
 
 func TestServeFollowsTheClustersFile(t *testing.T) {

@@ -220,20 +220,13 @@ func TestAPreviewWhoseNewestCommitWaits(t *testing.T) {
 	text := edited(t, previewSet(t, "shop", ""), "annotations: {}", "annotations: {deltaset.io/pull-requests: 'waitForCheck: build'}")
 	short := edited(t, text, "head_sha", "head_short_sha")
 	live, liveShort, shown := install(t, text), install(t, short), github.Head("acme/shop", 1)
-	sets, out, data := folder(t, map[string]string{"shop.yaml": short}), t.TempDir(), t.TempDir()
-	stop := serveFiles(t, sets, out, data)
-	proctest.Eventually(t, func(c assert.TestingT) { assert.FileExists(c, filepath.Join(out, "app-1.yaml")) })
-	stop()
 	github.Edit("acme/shop", func(r *fakegithub.Repo) { r.Pulls[1] = fakegithub.Pull{Branch: "feature/search", Rev: 1} })
 	newest := github.Head("acme/shop", 1)
 	next := func(set string) string { return file(t, edited(t, set, "path: deploy", "path: next")) }
 
-	for _, args := range [][]string{live, {sets, "--data-dir", data}} {
-		got := explained(t, append([]string{"app-1"}, args...)...)
-		require.Contains(t, got, "commit "+shown+" waiting "+newest)
-		require.Contains(t, got, "head_sha: "+shown)
-	}
-	require.NotContains(t, explained(t, "app-3", sets, "--data-dir", data), "commit "+github.Head("acme/shop", 3))
+	got := explained(t, append([]string{"app-1"}, live...)...)
+	require.Contains(t, got, "commit "+shown+" waiting "+newest)
+	require.Contains(t, got, "head_sha: "+shown)
 	require.Contains(t, explained(t, append([]string{"app-3"}, live...)...), "commit none")
 	for _, args := range [][]string{{file(t, text)}, liveShort} {
 		require.Regexp(t, "commit not known.* waiting "+newest, explained(t, append([]string{"app-1"}, args...)...))
@@ -250,6 +243,26 @@ func TestAPreviewWhoseNewestCommitWaits(t *testing.T) {
 	require.Contains(t, run(t, 0, "diff", file(t, text), "--against", file(t, text)).stderr, words)
 	require.Contains(t, refused(t, next(text), "--against", file(t, text)), words)
 	require.Contains(t, refused(t, t.TempDir(), "--against", file(t, text), "--fail-on-delete"), words)
+}
+
+func TestExplainFindsAPreviewsCommitInTheQueue(t *testing.T) {
+	const shop = "127.0.0.1/acme/shop"
+	github := standIn(t)
+	github.Set(shop, fakegithub.Repo{Branches: map[string]fakegithub.Files{"main": {"a": "b"}}, Pulls: map[int]fakegithub.Pull{1: {}, 2: {}}})
+	shown := github.Head(shop, 1)
+	github.SetCheck(shop, shown, "build", "success")
+	sets, out, data := folder(t, map[string]string{"shop.yaml": edited(t, previewSet(t, "shop", ""),
+		"annotations: {}", "annotations: {deltaset.io/pull-requests: 'waitForCheck: build'}", "owner: acme", "api: '"+github.API()+"', owner: acme",
+	)}), t.TempDir(), t.TempDir()
+	controller := serveFiles(t, sets, out, data)
+	proctest.Eventually(t, func(c assert.TestingT) { assert.FileExists(c, filepath.Join(out, "app-1.yaml")) })
+	controller.Stop(t)
+	github.Edit(shop, func(r *fakegithub.Repo) { r.Pulls[1] = fakegithub.Pull{Rev: 1} })
+
+	got := explained(t, "app-1", sets, "--data-dir", data)
+	require.Contains(t, got, "commit "+shown+" waiting "+github.Head(shop, 1))
+	require.Contains(t, got, "head_sha: "+shown)
+	require.Regexp(t, "commit not known.* waiting "+github.Head(shop, 2), explained(t, "app-2", sets, "--data-dir", data))
 }
 
 func TestExplainTakesNamesAsDiffPrintsThem(t *testing.T) {
