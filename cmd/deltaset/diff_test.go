@@ -67,9 +67,9 @@ func TestDiffAgainstWhatArgoCDMade(t *testing.T) {
 			set := cluster.Get(t, namespace, argo.KindSet, (&unstructured.Unstructured{Object: c.Set}).GetName())
 			apps := recorded(c, set)
 			cluster.ApplyObjects(t, namespace, apps...)
-			live := append([]string{"--kubeconfig", cluster.Kubeconfig, "-n", namespace}, c.Flags...)
+			live := append([]string{"--kubeconfig", cluster.Kubeconfig, "-n", namespace, "--github-anonymous"}, c.Flags...)
 			require.Empty(t, changesOf(t, 0, live...))
-			require.Empty(t, changesOf(t, 0, append([]string{listFile(t, objects...), "--against", listFile(t, apps...), "-n", namespace}, c.Flags...)...))
+			require.Empty(t, changesOf(t, 0, append([]string{listFile(t, objects...), knownClusters(t), "--github-anonymous", "--against", listFile(t, apps...), "-n", namespace}, c.Flags...)...))
 			apps = slices.DeleteFunc(apps, func(app map[string]any) bool {
 				return len((&unstructured.Unstructured{Object: app}).GetOwnerReferences()) == 0
 			})

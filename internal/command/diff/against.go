@@ -51,7 +51,7 @@ func loadOtherSide(ctx context.Context, w *workspace.Workspace, against []string
 		ownerName, _ := plan.Ownership("").Owner(app)
 		owner := w.Set(app.Namespace, ownerName)
 		if ownerName == "" {
-			owner = giver(w, app.Namespace, key) // which set it came from is not known, and so no difference
+			owner = w.Giver(app.Namespace, key) // which set it came from is not known, and so no difference
 		}
 		isListed := func(set *argo.Set) bool { return set.Namespace == app.Namespace && set.Name == ownerName }
 		if owner != nil {
@@ -85,16 +85,6 @@ func openOtherSide(ctx context.Context, w *workspace.Workspace, against []string
 		return nil, err
 	}
 	return before, before.PrintProblems()
-}
-
-// giver returns the first set that gives an Application, or nil.
-func giver(w *workspace.Workspace, namespace string, key desired.Key) *argo.Set {
-	for _, result := range w.Results {
-		if _, gives := workspace.Find(result, key); gives && result.Set.Namespace == namespace {
-			return result.Set
-		}
-	}
-	return nil
 }
 
 func decode(encoded []byte) (*plan.Live, error) {

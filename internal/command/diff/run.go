@@ -22,6 +22,7 @@ type Options struct {
 
 // Run prints what would change, and returns command.ErrFindings if anything that matters would.
 func Run(ctx context.Context, o *Options, paths []string, format string) error {
+	o.Compare(paths, o.Against)
 	w, err := workspace.Open(ctx, &o.Options, paths, len(o.Against) == 0)
 	if err != nil {
 		return err

@@ -3,7 +3,6 @@ package workspace
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -19,14 +18,18 @@ type Place struct{ Target, Namespace string }
 
 // List returns the Applications of a place.
 func (w *Workspace) List(ctx context.Context, place Place) (plan.Applications, error) {
-	if _, listed := w.Live[place]; !listed && w.Cluster != nil {
+	if w.Cluster == nil {
+		return w.Live[place], nil
+	}
+	listed := w.invocation().listed
+	if _, done := listed[place]; !done {
 		live, ownership, err := w.Cluster.LiveApplications(ctx, w.Store, place.Target, place.Namespace)
 		if err != nil {
 			return plan.Applications{}, err
 		}
-		w.Live[place] = plan.Applications{Ownership: plan.Ownership(ownership), ByName: live}
+		listed[place] = plan.Applications{Ownership: plan.Ownership(ownership), ByName: live}
 	}
-	return w.Live[place], nil
+	return listed[place], nil
 }
 
 // Rules returns how the writer would write a set.
@@ -41,19 +44,17 @@ func (w *Workspace) Forecast(ctx context.Context, namespace string, deleted ...*
 			names = append(names, record.Target)
 		}
 	}
+	for place := range w.Live {
+		names = append(names, place.Target)
+	}
 	var err error
+	targets := map[string]plan.Applications{}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		_, listErr := w.List(ctx, Place{name, namespace})
-		err = cmp.Or(err, listErr)
+		apps, listErr := w.List(ctx, Place{name, namespace})
+		targets[name], err = apps, cmp.Or(err, listErr)
 	}
 	if outcomes := w.forecasts[namespace]; outcomes != nil {
 		return outcomes, err
-	}
-	targets := map[string]plan.Applications{}
-	for place, apps := range w.Live {
-		if place.Namespace == namespace {
-			targets[place.Target] = apps
-		}
 	}
 	for _, set := range deleted {
 		sets = append(sets, plan.Evaluation{Rules: w.Rules(set), Deleted: true})
@@ -72,8 +73,9 @@ func (w *Workspace) Forecast(ctx context.Context, namespace string, deleted ...*
 func (w *Workspace) evaluations(namespace string) (sets []plan.Evaluation) {
 	for _, result := range w.Results {
 		if set := result.Set; set.Namespace == namespace {
+			unchanged := w.Cluster != nil && w.isUnchanged(set) && !w.readsCheckout(&result)
 			sets = append(sets, plan.Evaluation{
-				Rules: w.Rules(set), Records: result.Records, Summary: result.Summary, Unchanged: w.unchanged[set],
+				Rules: w.Rules(set), Records: result.Records, Summary: result.Summary, Unchanged: unchanged,
 			})
 		}
 	}
@@ -94,8 +96,8 @@ func (w *Workspace) evaluateOthers(ctx context.Context, namespace string) ([]pla
 	}
 	for _, result := range others.Results {
 		if !result.Summary.Known {
-			fmt.Fprintf(w.ErrOrStderr(), "warning: rows of the cluster's set %s are unknown here, "+
-				"so a move to or from it may not be shown\n", result.Set.Key())
+			w.say("warning: rows of the cluster's set %s are unknown here, so a move to or from it may not be shown",
+				result.Set.Key())
 		}
 	}
 	return others.evaluations(namespace), nil
@@ -106,6 +108,16 @@ func (w *Workspace) Set(namespace, name string) *argo.Set {
 	for _, set := range w.Sets {
 		if set.Namespace == namespace && set.Name == name {
 			return set
+		}
+	}
+	return nil
+}
+
+// Giver returns the first set that gives an Application, or nil.
+func (w *Workspace) Giver(namespace string, key desired.Key) *argo.Set {
+	for _, result := range w.Results {
+		if _, gives := Find(result, key); gives && result.Set.Namespace == namespace {
+			return result.Set
 		}
 	}
 	return nil
