@@ -6,11 +6,9 @@ import (
 
 	"github.com/deltaset/deltaset/internal/command/diff"
 	"github.com/deltaset/deltaset/internal/command/explain"
-	"github.com/deltaset/deltaset/internal/command/validate"
 	"github.com/deltaset/deltaset/internal/command/workspace"
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/queue"
-	"github.com/deltaset/deltaset/render"
 )
 
 // addWorkspaceFlags adds the flags of the commands that evaluate sets once.
@@ -46,20 +44,6 @@ GITHUB_TOKEN stands in for credentials that are not among them.`,
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		return workspace.Render(cmd.Context(), &o, paths, output.value)
 	}
-	return cmd
-}
-
-func validateCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "validate FILE...",
-		Short: "Check sets offline, and give the file and line of each fault",
-		Long:  "Check the sets in files, folders or standard input (-) offline. The exit status is 1 if there are errors.",
-		Args:  needsArgument("name a file, a folder, or - for standard input"),
-	}
-	var options render.Options
-	addRenderFlags(cmd.Flags(), &options)
-	portable := cmd.Flags().Bool("portable", false, "Also fail on deltaset's extensions, which Argo CD would misread")
-	cmd.RunE = func(cmd *cobra.Command, paths []string) error { return validate.Run(cmd, paths, options, *portable) }
 	return cmd
 }
 
