@@ -15,6 +15,8 @@ import (
 	"github.com/deltaset/deltaset/internal/tmpl"
 )
 
+const patchField = "spec.templatePatch"
+
 // overlay fills what a generator's template leaves empty from the set's.
 func overlay(own *argo.Application, base argo.Application) (*argo.Application, error) {
 	if own == nil {
@@ -52,16 +54,27 @@ func (e *Evaluator) application(template *argo.Application, r *row) (app argo.Ap
 			app, err = e.patched(app, patch)
 		}
 		if err != nil {
-			return app, argo.FieldError{Field: "spec.templatePatch", Message: err.Error()}
+			return app, argo.FieldError{Field: patchField, Message: err.Error()}
 		}
 	}
 	app.Metadata.Namespace = e.set.Namespace
-	if len(validation.IsDNS1123Subdomain(app.Metadata.Name)) > 0 {
-		message := fmt.Sprintf("%.300q is no valid name; use up to 253 lower-case letters, digits, dashes and dots, "+
-			"with a letter or digit at each end", app.Metadata.Name)
-		return app, argo.FieldError{Field: "spec.template.metadata.name", Message: message}
+	if !isValidName(app.Metadata.Name) {
+		return app, argo.FieldError{Field: "spec.template.metadata.name", Message: invalidName(app.Metadata.Name)}
+	}
+	for _, fault := range renderedFaults(e.set, &template.Metadata, &app.Metadata) {
+		if fault.Freezes {
+			return app, fault.FieldError
+		}
+		e.warn(fault.Error())
 	}
 	return app, nil
+}
+
+func isValidName(name string) bool { return len(validation.IsDNS1123Subdomain(name)) == 0 }
+
+func invalidName(name string) string {
+	return fmt.Sprintf("%.300q is no valid name; use up to 253 lower-case letters, digits, dashes and dots, "+
+		"with a letter or digit at each end", name)
 }
 
 func (e *Evaluator) patched(app argo.Application, text string) (result argo.Application, err error) {

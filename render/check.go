@@ -9,15 +9,14 @@ import (
 	"github.com/deltaset/deltaset/internal/tmpl"
 )
 
-const annotationsField = "metadata.annotations."
-
 // refusals lists what makes deltaset leave a whole set alone.
 func refusals(set *argo.Set, options Options) []argo.FieldError {
-	faults := slices.Clone(set.Unreadable)
+	freezing, _ := annotationFaults(set)
+	faults := slices.Concat(set.Unreadable, freezing)
 	refuse := func(field, format string, args ...any) {
 		faults = append(faults, argo.FieldError{Field: field, Message: fmt.Sprintf(format, args...)})
 	}
-	if set.Spec.Generators == nil && len(faults) == 0 {
+	if set.Spec.Generators == nil && len(set.Unreadable) == 0 {
 		refuse("spec.generators", "missing; add a list of generators")
 	}
 	if options.ProgressiveSyncs && set.Spec.Strategy.Type == "RollingSync" {

@@ -99,6 +99,10 @@ func (e *Evaluator) Use(set *argo.Set) {
 		e.refusal = refusals[0]
 		return
 	}
+	_, warnings := annotationFaults(set)
+	for _, warning := range warnings {
+		e.warn(warning.Error())
+	}
 	// Both were tried by refusals.
 	e.engine, _ = tmpl.New(set.Spec.GoTemplate, set.Spec.GoTemplateOptions, e.warn)
 	e.policy, _ = parsePullPolicy(set)

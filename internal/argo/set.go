@@ -18,7 +18,7 @@ type Set struct {
 	Spec   SetSpec
 	Status SetStatus
 
-	// Revision changes with whatever affects the rows: the spec and the pull request policy.
+	// Revision changes with whatever affects the rows: the spec, the pull request policy, and MetadataFaults.
 	Revision string
 	// Unreadable lists the parts of the spec that deltaset does not understand.
 	Unreadable []FieldError
@@ -109,6 +109,9 @@ func DecodeSet(data []byte) (*Set, error) {
 	set := &Set{ObjectMeta: object.Metadata, Status: object.Status}
 	set.ManagedFields = nil
 	affectsRows := fmt.Appendf(nil, "%s\n%s", object.Spec.Raw, set.Annotations[PullRequestsAnnotation])
+	for _, fault := range set.MetadataFaults() {
+		affectsRows = fmt.Appendf(affectsRows, "\n%v", fault)
+	}
 	set.Revision = fmt.Sprintf("%.8x", sha256.Sum256(affectsRows))
 	spec, _ := object.Spec.MarshalJSON()
 	unknown, err := strictjson.UnmarshalStrict(spec, &set.Spec, strictjson.DisallowUnknownFields)

@@ -23,15 +23,29 @@ func TestRevisionChangesOnlyWithWhatAffectsRows(t *testing.T) {
 		metadata, spec string
 		changes        bool
 	}{
-		"spec":                {`{}`, `{"generators":[],"goTemplate":true}`, true},
-		"unknown field":       {`{}`, `{"generators":[],"later":1}`, true},
-		"pull request policy": {`{"annotations":{"deltaset.io/pull-requests":"{}"}}`, spec, true},
-		"other annotation":    {`{"annotations":{"deltaset.io/paused":"true"}}`, spec, false},
-		"other metadata":      {`{"generation":2,"resourceVersion":"9","labels":{"a":"b"}}`, spec, false},
+		"spec":                  {`{}`, `{"generators":[],"goTemplate":true}`, true},
+		"unknown field":         {`{}`, `{"generators":[],"later":1}`, true},
+		"pull request policy":   {`{"annotations":{"deltaset.io/pull-requests":"{}"}}`, spec, true},
+		"other annotation":      {`{"annotations":{"deltaset.io/paused":"true"}}`, spec, false},
+		"valid safeguards":      {`{"annotations":{"deltaset.io/protected":"true","deltaset.io/brake":"3","deltaset.io/takes-from":"old","deltaset.io/approved":"x"}}`, spec, false},
+		"misspelt annotation":   {`{"annotations":{"deltaset.io/protect":"true"}}`, spec, true},
+		"unknown annotation":    {`{"annotations":{"deltaset.io/later":"true"}}`, spec, true},
+		"annotation as a label": {`{"labels":{"deltaset.io/paused":"true"}}`, spec, true},
+		"other metadata":        {`{"generation":2,"resourceVersion":"9","labels":{"a":"b"}}`, spec, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			require.Equal(t, c.changes, decodeSet(t, c.metadata, c.spec).Revision != base)
 		})
+	}
+}
+
+func TestRevisionTellsOneFaultFromAnother(t *testing.T) {
+	revision := func(brake string) string {
+		return decodeSet(t, `{"annotations":{"deltaset.io/a":"","deltaset.io/b":"","deltaset.io/brake":"`+brake+`"}}`, `{}`).Revision
+	}
+	require.NotEqual(t, revision("ten"), revision("nine"))
+	for range 20 {
+		require.Equal(t, revision("3"), revision("4"))
 	}
 }
 
