@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/tmpl"
 )
 
@@ -57,20 +58,38 @@ type Findings struct {
 	Errors, Warnings []argo.FieldError
 	// Extensions are the uses of deltaset's additions, which Argo CD would misread.
 	Extensions []argo.FieldError
+	// Caveats are what Argo CD may read differently, depending on things that the set does not show.
+	Caveats []argo.FieldError
+	// Applications are those that the set's text alone decides, as its lists do.
+	Applications []desired.Key
 }
 
 // Check examines a set offline.
 func Check(set *argo.Set, options Options) Findings {
-	c := checker{set: set, Findings: Findings{Errors: refusals(set, options)}}
-	c.annotations()
+	c := checker{set: set, e: New(options, unknownFacts{}, nil), Findings: Findings{Errors: refusals(set, options)}}
+	_, unknown := annotationFaults(set)
+	c.Errors = append(c.Errors, unknown...)
 	eachGenerator(set.Spec.Generators, "spec", 0, c.generator)
-	if engine, err := tmpl.New(set.Spec.GoTemplate, set.Spec.GoTemplateOptions, nil); err == nil {
-		_, _ = tmpl.Rewrite(set.Spec, func(text string, at *tmpl.Place) (string, error) {
-			if strings.Contains(text, "{{") {
-				c.template(engine, text, "spec."+at.Field())
-			}
-			return text, nil
-		})
+	c.ownMetadata()
+	c.portableMetadata()
+	engine, err := tmpl.New(set.Spec.GoTemplate, set.Spec.GoTemplateOptions, nil)
+	if err != nil {
+		return c.Findings
+	}
+	c.e.set, c.e.engine = set, engine
+	c.e.policy, _ = parsePullPolicy(set) // refusals has its error
+	c.roots, c.patch = rootsOf(set), outlinePatch(set, engine)
+	eachGenerator(set.Spec.Generators, "spec", 0, c.portableGenerator)
+	for _, text := range templatesIn(set.Spec, "spec.") {
+		c.template(text)
+	}
+	c.patchAnnotations()
+	c.portablePatch()
+	// What is left of a spec that did not decode would only give more errors for the same fault.
+	if len(set.Unreadable) == 0 {
+		c.parameters()
+		c.constantParts()
+		c.knownRows()
 	}
 	return c.Findings
 }
@@ -78,48 +97,22 @@ func Check(set *argo.Set, options Options) Findings {
 type checker struct {
 	Findings
 	set *argo.Set
+	// e is never run. It lends the set, its engine and its policy to the generators that make sample rows.
+	e     *Evaluator
+	roots []root
+	patch patchOutline
 	// collisions are the parameters that two children of a matrix are sure to give different values.
 	collisions []string
 	// scopes are the names that stand for a scope, unless a row has a parameter of that name.
 	scopes []string
+	// changesParameters says that some template may add keys to its row.
+	changesParameters bool
 }
 
 func add(list *[]argo.FieldError, field, format string, args ...any) {
 	finding := argo.FieldError{Field: field, Message: fmt.Sprintf(format, args...)}
 	if !slices.Contains(*list, finding) {
 		*list = append(*list, finding)
-	}
-}
-
-func (c *checker) annotations() {
-	allowed := map[string][]string{
-		argo.PausedAnnotation: {"true", "false"}, argo.ReportAnnotation: {"comment"},
-		argo.PullRequestsAnnotation: nil, argo.ApprovedAnnotation: nil,
-	}
-	for key, value := range c.set.Annotations {
-		values, known := allowed[key]
-		switch field := annotationsField + key; {
-		case !strings.HasPrefix(key, "deltaset.io/"):
-		case !known:
-			add(&c.Errors, field, "a set takes no such annotation; %s and %s belong in the template",
-				argo.TargetAnnotation, argo.URLAnnotation)
-		case values != nil && !slices.Contains(values, value):
-			add(&c.Errors, field, "%q is unknown; use %s", value, strings.Join(values, " or "))
-		default:
-			add(&c.Extensions, field, "Argo CD ignores this annotation")
-		}
-	}
-	c.target(&c.set.Spec.Template, "spec.template")
-	if patch := c.set.Spec.TemplatePatch; patch != nil && strings.Contains(*patch, argo.TargetAnnotation) {
-		add(&c.Extensions, "spec.templatePatch",
-			"Argo CD ignores %s, and would create the Application in its own cluster", argo.TargetAnnotation)
-	}
-}
-
-func (c *checker) target(template *argo.Application, field string) {
-	if template != nil && template.Metadata.Annotations[argo.TargetAnnotation] != "" {
-		field += "." + annotationsField + argo.TargetAnnotation
-		add(&c.Extensions, field, "Argo CD would create the Application in its own cluster")
 	}
 }
 
@@ -132,8 +125,6 @@ func (c *checker) generator(g argo.Generator, field string, depth int) {
 		add(&c.Warnings, field, "no generator is named, so it gives no rows")
 	}
 	for _, k := range kinds {
-		field := field + "." + k.name
-		c.target(k.template, field+".template")
 		switch k.name {
 		case "scmProvider":
 			c.scopes = append(c.scopes, "scm")
@@ -141,41 +132,31 @@ func (c *checker) generator(g argo.Generator, field string, depth int) {
 			c.scopes = append(c.scopes, "pr")
 		case "matrix", "merge":
 			c.scopes = append(c.scopes, "generators")
-			c.combination(k, field, depth)
+			if len(k.children) < 2 {
+				add(&c.Errors, field+"."+k.name, "a %s needs two or more generators", k.name)
+			}
 		}
+	}
+	if g.Matrix != nil {
+		c.collisions = append(c.collisions, c.certainCollisions(g.Matrix.Generators)...)
 	}
 	if g.Merge != nil && len(g.Merge.MergeKeys) == 0 {
 		add(&c.Errors, field+".merge", "a merge needs one or more mergeKeys")
 	}
 }
 
-func (c *checker) combination(k kind, field string, depth int) {
-	if len(k.children) < 2 {
-		add(&c.Errors, field, "a %s needs two or more generators", k.name)
-	}
-	if depth > 1 {
-		add(&c.Extensions, field, "Argo CD nests a matrix or merge only one deep")
-	}
-	if k.name != "matrix" {
-		return
-	}
-	if len(k.children) > 2 {
-		add(&c.Extensions, field, "Argo CD takes exactly two children in a matrix")
-	}
+func (c *checker) certainCollisions(children []argo.Generator) (collisions []string) {
 	var earlier []string
-	for _, child := range k.children {
+	for _, child := range children {
 		keys := c.fixedKeys(child)
 		for _, key := range keys {
 			if slices.Contains(earlier, key) {
-				c.collisions = append(c.collisions, key)
-				if !c.set.Spec.GoTemplate {
-					add(&c.Extensions, field,
-						"two children give {{%s}}, which Argo CD refuses without goTemplate unless the values are equal", key)
-				}
+				collisions = append(collisions, key)
 			}
 		}
 		earlier = append(earlier, keys...)
 	}
+	return collisions
 }
 
 // fixedKeys returns the parameters that a generator always gives and that others commonly give too.
@@ -193,21 +174,21 @@ func (c *checker) fixedKeys(child argo.Generator) (keys []string) {
 	return keys
 }
 
-func (c *checker) template(engine *tmpl.Engine, text, field string) {
-	usage, err := engine.Inspect(text)
+func (c *checker) template(text placedText) {
+	field := text.field
+	usage, err := c.e.engine.Inspect(text.text)
 	if err != nil {
 		add(&c.Errors, field, "%v", err)
 	}
+	c.changesParameters = c.changesParameters || usage.ChangesParameters()
+	c.portableTemplate(usage, field)
 	for _, key := range usage.Keys {
-		name, _, _ := strings.Cut(key, ".")
 		switch {
 		case !c.set.Spec.GoTemplate && strings.HasPrefix(strings.TrimLeft(key, "- "), "."):
 			// Helm values may hold such a template on purpose, for the chart to render.
 			add(&c.Warnings, field, "{{%s}} is left as it is without goTemplate; set goTemplate: true, or drop the dot", key)
 		case slices.Contains(c.collisions, key) && !strings.HasPrefix(field, "spec.generators"):
 			add(&c.Warnings, field, "%s", tmpl.Collision(key, c.set.Spec.GoTemplate))
-		case slices.Contains(c.scopes, name):
-			add(&c.Extensions, field, "Argo CD has no scope %q, unless a generator gives a parameter of that name", name)
 		}
 	}
 	for _, function := range usage.Functions {

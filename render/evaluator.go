@@ -26,6 +26,8 @@ type Options struct {
 	MaxRows int
 	// Explain keeps a row for every pull request that was left out.
 	Explain bool
+	// ArgoHasToken tells Check that Argo CD's controller can read what generators without credentials read.
+	ArgoHasToken bool
 }
 
 // DefaultMaxRows is the limit that a zero Options.MaxRows stands for.

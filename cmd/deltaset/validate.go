@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/deltaset/deltaset/internal/command/validate"
-	"github.com/deltaset/deltaset/render"
 )
 
 func validateCommand() *cobra.Command {
@@ -14,9 +13,16 @@ func validateCommand() *cobra.Command {
 		Long:  "Check the sets in files, folders or standard input (-) offline. The exit status is 1 if there are errors.",
 		Args:  needsArgument("name a file, a folder, or - for standard input"),
 	}
-	var options render.Options
-	addRenderFlags(cmd.Flags(), &options)
-	portable := cmd.Flags().Bool("portable", false, "Also fail on deltaset's extensions, which Argo CD would misread")
-	cmd.RunE = func(cmd *cobra.Command, paths []string) error { return validate.Run(cmd, paths, options, *portable) }
+	var o validate.Options
+	flags := cmd.Flags()
+	addRenderFlags(flags, &o.Render)
+	flags.BoolVar(&o.Portable, "portable", false, "Also fail on what Argo CD would misread, and warn of what it might")
+	flags.BoolVar(&o.Render.ArgoHasToken, "argocd-has-token", false,
+		"With --portable: Argo CD's controller has a GITHUB_TOKEN for the generators that name no credentials, or needs none")
+	output := addOutputFlag(flags, "text", "json", "github")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		o.Output = output.value
+		return validate.Run(cmd, paths, o)
+	}
 	return cmd
 }

@@ -47,7 +47,7 @@ var annotations = []annotation{
 		underArgo: "would delete without waiting for an approval"},
 	// The package render reads and checks the policy.
 	{key: PullRequestsAnnotation, onSet: true,
-		underArgo: "would deploy the newest commit of every pull request that the policy leaves out, a fork's too"},
+		underArgo: "would deploy the pull requests and commits that the policy leaves out, such as a fork's"},
 	{key: ReportAnnotation, onSet: true, check: oneOf("comment"), badValueWarns: true,
 		underArgo: "would neither write nor update the comments on pull requests"},
 	{key: BrakeAnnotation, onSet: true, check: checkBrake,

@@ -3,67 +3,83 @@ package validate
 
 import (
 	"cmp"
-	"fmt"
-	"io"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/command"
+	"github.com/deltaset/deltaset/internal/files"
 	"github.com/deltaset/deltaset/internal/manifest"
 	"github.com/deltaset/deltaset/render"
 )
 
-// Run prints the faults of the sets in some files. With portable, deltaset's extensions are faults too.
-func Run(console command.Console, paths []string, options render.Options, portable bool) error {
-	out := console.OutOrStdout()
-	objects, err := manifest.Load(paths, console.InOrStdin())
-	sets, faults, warnings := 0, 0, 0
-	if err != nil {
-		fmt.Fprintln(out, err)
-		faults += strings.Count(err.Error(), "\n") + 1 // a line for each file
-	}
+// Options are the flags of validate.
+type Options struct {
+	Render render.Options
+	// Portable makes faults of what Argo CD would read differently.
+	Portable bool
+	// Output is text, json or github.
+	Output string
+}
+
+// A checkedSet is a set in a file, and what was found in it.
+type checkedSet struct {
+	object manifest.Object
+	// set is nil if the metadata did not decode.
+	set *argo.Set
+	render.Findings
+}
+
+// Run prints the faults of the sets in some files.
+func Run(console command.Console, paths []string, o Options) error {
+	objects, loadErr := manifest.Load(paths, console.InOrStdin())
+	var sets []*checkedSet
 	for _, object := range objects {
 		if object.GetKind() == argo.KindSet {
-			findings := checkObject(object, options, portable)
-			printFindings(out, object, "error", findings.Errors)
-			printFindings(out, object, "warning", findings.Warnings)
-			sets, faults, warnings = sets+1, faults+len(findings.Errors), warnings+len(findings.Warnings)
+			sets = append(sets, checkObject(object, o))
 		}
 	}
-	if sets+faults == 0 {
+	if len(sets) == 0 && loadErr == nil {
 		return command.ErrNoSets
 	}
-	fmt.Fprintf(out, "sets: %d, errors: %d, warnings: %d\n", sets, faults, warnings)
-	if faults > 0 {
+	checkTogether(sets, files.GuessNamespace(objects))
+	found := newReport(loadErr, sets)
+	if err := found.print(console.OutOrStdout(), o.Output); err != nil {
+		return err
+	}
+	if found.Errors > 0 {
 		return command.ErrFindings
 	}
 	return nil
 }
 
-func checkObject(object manifest.Object, options render.Options, portable bool) render.Findings {
+func checkObject(object manifest.Object, o Options) *checkedSet {
 	encoded, _ := object.MarshalJSON() // it was decoded from JSON
 	set, err := argo.DecodeSet(encoded)
 	if err != nil {
-		return render.Findings{Errors: metadataFaults(object, err)}
+		return &checkedSet{object: object, Findings: render.Findings{Errors: metadataFaults(object, err)}}
 	}
-	findings := render.Check(set, options)
+	c := &checkedSet{object, set, render.Check(set, o.Render)}
 	if set.Name == "" {
-		findings.Errors = append(findings.Errors, argo.FieldError{Field: "metadata.name", Message: "missing; add one"})
+		c.refuse("metadata.name", "missing; add one")
 	}
 	for key := range object.Object {
 		if !slices.Contains([]string{"apiVersion", "kind", "metadata", "spec", "status"}, key) {
-			const cure = "unknown field; indent it under spec, or remove it"
-			findings.Errors = append(findings.Errors, argo.FieldError{Field: key, Message: cure})
+			c.refuse(key, "unknown field; indent it under spec, or remove it")
 		}
 	}
-	if portable {
-		findings.Errors = append(findings.Errors, findings.Extensions...)
+	if o.Portable {
+		c.Errors, c.Warnings = append(c.Errors, c.Extensions...), append(c.Warnings, c.Caveats...)
 	}
-	return findings
+	return c
 }
+
+func (c *checkedSet) refuse(field, message string) {
+	c.Errors = append(c.Errors, argo.FieldError{Field: field, Message: message})
+}
+
+func (c *checkedSet) name() string { return cmp.Or(c.object.GetName(), "(no name)") }
 
 // metadataFaults finds the values that made decoding fail, since the decoder names no key.
 func metadataFaults(object manifest.Object, cause error) (faults []argo.FieldError) {
@@ -80,12 +96,4 @@ func metadataFaults(object manifest.Object, cause error) (faults []argo.FieldErr
 		return []argo.FieldError{{Field: "metadata", Message: cause.Error()}}
 	}
 	return faults
-}
-
-func printFindings(out io.Writer, object manifest.Object, level string, findings []argo.FieldError) {
-	name := cmp.Or(object.GetName(), "(no name)")
-	slices.SortStableFunc(findings, func(a, b argo.FieldError) int { return object.Line(a.Field) - object.Line(b.Field) })
-	for _, finding := range findings {
-		fmt.Fprintf(out, "%s:%d: %s: %s: %v\n", object.File, object.Line(finding.Field), name, level, finding)
-	}
 }
