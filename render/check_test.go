@@ -109,8 +109,8 @@ func TestCheckFindsParametersThatNoGeneratorGives(t *testing.T) {
 		{matrix(scm, `{pullRequest: {github: {owner: acme, repo: '{{.repositry}}'}}}`), "", "", "generators[1].pullRequest.github.repo: no generator gives .repositry", ""},
 		{matrix(scm, `{pullRequest: {github: {owner: acme, repo: '{{.number}}'}}}`), "", "", "gives .number", ""},
 		{matrix(scm, one, `{clusters: {values: {a: '{{.repository}}', b: '{{.name}}', c: '{{.app}}'}}}`), "", "", "", ""},
-		{`{clusters: {values: {a: '{{.nmae}}'}}}`, "", "", "clusters.values.a: no generator gives .nmae", ""},
-		{`{clusters: {template: {spec: {source: {path: '{{.nmae}}'}}}}}`, "{{.unused}}", "", "clusters.template.spec.source.path", ""},
+		{`{clusters: {values: {a: '{{.namee}}'}}}`, "", "", "clusters.values.a: no generator gives .namee", ""},
+		{`{clusters: {template: {spec: {source: {path: '{{.namee}}'}}}}}`, "{{.unused}}", "", "clusters.template.spec.source.path", ""},
 	} {
 		t.Run(c.generator+c.text, func(t *testing.T) {
 			found := render.Check(patchedSet(t, c.mode, withGenerators(c.generator), withPath(c.text)), render.Options{})

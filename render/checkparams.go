@@ -80,7 +80,8 @@ func (c *checker) generatorParameters(g argo.Generator, field string, outer *par
 var (
 	parameterName = regexp.MustCompile(`^[a-zA-Z][\w./\[\]-]*$`)
 	// Without goTemplate, an unknown placeholder stays as it is. In these fields another program may be meant to read it.
-	freeText = regexp.MustCompile(`^spec\.templatePatch|\.(helm|kustomize|directory|plugin|info|annotations|values|list)\b`)
+	freeText = regexp.MustCompile(`^spec\.templatePatch|` +
+		`\.(helm|kustomize|directory|plugin|info|annotations|values|list)\b`)
 	// These are mostly single values, where a misspelling is likelier than such a placeholder.
 	singleValue = regexp.MustCompile(`\.helm\.(parameters|valueFiles|releaseName)|\.kustomize\.(images|name)|` +
 		`^spec\.generators\S*\.(clusters|git|scmProvider|pullRequest)\.values\.`)

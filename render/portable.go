@@ -110,8 +110,9 @@ func (c *checker) portableTemplate(usage tmpl.Usage, field string) {
 }
 
 func (c *checker) hasMatrixOfRepositories() bool {
+	isSCM := func(g argo.Generator) bool { return g.SCMProvider != nil }
 	return anyGenerator(c.set.Spec.Generators, func(g argo.Generator) bool {
-		return g.Matrix != nil && anyGenerator(g.Matrix.Generators, func(g argo.Generator) bool { return g.SCMProvider != nil })
+		return g.Matrix != nil && anyGenerator(g.Matrix.Generators, isSCM)
 	})
 }
 
@@ -221,7 +222,8 @@ func (c *checker) portableCredentials(g argo.Generator, field string) {
 		}
 	}
 	if spec := g.SCMProvider; spec != nil && spec.GitHub != nil {
-		anonymous(spec.GitHub.GitHubAccess, field+".scmProvider.github", "delete the Applications of every private repository")
+		const effect = "delete the Applications of every private repository"
+		anonymous(spec.GitHub.GitHubAccess, field+".scmProvider.github", effect)
 	}
 	if spec := g.PullRequest; spec != nil && spec.GitHub != nil {
 		effect := "stop updating the set if the repository is private"
@@ -232,8 +234,9 @@ func (c *checker) portableCredentials(g argo.Generator, field string) {
 	}
 	// Argo CD reads git through its repo server, which takes no GITHUB_TOKEN. It can read what it deploys from.
 	if g.Git != nil && mayBeOnGitHub.MatchString(g.Git.RepoURL) && !c.deploysFrom(g.Git.RepoURL) {
+		url := fact.Git{URL: g.Git.RepoURL}.PublicURL()
 		add(&c.Caveats, field+".git.repoURL", "Argo CD cannot read git with deltaset's App or token, and would stop "+
-			"updating the set; if %s is private, see that a repository Secret covers it", fact.Git{URL: g.Git.RepoURL}.PublicURL())
+			"updating the set; if %s is private, see that a repository Secret covers it", url)
 	}
 }
 

@@ -39,8 +39,8 @@ func (c *checkedSet) place() string {
 // checkNames finds the Applications that two sets of one namespace give.
 func checkNames(sets []*checkedSet) {
 	const field = "spec.template.metadata.name"
-	const cure = "only one can have an Application of a name; make the names differ or, to move them, add the annotation " +
-		argo.TakesFromAnnotation + " to the new set"
+	const cure = "only one can have an Application of a name; make the names differ or, to move them, " +
+		"add the annotation " + argo.TakesFromAnnotation + " to the new set"
 	givers, namers := map[desired.Key][]*checkedSet{}, map[string][]*checkedSet{}
 	for _, c := range sets {
 		shared := map[*checkedSet][]string{}
