@@ -26,6 +26,8 @@ type Options struct {
 	MaxRows int
 	// Explain keeps a row for every pull request that was left out.
 	Explain bool
+	// ArgoHasToken tells Check that Argo CD's controller can read what generators without credentials read.
+	ArgoHasToken bool
 }
 
 // DefaultMaxRows is the limit that a zero Options.MaxRows stands for.
@@ -98,6 +100,10 @@ func (e *Evaluator) Use(set *argo.Set) {
 	if refusals := refusals(set, e.options); len(refusals) > 0 {
 		e.refusal = refusals[0]
 		return
+	}
+	_, warnings := annotationFaults(set)
+	for _, warning := range warnings {
+		e.warn(warning.Error())
 	}
 	// Both were tried by refusals.
 	e.engine, _ = tmpl.New(set.Spec.GoTemplate, set.Spec.GoTemplateOptions, e.warn)
