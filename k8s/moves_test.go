@@ -94,3 +94,42 @@ func TestOldSetWritesAgainWhatIsNoLongerTakenFromIt(t *testing.T) {
 	require.Equal(t, uid, old.app("cart").GetUID())
 	old.awaitSet("no warning", func(set *argo.Set) bool { return set.Condition(argo.Warning).Type == "" })
 }
+
+func TestApplicationWithNoRecordGoesOnceTheRowsAreKnown(t *testing.T) {
+	t.Parallel()
+	for name, first := range map[string]desired.Summary{"rows fail": {Unknown: 1}, "a check waits": {Known: true, Waiting: 1}} {
+		t.Run(name, func(t *testing.T) {
+			h := newHarness(t, "")
+			h.createOwned("stale")
+			first.Revision = h.set().Revision
+			require.NoError(t, h.claim.Store(t.Context(), nil, &first))
+			h.awaitSet("a sweep", func(set *argo.Set) bool {
+				return set.Status.ResourcesCount == 1 && set.Condition(argo.ErrorOccurred).Type != ""
+			})
+			require.NotNil(t, h.app("stale"))
+			h.with(map[string]any{"cart": "a"})
+		})
+	}
+}
+
+func TestReplacementThatCameDuringAPauseIsSeen(t *testing.T) {
+	h := newHarness(t, "").with(map[string]any{"old": "a"})
+	h.kube.HoldFinalizers(t, h.namespace)
+	h.runs("old", "Healthy", "web")
+	other := h.another("other", "")
+	other.store(map[string]any{"shared": "s"})
+	h.await("the other set's", func() bool { return h.app("shared") != nil })
+	h.store(map[string]any{"shared": "s", "old": desired.Removed}) // it passes the brake, and waits for a write that fails
+	h.awaitError("the ApplicationSet other owns")
+
+	h.annotate(argo.PausedAnnotation, `"true"`)
+	other.store(map[string]any{"new": "a"})
+	h.await("the replacement", func() bool { return h.app("new") != nil })
+	h.runs("new", "Healthy", "web")
+	h.store(map[string]any{"shared": desired.Removed})
+	other.awaitSet("its status", func(set *argo.Set) bool {
+		return len(set.Status.Resources) == 2 && set.Status.Resources[0].Health.Status != ""
+	})
+	h.annotate(argo.PausedAnnotation, "null")
+	h.await("a deletion without the finalizer", func() bool { return h.app("old") == nil })
+}

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"sync"
 
-	"k8s.io/apimachinery/pkg/util/validation"
-
 	"github.com/deltaset/deltaset/internal/desired"
 )
 
@@ -67,7 +65,7 @@ func hasPrefixIn(key string, keys map[string]bool) bool {
 // nameOnly returns the name that a row would have had if the rest had rendered, or "" if that is unknown too.
 func (b *recordBuilder) nameOnly(res *result) string {
 	name, err := b.e.engine.Start(res.row.data()).Text(res.template.Metadata.Name)
-	if err != nil || len(validation.IsDNS1123Subdomain(name)) > 0 || b.e.set.Spec.TemplatePatch != nil {
+	if err != nil || !isValidName(name) || b.e.set.Spec.TemplatePatch != nil {
 		return ""
 	}
 	return name

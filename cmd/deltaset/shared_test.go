@@ -15,10 +15,11 @@ func TestValidatePublicSets(t *testing.T) {
 	require.NoError(t, err)
 	require.NotEmpty(t, manifests, "../shared/public/applicationsets is missing")
 	for _, manifest := range manifests {
-		if filepath.Base(manifest) == "06-loft-pr-gitea.yaml" {
-			require.Regexp(t, `^.*: the provider gitea is not supported.*\nsets: 1, errors: 1,`, run(t, 1, "validate", manifest).stdout)
+		fault := map[string]string{"04": "head_branch", "06": "the provider gitea is not supported", "13": "context"}[filepath.Base(manifest)[:2]]
+		if fault != "" {
+			require.Contains(t, run(t, 1, "validate", manifest).stdout, fault)
 		} else {
-			run(t, 0, "validate", "--portable", manifest)
+			run(t, 0, "validate", "--portable", "--argocd-has-token", manifest)
 		}
 	}
 }

@@ -29,16 +29,17 @@ func (a approvals) cover(hold *Hold, app HeldApplication) (approved, keepWorkloa
 	return !app.AwaitsCopy && (keepWorkloads || a[id] || a[hold.ID]), keepWorkloads
 }
 
-// identity is what an approval is given for. It has the reason, so that releasing one hold releases no other,
-// except for those that the first release knew, whose ids must still fit.
+// identity is what an approval is given for. With the reason and the time, it releases no other hold and no later one.
 func (a HeldApplication) identity() string {
-	switch {
-	case a.AwaitsCopy:
-		return fmt.Sprintln(a.Key, a.UID, "without a copy")
-	case a.Reason == Protected || a.Reason == Replaced || a.Reason == RowsUnknown:
-		return fmt.Sprintln(a.Key, a.UID, a.Reason)
+	return fmt.Sprintln(a.Key, a.UID, a.Reason, a.Since.Unix(), a.AwaitsCopy)
+}
+
+// identityInList has less for the holds that the first release knew, whose ids must still fit.
+func (a HeldApplication) identityInList() string {
+	if slices.Contains([]Reason{Brake, Unlisted, Moved}, a.Reason) && !a.AwaitsCopy {
+		return fmt.Sprintln(a.Key, a.UID)
 	}
-	return fmt.Sprintln(a.Key, a.UID)
+	return a.identity()
 }
 
 func (a HeldApplication) id() string {

@@ -72,6 +72,8 @@ type Owned struct {
 	WritesPending bool
 	// NewerThanRecords says that the set may have got it after the records were stored, so they cannot speak for it.
 	NewerThanRecords bool
+	// SweepOutdated says that the namespace has changed since the last sweep, in a way that may bear on it.
+	SweepOutdated bool
 	// OutOfSight says that it is held, and that its target cannot be listed. Live has only its UID.
 	OutOfSight bool
 }
@@ -185,7 +187,7 @@ func (s Situation) whileReplaced() Decision {
 
 func (s Situation) whenWritten(then Decision) Decision {
 	switch {
-	case s.NewerThanRecords:
+	case s.NewerThanRecords || s.SweepOutdated:
 		return Decision{Wait, RowsUnknown}
 	case s.WritesPending:
 		return Decision{Wait, WritesPending}

@@ -17,7 +17,7 @@ type Evaluation struct {
 	*Rules
 	Records []desired.Record
 	Summary desired.Summary
-	// Unchanged says that a writer has had these rows all along, so that those which are gone went at an unknown time.
+	// Unchanged says that a writer has had these rows all along, so that those which are gone went some time ago.
 	Unchanged bool
 	// Deleted says that the set is to be deleted.
 	Deleted bool
@@ -87,19 +87,22 @@ func (r *rehearsal) load(set Evaluation) Member {
 	m := Member{set.Rules, NewLedger()}
 	owned := r.owned(m)
 	for _, app := range owned {
+		if _, given := slices.BinarySearchFunc(set.Records, app.Key, desired.Record.Compare); given || !set.Summary.Known {
+			continue
+		}
 		record, since := &desired.Record{Key: app.Key, State: desired.Removed}, r.now
-		held := m.statusHold.find(app, false).Reason
-		if held == Unlisted {
-			record.State = desired.Unlisted
-		}
-		if held == Replaced || held == Moved || set.Unchanged && held != Brake {
+		switch held := m.statusHold.find(app.Key, app.Live.UID, false); {
+		case held.Reason == Unlisted:
+			record.State, since = desired.Unlisted, held.Since.Time
+		case held.Reason == Replaced || held.Reason == Moved:
 			since = time.Time{}
+		case held.Reason != "":
+			since = held.Since.Add(-m.settings.DeletionDelay)
+		case set.Unchanged: // any earlier, and it would be gone or held
+			since = r.now.Add(-patience)
 		}
-		_, given := slices.BinarySearchFunc(set.Records, app.Key, desired.Record.Compare)
-		if given && held != "" || !given && set.Summary.Known {
-			m.PutRecord(record, 1, r.now)
-			m.Entries[app.Key] = Entry{Record: record, Sequence: 1, since: since}
-		}
+		m.PutRecord(record, 1, since)
+		m.Entries[app.Key] = Entry{Record: record, Sequence: 1, since: since}
 	}
 	for _, record := range set.Records {
 		m.PutRecord(&record, 1, r.now)

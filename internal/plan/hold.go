@@ -20,7 +20,7 @@ import (
 // These keep the set's status well within etcd's limit.
 const maxHeldListed, maxHeldDetailed = 1000, 20
 
-// A Hold is the deletions of a set that wait for approval. The zero Hold is none. It is stored in the set's status.
+// A Hold is the deletions of a set that wait for approval, if Count is not zero. It is stored in the set's status.
 type Hold struct {
 	// ID covers exactly these Applications, by UID, so an approval never fits another list.
 	ID    string      `json:"id"`
@@ -31,6 +31,16 @@ type Hold struct {
 	Why    string `json:"why"`
 	// Applications are sorted. A status has only the first maxHeldListed.
 	Applications []HeldApplication `json:"applications"`
+	// Released are likewise those that have been approved, and are still there.
+	Released []ReleasedApplication `json:"released,omitempty"`
+}
+
+// A ReleasedApplication is an approval that must outlive a restart, or workloads that were to stay might go.
+type ReleasedApplication struct {
+	desired.Key
+	UID           types.UID `json:"uid"`
+	Reasons       []Reason  `json:"reasons"`
+	KeepWorkloads bool      `json:"keepWorkloads,omitempty"`
 }
 
 // A HeldApplication is one deletion that waits.
@@ -38,6 +48,8 @@ type HeldApplication struct {
 	desired.Key
 	UID    types.UID `json:"uid,omitempty"`
 	Reason Reason    `json:"reason"`
+	// Since is when it was held for that reason.
+	Since metav1.Time `json:"since,omitzero"`
 	// AwaitsCopy says that it went to another target, and cannot be approved before it exists there.
 	AwaitsCopy bool `json:"awaitsCopy,omitempty"`
 	// ReplacedBy, and the resources that only the old one has, are given for the first maxHeldDetailed.
@@ -73,7 +85,7 @@ func newHold(held []HeldApplication, brakeLimit string, since metav1.Time) *Hold
 	slices.SortFunc(held, func(a, b HeldApplication) int { return a.Compare(b.Key) })
 	hash, counts := sha256.New(), map[Reason]int{}
 	for i, app := range held {
-		fmt.Fprint(hash, app.identity())
+		fmt.Fprint(hash, app.identityInList())
 		counts[app.Reason]++
 		if counts[Replaced] > maxHeldDetailed {
 			held[i].ReplacedBy, held[i].OnlyResources = nil, nil
@@ -101,13 +113,13 @@ func newHold(held []HeldApplication, brakeLimit string, since metav1.Time) *Hold
 }
 
 // find returns the entry of an Application, or the zero value. If its row went, it may be one that a status omits.
-func (h *Hold) find(app Owned, rowWent bool) HeldApplication {
-	i, found := slices.BinarySearchFunc(h.Applications, app.Key, HeldApplication.Compare)
+func (h *Hold) find(key desired.Key, uid types.UID, rowWent bool) HeldApplication {
+	i, found := slices.BinarySearchFunc(h.Applications, key, HeldApplication.Compare)
 	switch {
-	case found && cmp.Or(h.Applications[i].UID, app.Live.UID) == app.Live.UID: // the first release stored no UIDs
+	case found && cmp.Or(h.Applications[i].UID, uid) == uid: // the first release stored no UIDs
 		return h.Applications[i]
 	case rowWent && i == len(h.Applications) && h.Count > i:
-		return HeldApplication{Key: app.Key, UID: app.Live.UID, Reason: h.Reason}
+		return HeldApplication{Key: key, UID: uid, Reason: h.Reason, Since: h.Since}
 	}
 	return HeldApplication{}
 }
@@ -133,6 +145,7 @@ func (h Hold) Messages(set *argo.Set) (words, data string) {
 	}
 	words = fmt.Sprintf(format, why, set.Name, argo.ApprovedAnnotation, h.ID, strings.Join(h.Names(), ", "))
 	h.Applications = h.Applications[:min(len(h.Applications), maxHeldListed)]
+	h.Released = h.Released[:min(len(h.Released), maxHeldListed)]
 	encoded, _ := json.Marshal(h) // it has only text and numbers
 	return words, string(encoded)
 }

@@ -14,9 +14,10 @@ type Entry struct {
 	Sequence uint64
 	// Done says that the record has been carried out, so that a further write is a repair.
 	Done bool
-	// since is, for a removal, the earliest time at which its row may have gone, and otherwise when that last
-	// came back. It is zero if that is not known.
+	// since is, for a removal, the earliest time at which its row may have gone. It is zero if that is not known.
 	since time.Time
+	// deploys is zero until a sweep has needed it.
+	deploys deployment
 }
 
 // A Ledger holds what the worker has said of one set, and what has been decided of its deletions.
@@ -45,19 +46,19 @@ func NewLedger() *Ledger {
 // PutRecord takes a record from the queue, with the time at which it was stored.
 func (l *Ledger) PutRecord(record *desired.Record, sequence uint64, stored time.Time) {
 	old, recorded := l.Entries[record.Key]
-	entry := Entry{Record: record, Sequence: sequence, since: old.since}
-	switch wanted := record.State.Wanted(); {
-	case recorded && old.State.Wanted() == wanted, !recorded && wanted:
-	case wanted || l.Summary.Known:
+	entry := Entry{Record: record, Sequence: sequence}
+	switch {
+	case record.State.Wanted():
+		delete(l.departures, record.Key)
+	case recorded && !old.State.Wanted():
+		entry.since = old.since
+	case l.Summary.Known:
 		entry.since = stored
 	default:
 		entry.since = l.unknownSince
 	}
 	if recorded {
 		l.states[old.State]--
-	}
-	if record.State.Wanted() {
-		delete(l.departures, record.Key)
 	}
 	l.Entries[record.Key] = entry
 	l.states[record.State]++

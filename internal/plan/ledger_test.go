@@ -284,7 +284,7 @@ func TestHoldAsTheFirstReleaseWroteIt(t *testing.T) {
 
 // An approval that was given before an upgrade must still fit.
 func TestHoldKeepsTheIDOfTheFirstRelease(t *testing.T) {
-	apps := []HeldApplication{{Key: desired.Key{Target: "east", Name: "feed"}, UID: "2"}, {Key: key(1), UID: "1"}}
+	apps := []HeldApplication{{Key: desired.Key{Target: "east", Name: "feed"}, UID: "2", Reason: Moved}, {Key: key(1), UID: "1", Reason: Brake}}
 	want := sha256.Sum256([]byte("app-1 1\neast:feed 2\n"))
 	require.Equal(t, "list-"+hex.EncodeToString(want[:8]), newHold(apps, "", metav1.Time{}).ID)
 }

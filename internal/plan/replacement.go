@@ -2,137 +2,157 @@ package plan
 
 import (
 	"encoding/json"
+	"iter"
 	"slices"
 	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/deltaset/deltaset/internal/desired"
 )
 
-// A replacement is the new Applications that deploy the same as an old one. The zero value is none.
+// A replacement is the Applications that take the place of an old one: those that deploy the same, and either are new
+// or list some of its resources. The zero value is none.
 type replacement struct {
 	names []string
 	// takesAll and takesSome say how many of the old one's resources they list. onlyOld has the rest.
 	takesAll, takesSome bool
 	onlyOld             []string
-	// healthy says that each has listed its resources, and is Healthy.
+	// healthy says that each new one has listed its resources, and is Healthy.
 	healthy bool
 }
 
 func (r replacement) keepsWaiting() bool { return len(r.names) > 0 && (r.takesSome || !r.healthy) }
-
-// A candidate is an Application that may be a replacement. Of one that is yet to be created, live has only the name.
-type candidate struct {
-	live *Live
-	// since is when it was created, or when its row last came back.
-	since time.Time
-}
 
 type placedDeployment struct {
 	target string
 	deployment
 }
 
-// A finder finds replacements, going through a target's Applications at most once.
-type finder struct {
-	ns Namespace
-	// sought holds what the old Applications deploy.
-	sought     map[placedDeployment]bool
-	candidates map[placedDeployment][]candidate
-	searched   []string
-	now        time.Time
-	// pools keeps a mass rename of Applications that all deploy the same from taking quadratic time.
-	pools map[poolKey]*pool
+// A group is the Applications that deploy the same as some that are leaving, and themselves stay.
+type group struct {
+	// Those that are yet to be created have only a name and a time.
+	members []*Live
+	// listers has each resource of those that are leaving, with the name of a member that lists it, if any.
+	listers map[string]string
+	// newSince keeps a mass rename within one group from taking quadratic time.
+	newSince map[time.Time]newcomers
 }
 
-type poolKey struct {
-	placedDeployment
-	from time.Time
-}
-
-// A pool is the candidates that are new enough, taken together.
-type pool struct {
+// newcomers are the members of a group that are new enough, taken together.
+type newcomers struct {
 	names           []string
-	resources       map[string]bool
 	listed, healthy bool
 }
 
-// find returns the replacement of an Application among those that have come since a time.
-func (f *finder) find(old Owned, from time.Time) (r replacement) {
-	p := f.pool(poolKey{placedDeployment{old.Target, old.Live.Spec.deploys}, from})
-	if len(p.names) == 0 {
-		return r
-	}
-	shared := false
-	for resource := range old.Live.Status.Resources.all() {
-		if p.resources[resource] && resource != string(SomeResources) {
-			shared = true
-		} else {
-			r.onlyOld = append(r.onlyOld, resource)
-		}
-	}
-	r.names, r.healthy = p.names, p.listed && p.healthy
-	r.takesAll, r.takesSome = len(r.onlyOld) == 0, p.listed && shared
-	return r
-}
-
-func (f *finder) pool(key poolKey) *pool {
-	if f.pools[key] != nil {
-		return f.pools[key]
-	}
-	f.search(key.target)
-	p := &pool{resources: map[string]bool{}, listed: true, healthy: true}
-	for _, c := range f.candidates[key.placedDeployment] {
-		if c.since.Before(key.from) {
+// findGroups goes once through each target from which an Application with workloads is leaving.
+func findGroups(ns Namespace, leaving []Owned, now time.Time) map[placedDeployment]*group {
+	groups, targets := map[placedDeployment]*group{}, map[string]bool{}
+	for _, app := range leaving {
+		if !app.Live.hasWorkloads() {
 			continue
 		}
-		status := c.live.Status
-		p.names = append(p.names, c.live.Name)
-		p.listed, p.healthy = p.listed && status.Resources != "", p.healthy && status.Health.Status == "Healthy"
-		for resource := range status.Resources.all() {
-			p.resources[resource] = true
+		place := placedDeployment{app.Target, app.Live.Spec.deploys}
+		if groups[place] == nil {
+			groups[place] = &group{listers: map[string]string{}, newSince: map[time.Time]newcomers{}}
+		}
+		for resource := range app.Live.Status.Resources.all() {
+			groups[place].listers[resource] = ""
+		}
+		targets[app.Target] = true
+	}
+	for target := range targets {
+		for live := range ns.Applications(target) {
+			if g := groups[placedDeployment{target, live.Spec.deploys}]; g != nil && stays(ns, target, live) {
+				g.add(live)
+			}
+		}
+		for m := range ns.Members() {
+			for name, deploys := range m.uncreated(ns, target) {
+				if g := groups[placedDeployment{target, deploys}]; g != nil {
+					g.add(&Live{ObjectMeta: metav1.ObjectMeta{Name: name, CreationTimestamp: metav1.NewTime(now)}})
+				}
+			}
 		}
 	}
-	slices.Sort(p.names)
-	p.names, f.pools[key] = slices.Compact(p.names), p
-	return p
+	return groups
 }
 
-func (f *finder) search(target string) {
-	if slices.Contains(f.searched, target) {
-		return
-	}
-	f.searched = append(f.searched, target)
-	for live := range f.ns.Applications(target) {
-		if place := (placedDeployment{target, live.Spec.deploys}); f.sought[place] && !live.Terminating() {
-			f.addIfItStays(place, live)
-		}
-	}
-	for m := range f.ns.Members() {
-		for key, entry := range m.Entries {
+func stays(ns Namespace, target string, live *Live) bool {
+	key, owner := desired.Key{Target: target, Name: live.Name}, ns.Owner(target, live)
+	mayGo := owner.Ledger != nil && owner.MayDelete && !owner.Wants(key) && len(Givers(ns, key)) == 0
+	return !live.Terminating() && !mayGo
+}
+
+// uncreated yields the name of each Application that is yet to be created in a target, and what it will deploy.
+func (l *Ledger) uncreated(ns Namespace, target string) iter.Seq2[string, deployment] {
+	return func(yield func(string, deployment) bool) {
+		for key, entry := range l.Entries {
 			if key.Target != target || entry.State != desired.Apply {
 				continue
 			}
-			if live := f.ns.Application(key); live == nil || live.Terminating() {
-				coming := &Live{}
-				_ = json.Unmarshal(entry.Application, coming) // one that cannot be read is never created
-				place := placedDeployment{target, coming.Spec.deploys}
-				f.candidates[place] = append(f.candidates[place], candidate{coming, f.now})
+			if live := ns.Application(key); live != nil && !live.Terminating() {
+				continue
+			}
+			if entry.deploys == 0 {
+				var app struct{ Spec Spec }
+				_ = json.Unmarshal(entry.Application, &app) // one that cannot be read is never created
+				entry.deploys = app.Spec.deploys
+				l.Entries[key] = entry
+			}
+			if !yield(key.Name, entry.deploys) {
+				return
 			}
 		}
 	}
 }
 
-func (f *finder) addIfItStays(place placedDeployment, live *Live) {
-	key := desired.Key{Target: place.target, Name: live.Name}
-	c, givers := candidate{live, live.CreationTimestamp.Time}, Givers(f.ns, key)
-	for _, giver := range givers {
-		if back := giver.Entries[key].since; back.After(c.since) { // a rename that is undone replaces in turn
-			c.since = back
+func (g *group) add(live *Live) {
+	g.members = append(g.members, live)
+	for resource := range live.Status.Resources.all() {
+		lister, sought := g.listers[resource]
+		if sought && live.Status.Resources != SomeResources && (lister == "" || live.Name < lister) {
+			g.listers[resource] = live.Name
 		}
 	}
-	if owner := f.ns.Owner(place.target, live); len(givers) > 0 || owner.Ledger == nil || !owner.MayDelete {
-		f.candidates[place] = append(f.candidates[place], c)
+}
+
+// replacementOf takes for new what was created at a time or later.
+func (g *group) replacementOf(old *Live, from time.Time) (r replacement) {
+	for resource := range old.Status.Resources.all() {
+		if lister := g.listers[resource]; lister == "" {
+			r.onlyOld = append(r.onlyOld, resource)
+		} else if !slices.Contains(r.names, lister) {
+			r.names = append(r.names, lister)
+		}
 	}
+	slices.Sort(r.names)
+	newer, shares := g.newcomers(from), len(r.names) > 0
+	r.takesAll, r.takesSome = len(r.onlyOld) == 0, shares && newer.listed
+	r.healthy = newer.listed && newer.healthy
+	if !shares {
+		r.names = newer.names
+	}
+	return r
+}
+
+func (g *group) newcomers(from time.Time) newcomers {
+	n, known := g.newSince[from]
+	if known {
+		return n
+	}
+	n = newcomers{listed: true, healthy: true}
+	for _, live := range g.members {
+		if !live.CreationTimestamp.Time.Before(from) {
+			n.names = append(n.names, live.Name)
+			n.listed = n.listed && live.Status.Resources != ""
+			n.healthy = n.healthy && live.Status.Health.Status == "Healthy"
+		}
+	}
+	slices.Sort(n.names)
+	n.names = slices.Compact(n.names)
+	g.newSince[from] = n
+	return n
 }
 
 // copyElsewhere reports whether an Application went to another target, and whether a copy there is still missing.

@@ -36,7 +36,7 @@ type sweepResult struct {
 	// hold is nil before the first sweep.
 	hold                               *Hold
 	braked, anyUnlisted, othersReading bool
-	// watched holds what the departing Applications with workloads deploy.
+	// watched holds what the departing Applications deploy.
 	watched map[placedDeployment]bool
 	next    time.Time
 }
@@ -114,11 +114,13 @@ func (m Member) trackDepartures(ns Namespace, owned []Owned, now time.Time) (lea
 		d := m.departures[app.Key]
 		if d == nil || d.uid != app.Live.UID {
 			rowWent := m.Entries[app.Key].Record != nil || m.Summary.Known
-			held := m.Hold().find(app, rowWent)
-			if !rowWent && held.Reason == "" {
+			d = &departure{uid: app.Live.UID, noticed: now}
+			if !m.Swept() {
+				d.restore(&m.statusHold, app.Key, rowWent)
+			}
+			if !rowWent && !d.delayPassed {
 				continue
 			}
-			d = &departure{uid: app.Live.UID, noticed: now, held: held, delayPassed: held.Reason != ""}
 		}
 		d.delayPassed = d.delayPassed || m.hasPassed(d.noticed.Add(m.settings.DeletionDelay), now)
 		d.overdue = m.hasPassed(d.noticed.Add(patience), now)
@@ -127,12 +129,25 @@ func (m Member) trackDepartures(ns Namespace, owned []Owned, now time.Time) (lea
 	}
 	for key, d := range m.departures {
 		// Only now, so that a restart does not count again what it finds still to delete.
-		if d.counted && departures[key] != d {
+		if live := ns.Application(key); d.counted && departures[key] != d && (live == nil || live.Terminating()) {
 			m.recentDeletions(now)[now.Unix()]++
 		}
 	}
 	m.departures = departures
 	return leaving
+}
+
+// restore takes up what an earlier writer left in the status.
+func (d *departure) restore(hold *Hold, key desired.Key, rowWent bool) {
+	d.held = hold.find(key, d.uid, rowWent)
+	i, found := slices.BinarySearchFunc(hold.Released, key, ReleasedApplication.Compare)
+	switch {
+	case found && hold.Released[i].UID == d.uid:
+		d.approved, d.keepWorkloads = hold.Released[i].Reasons, hold.Released[i].KeepWorkloads
+	case rowWent && i == maxHeldListed && d.held.Reason == "": // the status may omit how it was released
+		d.held = HeldApplication{Key: key, Reason: Brake}
+	}
+	d.delayPassed = d.held.Reason != "" || len(d.approved) > 0
 }
 
 // hasPassed asks for another sweep at a time that has not.
@@ -152,43 +167,44 @@ func (m Member) lookAround(ns Namespace, leaving []Owned, now time.Time) {
 	for other := range ns.Members() {
 		m.othersReading = m.othersReading || other.Ledger != m.Ledger && other.Reading()
 	}
+	groups := findGroups(ns, leaving, now)
 	m.watched = map[placedDeployment]bool{}
-	for _, app := range leaving {
-		if app.Live.hasWorkloads() {
-			m.watched[placedDeployment{app.Target, app.Live.Spec.deploys}] = true
-		}
-	}
-	f := finder{ns: ns, sought: m.watched, now: now}
-	f.candidates, f.pools = map[placedDeployment][]candidate{}, map[poolKey]*pool{}
 	for _, app := range leaving {
 		// Kubernetes gives times in whole seconds.
 		d, from := m.departures[app.Key], m.Entries[app.Key].since.Add(-m.settings.DeletionDelay).Truncate(time.Second)
 		d.wentToTarget, d.awaitsCopy = m.copyElsewhere(ns, app.Key, from)
-		d.replacement = replacement{}
+		place := placedDeployment{app.Target, app.Live.Spec.deploys}
+		d.replacement, m.watched[place] = replacement{}, true // it may have workloads by the time that it is due
 		if app.Live.hasWorkloads() {
-			d.replacement = f.find(app, from)
+			d.replacement = groups[place].replacementOf(app.Live, from)
 		}
 	}
 }
 
 func (m Member) updateHold(ns Namespace, leaving []Owned, now time.Time) {
 	var held []HeldApplication
+	var released []ReleasedApplication
 	for _, app := range leaving {
 		d, decision := m.departures[app.Key], m.Decide(ns, app)
-		switch {
-		case decision.Action != Held:
+		if len(d.approved) > 0 && !app.OutOfSight {
+			released = append(released, ReleasedApplication{app.Key, app.Live.UID, d.approved, d.keepWorkloads})
+		}
+		if decision.Action != Held {
 			d.held = HeldApplication{}
 			continue
-		case !app.OutOfSight:
-			d.held = HeldApplication{Key: app.Key, UID: app.Live.UID, Reason: decision.Reason}
 		}
-		d.held.AwaitsCopy = decision.Reason == Moved && d.awaitsCopy
+		if d.held.Reason != decision.Reason {
+			d.held = HeldApplication{Key: app.Key, Reason: decision.Reason, Since: metav1.Unix(now.Unix(), 0)}
+		}
+		d.held.UID, d.held.AwaitsCopy = app.Live.UID, decision.Reason == Moved && d.awaitsCopy
 		if decision.Reason == Replaced && !app.OutOfSight {
 			d.held.ReplacedBy, d.held.OnlyResources = firstFew(d.replacement.names), firstFew(d.replacement.onlyOld)
 		}
 		held = append(held, d.held)
 	}
 	m.hold = newHold(held, m.describeBrake(), cmp.Or(m.Hold().Since, metav1.NewTime(now)))
+	slices.SortFunc(released, func(a, b ReleasedApplication) int { return a.Compare(b.Key) })
+	m.hold.Released = released
 }
 
 // takeApprovals reports whether the set's annotation releases any held deletion.

@@ -49,7 +49,7 @@ func (b *books) approve(keepWorkloads bool, numbers ...int) *books {
 	b.writeStatus()
 	var chosen []HeldApplication
 	for _, i := range numbers {
-		chosen = append(chosen, b.Hold().find(Owned{Key: key(i), Live: b.live[key(i)]}, false))
+		chosen = append(chosen, b.Hold().find(key(i), b.live[key(i)].UID, false))
 	}
 	return b.annotate(argo.ApprovedAnnotation, Approval(b.Set, chosen, keepWorkloads))
 }
@@ -143,20 +143,26 @@ func TestReplacement(t *testing.T) {
 	require.Equal(t, deleted(1), b.runs(1, "apps/a", "Healthy", "web", "worker").carryOut(), "the hold ends with its cause")
 }
 
-func TestOnlyANewApplicationIsAReplacement(t *testing.T) {
-	for age, lost := range map[time.Duration][]string{delay: nil, delay + time.Second: {"app-0"}} {
+func TestOnlyANewApplicationIsWaitedFor(t *testing.T) {
+	for age, want := range map[time.Duration][2]int{delay: deleted(0), delay + time.Second: deleted(1)} {
 		b := newBooks(1).runs(0, "a", "Healthy", "web").delayed()
-		b.record(desired.Apply, 1, 2).summarise().create(1, 2).runs(1, "a", "Healthy", "web").after(age).remove(0, 1)
-		require.Equal(t, deleted(1), b.after(delay).carryOut())
-		require.Equal(t, lost, b.withWorkloads)
+		b.record(desired.Apply, 1, 2).summarise().create(1, 2).runs(1, "a", "Degraded", "own").after(age).remove(0, 1)
+		require.Equal(t, want, b.after(delay).carryOut())
 	}
 }
 
-func TestReplacementIsFoundWhenTheRemovalComesLate(t *testing.T) {
+func TestWhatAnOlderApplicationListsIsNotDeletedEither(t *testing.T) {
+	for resource, want := range map[string][2]int{"worker": deleted(1), "own": held(1)} {
+		b := newBooks(2).runs(0, "a", "Healthy", "web", "worker").runs(1, "a", "Healthy", "web", resource).after(time.Hour)
+		require.Equal(t, want, b.remove(0, 1))
+		require.Empty(t, b.withWorkloads)
+	}
+}
+
+func TestReplacementIsWaitedForWhenTheRemovalComesLate(t *testing.T) {
 	b := newBooks(1).runs(0, "a", "Healthy", "web").delayed()
-	b.record(desired.Apply, 1, 2).summarise(unknown).create(1, 2).runs(1, "a", "Healthy", "web").after(time.Hour).remove(0, 1)
-	require.Equal(t, deleted(1), b.after(delay).carryOut())
-	require.Empty(t, b.withWorkloads)
+	b.record(desired.Apply, 1, 2).summarise(unknown).create(1, 2).runs(1, "a", "").after(time.Hour).remove(0, 1)
+	require.Equal(t, deleted(0), b.after(delay).carryOut())
 }
 
 func TestReplacementThatIsNotYetCreatedIsWaitedFor(t *testing.T) {
@@ -230,4 +236,51 @@ func TestMovedCannotBeApprovedBeforeTheCopyExists(t *testing.T) {
 	b.live[far] = &Live{ObjectMeta: b.live[key(0)].ObjectMeta}
 	require.Equal(t, held(1), b.carryOut(), "the early approval is void")
 	require.Equal(t, deleted(1), b.approve(false).carryOut())
+}
+
+func TestApprovalToKeepWorkloadsOutlivesARestart(t *testing.T) {
+	for count, want := range map[int][2]int{30: deleted(29), maxHeldListed + 5: {maxHeldListed - 1, 5}} {
+		b := newBooks(count + 10)
+		for i := range count {
+			b.runs(i, fmt.Sprint(i), "Healthy", "web")
+		}
+		require.Equal(t, held(count), b.remove(0, count))
+		ns, owned := b.approve(true).namespace()
+		b.Sweep(ns, owned, b.now)
+		delete(b.live, key(0)) // the writer gets no further
+		require.Equal(t, want, b.restart(true).carryOut())
+		require.Empty(t, b.withWorkloads)
+	}
+}
+
+func TestApprovalReleasesNoLaterHoldOfTheSameApplication(t *testing.T) {
+	for _, numbers := range [][]int{nil, {0}} {
+		b := newBooks(2).runs(0, "a", "Healthy", "web", "db").runs(1, "a", "Healthy", "web").annotate(argo.ProtectedAnnotation, "true")
+		require.Equal(t, held(1), b.remove(0, 1))
+		require.Equal(t, held(1), b.approve(false, numbers...).carryOut())
+		require.Equal(t, held(0), b.record(desired.Apply, 0, 1).summarise().carryOut(), "the person thinks again")
+		require.Equal(t, held(1), b.after(time.Hour).remove(0, 1))
+		require.Equal(t, Protected, b.Hold().Reason)
+	}
+}
+
+func TestHoldOutOfSightGoesOnToItsNextReason(t *testing.T) {
+	b := newBooks(2).annotate(argo.ProtectedAnnotation, "true").record(desired.Unlisted, 0, 1).summarise()
+	require.Equal(t, held(1), b.carryOut())
+	ns, owned := b.approve(false).namespace()
+	owned[0].OutOfSight = true
+	b.Sweep(ns, owned, b.now)
+	require.Equal(t, key(0), b.Hold().Applications[0].Key)
+	require.Equal(t, Protected, b.Hold().Reason)
+}
+
+func TestBrakeDoesNotCountAMoveThatItHadPassed(t *testing.T) {
+	b, other := newBooks(10), newBooks(0)
+	other.Set.Name, b.others = "other", []Member{other.Member}
+	ns, owned := b.record(desired.Removed, 0, 3).summarise().namespace()
+	b.Sweep(ns, owned, b.now)
+	other.record(desired.Apply, 0, 3).summarise()
+	require.Equal(t, deleted(0), b.carryOut())
+	data, _ := b.RecentDeletions(b.now)
+	require.Empty(t, data)
 }

@@ -80,6 +80,8 @@ func (e *explainer) whyLeft(ctx context.Context, result worker.Result, name desi
 	outcomes, _ := e.Forecast(ctx, result.Set.Namespace)
 	taker := slices.IndexFunc(outcomes, func(o plan.Outcome) bool { return o.Key == name && o.From != "" })
 	switch decision := o.Decision; {
+	case taker >= 0 && outcomes[taker].Paused != "":
+		return "no row gives it, and only a pause keeps it from moving to the set " + outcomes[taker].Set.Set.Name
 	case taker >= 0:
 		return "no row gives it, and it moves to the set " + outcomes[taker].Set.Set.Name
 	case (decision.Action == plan.Held || o.Set == nil) && isHeld(result.Set, name):

@@ -65,6 +65,9 @@ func (w *writer) updateConditions(s *setState) (atRest bool) {
 		words, data := hold.Messages(set)
 		add(argo.DeletionsHeld, "True", string(hold.Reason), words)
 		add(argo.HeldApplications, "True", string(hold.Reason), data)
+	} else if len(hold.Released) > 0 {
+		_, data := hold.Messages(set)
+		add(argo.HeldApplications, "True", "Released", data)
 	}
 	if data, lasts := s.member().RecentDeletions(w.Clock.Now()); data != "" {
 		add(argo.RecentDeletions, "True", argo.RecentDeletions, data)
@@ -75,9 +78,6 @@ func (w *writer) updateConditions(s *setState) (atRest bool) {
 			"Nothing is written or deleted until the annotation "+argo.PausedAnnotation+" is removed")
 	}
 	warnings := slices.Concat(s.describeNotices(), summary.Warnings)
-	if value, given := set.Annotations[argo.ReportAnnotation]; given && value != "comment" {
-		warnings = append(warnings, fmt.Sprintf("%s: %.50q is unknown; use comment", argo.ReportAnnotation, value))
-	}
 	if len(warnings) > 0 {
 		add(argo.Warning, "True", argo.Warning, fmt.Sprintf("%.*s", maxMessageBytes, strings.Join(warnings, "; ")))
 	}

@@ -25,6 +25,7 @@ func (w *writer) owned(s *setState) (owned []plan.Owned) {
 func (w *writer) describe(s *setState, key desired.Key, live *plan.Live) plan.Owned {
 	app := plan.Owned{Key: key, Live: live}
 	if !s.ledger.Wants(key) {
+		app.SweepOutdated = s.sweepOutdated
 		app.WritesPending, app.NewerThanRecords = len(s.unwritten[key.Target]) > 0, w.predates(s, key, live)
 	}
 	return app

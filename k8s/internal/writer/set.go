@@ -32,6 +32,8 @@ type setState struct {
 	notices map[desired.Key]string
 	// sweepDue says that something may have to be deleted or held.
 	sweepDue bool
+	// sweepOutdated says that what the last sweep found may no longer hold, so that nothing is deleted on its word.
+	sweepOutdated bool
 	// orphaned remembers --cascade=orphan, whose finalizer the garbage collector soon takes away.
 	orphaned bool
 	// differences is what a dry run would write, and since when.
@@ -95,7 +97,7 @@ func sameForWriting(a, b *metav1.ObjectMeta) bool {
 func ownAnnotations(meta *metav1.ObjectMeta) map[string]string {
 	own := maps.Clone(meta.Annotations)
 	maps.DeleteFunc(own, func(key, _ string) bool {
-		return !strings.HasPrefix(key, "deltaset.io/") || key == argo.ApprovedAnnotation
+		return !strings.HasPrefix(key, argo.AnnotationPrefix) || key == argo.ApprovedAnnotation
 	})
 	return own
 }
@@ -108,7 +110,7 @@ func (w *writer) forget(name objectName, s *setState) {
 		w.enqueueOthers(s, key)
 	}
 	w.departing.Delete(name.namespace, s)
-	w.sweepDeparting(name.namespace, (*plan.Ledger).AwaitsOthers)
+	w.sweepAfterReads(name.namespace)
 	w.Metrics.ForgetSet(name.namespace, name.name)
 	if w.Comments != nil {
 		w.Comments.Forget(s.rules.Set)

@@ -12,10 +12,21 @@ func (w *writer) sweepSoon(s *setState) {
 	w.scheduleStatus(s)
 }
 
-// sweepDeparting asks for a sweep of those sets of a namespace whose waiting deletions a change bears on.
-func (w *writer) sweepDeparting(namespace string, affected func(*plan.Ledger) bool) {
+// sweepAfterReads follows the end of a set's first reads, for which the deletions of others may have waited.
+func (w *writer) sweepAfterReads(namespace string) {
 	for s := range w.departing[namespace] {
-		if affected(s.ledger) {
+		if s.ledger.AwaitsOthers() {
+			w.sweepSoon(s)
+		}
+	}
+}
+
+// sweepForReplacements follows a change of an Application, for the sets with one that it may replace.
+func (w *writer) sweepForReplacements(t *target, namespace string, old, now *plan.Live) {
+	for s := range w.departing[namespace] {
+		was, is := s.ledger.MayBeReplacedBy(t.name, old), s.ledger.MayBeReplacedBy(t.name, now)
+		if was || is {
+			s.sweepOutdated = s.sweepOutdated || is && (!was || old.Status.Resources != now.Status.Resources)
 			w.sweepSoon(s)
 		}
 	}
@@ -41,7 +52,7 @@ func (w *writer) sweep(s *setState) {
 	if before.Count > 0 && !m.Swept() && !w.targetsSynced(set) {
 		return // the hold in the status may be about a target that has not been listed yet
 	}
-	s.sweepDue = false
+	s.sweepDue, s.sweepOutdated = false, false
 	owned := w.owned(s)
 	for _, held := range before.Applications {
 		t := w.targetOf(s, held.Key)

@@ -89,9 +89,7 @@ func (w *writer) liveChanged(t *target, about, now *plan.Live) {
 	statusOnly := updated && old.SameButStatus(now)
 	sameListing := updated && old.Status == now.Status && t.ownerName(old) == t.ownerName(now)
 	if !statusOnly || !sameListing {
-		w.sweepDeparting(name.namespace, func(l *plan.Ledger) bool {
-			return l.MayBeReplacedBy(t.name, old) || l.MayBeReplacedBy(t.name, now)
-		})
+		w.sweepForReplacements(t, name.namespace, old, now)
 	}
 	for _, s := range slices.Compact(append(slices.Clone(w.recordedBy[name]), w.ownerOf(t, old), w.ownerOf(t, now))) {
 		if s != nil && !statusOnly {

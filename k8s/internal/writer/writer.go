@@ -18,7 +18,6 @@ import (
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/nested"
-	"github.com/deltaset/deltaset/internal/plan"
 	"github.com/deltaset/deltaset/queue"
 )
 
@@ -109,11 +108,11 @@ func (w *writer) update(u queue.Update) {
 		w.putRecord(s, u)
 		return
 	}
-	wasReading, wasKnown := s.rules != nil && s.member().Reading(), s.ledger.Summary.Known
+	wasReading, before := s.rules != nil && s.member().Reading(), s.ledger.Summary
 	s.ledger.PutSummary(*u.Summary, u.Sequence, u.Stored)
-	s.sweepDue = s.sweepDue || s.ledger.Departing() && wasKnown != u.Summary.Known
+	s.sweepDue = s.sweepDue || u.Summary.Known && !before.Known || u.Summary.Waiting == 0 && before.Waiting > 0
 	if wasReading && !s.member().Reading() {
-		w.sweepDeparting(s.rules.Set.Namespace, (*plan.Ledger).AwaitsOthers)
+		w.sweepAfterReads(s.rules.Set.Namespace)
 	}
 	if wasLive {
 		for _, record := range s.removals {
@@ -163,7 +162,7 @@ func (w *writer) enqueueAll(s *setState) {
 		w.enqueue(s, app.Key, false)
 		w.enqueueOthers(s, app.Key)
 	}
-	s.sweepDue, s.resourcesStale = true, true
+	s.sweepDue, s.sweepOutdated, s.resourcesStale = true, true, true
 	w.scheduleStatus(s)
 }
 
