@@ -133,3 +133,26 @@ func TestReplacementThatCameDuringAPauseIsSeen(t *testing.T) {
 	h.annotate(argo.PausedAnnotation, "null")
 	h.await("a deletion without the finalizer", func() bool { return h.app("old") == nil })
 }
+
+func TestApprovalToKeepWorkloadsOutlivesTheAbsenceOfItsTarget(t *testing.T) {
+	h := newHarness(t, "")
+	h.addEast()
+	h.annotate(argo.BrakeAnnotation, `"0"`)
+	h.store(map[string]any{"cart@east": "a"})
+	h.awaitSet("the Application", func(set *argo.Set) bool { return set.Status.ResourcesCount == 1 })
+	h.kube.HoldFinalizers(t, h.namespace)
+	h.store(map[string]any{"cart@east": desired.Removed})
+	h.awaitSet("the hold", func(set *argo.Set) bool { return plan.HoldOf(set).Count == 1 })
+
+	h.removeEast()
+	h.annotate(argo.ApprovedAnnotation, `"`+plan.Approval(h.set(), nil, true)+`"`)
+	h.awaitSet("the approval", func(set *argo.Set) bool { return len(plan.HoldOf(set).Released) == 1 })
+	h.annotate(argo.BrakeAnnotation, "null")
+	h.start(0)
+	h.store(map[string]any{"marker": "a"})
+	h.awaitSet("a sweep", func(set *argo.Set) bool { return len(set.Status.Resources) == 1 && set.Status.Resources[0].Name == "marker" })
+	h.addEast()
+	h.awaitSet("a deletion without the finalizer", func(set *argo.Set) bool {
+		return h.app("cart") == nil && set.Condition(argo.HeldApplications).Type == ""
+	})
+}

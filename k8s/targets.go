@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"strings"
 
 	"github.com/rs/zerolog"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -24,7 +23,8 @@ func ProbeTarget(ctx context.Context, store *inputs.Store, name string) error {
 	if len(secrets) != 1 {
 		return fmt.Errorf("%d Secrets have the label %s=%s; it takes one", len(secrets), argo.TargetAnnotation, name)
 	}
-	config, err := writer.TargetSpecs(store)[name].Config()
+	spec := writer.TargetSpecs(store)[name]
+	config, err := spec.Config()
 	if err != nil {
 		return err
 	}
@@ -32,7 +32,7 @@ func ProbeTarget(ctx context.Context, store *inputs.Store, name string) error {
 	if err != nil {
 		return errors.New("the server, certificates or credentials in its Secret's kubeconfig are not valid")
 	}
-	namespaces := strings.Fields(strings.ReplaceAll(secrets[0].Value("namespaces"), ",", " "))
+	namespaces := spec.Namespaces()
 	if len(namespaces) == 0 {
 		return errors.New("its Secret names no namespace under the key namespaces")
 	}

@@ -218,7 +218,7 @@ func (c *checker) portableCredentials(g argo.Generator, field string) {
 		if access.TokenRef == nil && access.AppSecretName == "" && !c.e.options.ArgoHasToken {
 			add(&c.Extensions, field, "no credentials are named, and Argo CD has neither deltaset's App nor its token: "+
 				"reading anonymously, it would %s; add a tokenRef or an appSecretName, or give Argo CD's controller "+
-				"a GITHUB_TOKEN and pass --argocd-has-token to validate", effect)
+				"a GITHUB_TOKEN and pass --argocd-has-token", effect)
 		}
 	}
 	if spec := g.SCMProvider; spec != nil && spec.GitHub != nil {

@@ -36,6 +36,11 @@ func addRenderFlags(flags *pflag.FlagSet, o *render.Options) {
 	asInArgo(flags, "requeue-after", "REQUEUE_AFTER", "requeue.after")
 }
 
+func addArgoTokenFlag(flags *pflag.FlagSet, o *render.Options) {
+	flags.BoolVar(&o.ArgoHasToken, "argocd-has-token", false,
+		"With --portable: Argo CD's controller has a GITHUB_TOKEN for the generators that name no credentials, or needs none")
+}
+
 // addPolicyFlags adds the flags that decide what is written. What it returns checks them, once they have their values.
 func addPolicyFlags(flags *pflag.FlagSet) func() (plan.Settings, error) {
 	var o plan.Settings

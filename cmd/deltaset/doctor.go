@@ -2,10 +2,8 @@ package main
 
 import (
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/deltaset/deltaset/internal/command/doctor"
-	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/queue"
 )
 
@@ -31,14 +29,10 @@ The exit status is 1 if a check fails, as for a set that is in error, refused or
 	flags.BoolVar(&f.DryRun, "dry-run", false, "Check only the permissions that serve --dry-run needs")
 	flags.BoolVar(&f.Portable, "portable", false,
 		"Also fail on whatever makes it unsafe to go back to Argo CD's controller: extensions, holds and pauses")
+	addArgoTokenFlag(flags, &f.Render)
 	secretFiles := flags.StringSlice("webhook-secret-file", nil,
 		"As for serve: the webhook secret is not in argocd-secret")
-	f.Inherit = func(parameters *inputs.Data) error {
-		return inherit(flags, func(flag *pflag.Flag) (source, value string) {
-			key := annotation(flag, argoParameter)
-			return key + " in argocd-cmd-params-cm", parameters.Value(key)
-		})
-	}
+	f.Inherit = inheritParameters(flags)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		f.WebhookSecretFiles, f.History = len(*secretFiles) > 0, namedQueue(flags, history)
 		return doctor.Command(cmd.Context(), cmd, &f)

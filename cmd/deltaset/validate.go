@@ -17,8 +17,7 @@ func validateCommand() *cobra.Command {
 	flags := cmd.Flags()
 	addRenderFlags(flags, &o.Render)
 	flags.BoolVar(&o.Portable, "portable", false, "Also fail on what Argo CD would misread, and warn of what it might")
-	flags.BoolVar(&o.Render.ArgoHasToken, "argocd-has-token", false,
-		"With --portable: Argo CD's controller has a GITHUB_TOKEN for the generators that name no credentials, or needs none")
+	addArgoTokenFlag(flags, &o.Render)
 	output := addOutputFlag(flags, "text", "json", "github")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		o.Output = output.value

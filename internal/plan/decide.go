@@ -74,7 +74,7 @@ type Owned struct {
 	NewerThanRecords bool
 	// SweepOutdated says that the namespace has changed since the last sweep, in a way that may bear on it.
 	SweepOutdated bool
-	// OutOfSight says that it is held, and that its target cannot be listed. Live has only its UID.
+	// OutOfSight says that it is held or released, and that its target cannot be listed. Live has only its UID.
 	OutOfSight bool
 }
 

@@ -124,6 +124,18 @@ func (h *Hold) find(key desired.Key, uid types.UID, rowWent bool) HeldApplicatio
 	return HeldApplication{}
 }
 
+// Remembered returns the Applications that are held or released.
+func (h *Hold) Remembered() map[desired.Key]types.UID {
+	uids := map[desired.Key]types.UID{}
+	for _, app := range h.Applications {
+		uids[app.Key] = app.UID
+	}
+	for _, app := range h.Released {
+		uids[app.Key] = app.UID
+	}
+	return uids
+}
+
 // Names returns the first names, and then how many more there are.
 func (h Hold) Names() (names []string) {
 	for _, app := range h.Applications[:min(len(h.Applications), maxHeldListed)] {

@@ -186,7 +186,7 @@ func (m Member) updateHold(ns Namespace, leaving []Owned, now time.Time) {
 	var released []ReleasedApplication
 	for _, app := range leaving {
 		d, decision := m.departures[app.Key], m.Decide(ns, app)
-		if len(d.approved) > 0 && !app.OutOfSight {
+		if d.keepWorkloads || len(d.approved) > 0 && !app.OutOfSight { // its target may never come back
 			released = append(released, ReleasedApplication{app.Key, app.Live.UID, d.approved, d.keepWorkloads})
 		}
 		if decision.Action != Held {

@@ -9,10 +9,7 @@ import (
 	"github.com/deltaset/deltaset/render"
 )
 
-const (
-	wayBackCheck     = "Going back"
-	targetsFinalizer = "deltaset.io/targets"
-)
+const wayBackCheck = "Going back"
 
 // failIfPortable is for what an installation can live with, but must not hand to Argo CD's controller.
 func (c *checker) failIfPortable(otherwise Status) Status {
@@ -27,15 +24,14 @@ func (c *checker) checkWayBack(sets []*argo.Set) {
 	before := len(c.findings)
 	var relying []string
 	for _, set := range sets {
-		if c.App != nil && set.Namespace == c.Namespace && slices.ContainsFunc(set.Spec.Generators, c.reliesOnApp) {
-			relying = append(relying, set.Key())
-		}
 		if c.Portable {
 			c.checkPortable(set)
+		} else if c.App != nil && set.Namespace == c.Namespace && slices.ContainsFunc(set.Spec.Generators, c.reliesOnApp) {
+			relying = append(relying, set.Key())
 		}
 	}
 	if len(relying) > 0 {
-		c.add(c.failIfPortable(Warning), wayBackCheck,
+		c.add(Warning, wayBackCheck,
 			"Argo CD's controller lacks deltaset's App, and could delete the Applications of the sets that rely on it "+
 				counted(relying),
 			"before you go back, give each GitHub generator a tokenRef or an appSecretName, and pass doctor --portable")
@@ -46,12 +42,12 @@ func (c *checker) checkWayBack(sets []*argo.Set) {
 }
 
 func (c *checker) checkPortable(set *argo.Set) {
-	for _, extension := range render.Check(set, c.Render).Extensions {
-		c.add(Failure, wayBackCheck, set.Key()+": "+extension.Error(), "rewrite the set without this, while deltaset runs")
+	findings := render.Check(set, c.Render)
+	for _, extension := range findings.Extensions {
+		c.add(Failure, wayBackCheck, set.Key()+": "+extension.Error(), "do without this, while deltaset runs")
 	}
-	if slices.Contains(set.Finalizers, targetsFinalizer) {
-		c.add(Failure, wayBackCheck, set.Key()+" has the finalizer "+targetsFinalizer+", which only deltaset removes",
-			"take its Applications out of the targets, and wait until the finalizer is gone")
+	for _, caveat := range findings.Caveats {
+		c.add(Warning, wayBackCheck, set.Key()+": "+caveat.Error(), "check whether this applies to the set")
 	}
 }
 

@@ -52,7 +52,7 @@ func TestPortable(t *testing.T) {
 	const one = "{list: {elements: []}}"
 	for _, c := range []struct{ manifest, status, want string }{
 		{setWith("web", "", "generators: [{matrix: {generators: ["+one+","+one+","+one+"]}}]"), "", `Going back: .*/web: spec.generators\[0\].matrix: .*two children`},
-		{setWith("web", "finalizers: [deltaset.io/targets]", "generators: []"), "", `Going back: .*/web has the finalizer deltaset.io/targets`},
+		{setWith("web", "finalizers: [deltaset.io/targets]", "generators: []"), "", `Going back: .*/web: metadata.finalizers: .*deltaset.io/targets`},
 		{set("web", ""), "conditions: [{type: DeletionsHeld, status: 'True'}]", `Sets: .*/web has held deletions`},
 		{set("web", "") + application("pinned", "true", true), "", `Applications: some are paused \(1\)`},
 	} {
@@ -101,5 +101,5 @@ func TestSetsThatRelyOnTheApp(t *testing.T) {
 	require.Regexp(t, fmt.Sprintf(`warning +Going back: .*\(2\): %s/previews, %[1]s/services\n.*doctor --portable`, o.Namespace), out)
 	require.NotContains(t, out, "failure")
 	o.Portable = true
-	require.Regexp(t, `failure +Going back: .*\(2\)`, examine(t, o))
+	require.Regexp(t, `failure +Going back: .*/services: .*no credentials are named`, examine(t, o))
 }

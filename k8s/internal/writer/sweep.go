@@ -54,11 +54,11 @@ func (w *writer) sweep(s *setState) {
 	}
 	s.sweepDue, s.sweepOutdated = false, false
 	owned := w.owned(s)
-	for _, held := range before.Applications {
-		t := w.targetOf(s, held.Key)
-		if t == nil || !t.listed(set.Namespace) && t.ownedBy(set)[held.Name] == nil { // out of sight is not gone
-			unseen := &plan.Live{ObjectMeta: metav1.ObjectMeta{UID: held.UID}}
-			owned = append(owned, plan.Owned{Key: held.Key, Live: unseen, OutOfSight: true})
+	for key, uid := range before.Remembered() {
+		t := w.targetOf(s, key)
+		if t == nil || !t.listed(set.Namespace) && t.ownedBy(set)[key.Name] == nil { // out of sight is not gone
+			unseen := &plan.Live{ObjectMeta: metav1.ObjectMeta{UID: uid}}
+			owned = append(owned, plan.Owned{Key: key, Live: unseen, OutOfSight: true})
 		}
 	}
 	m.Sweep(w.namespaceOf(s), owned, w.Clock.Now())

@@ -85,7 +85,7 @@ func (w *writer) syncTargets(ctx context.Context) {
 		config, err := spec.Config()
 		var apps Applications
 		if err == nil {
-			apps, err = w.Connect(config, spec.allowed(), w.Log.With().Str("target", name).Logger())
+			apps, err = w.Connect(config, spec.Namespaces(), w.Log.With().Str("target", name).Logger())
 		}
 		if err != nil {
 			apps = nil
@@ -108,7 +108,7 @@ func (w *writer) startTarget(ctx context.Context, name string, spec TargetSpec, 
 	if apps == nil {
 		return t
 	}
-	if name != "" && len(spec.allowed()) > 0 {
+	if name != "" && len(spec.Namespaces()) > 0 {
 		w.running.Go(func() { w.probe(ctx, t) })
 	}
 	for range urgentWriters {
@@ -125,7 +125,7 @@ func (w *writer) probe(ctx context.Context, t *target) {
 	for ctx.Err() == nil {
 		attempt, cancel := context.WithTimeout(ctx, probeInterval)
 		var err error
-		for _, namespace := range t.allowed() { // one that is forbidden says nothing of the others
+		for _, namespace := range t.Namespaces() { // one that is forbidden says nothing of the others
 			if _, err = t.apps.Get(attempt, namespace, "deltaset-probe"); !apierrors.IsForbidden(err) {
 				break
 			}

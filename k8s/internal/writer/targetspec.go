@@ -36,7 +36,8 @@ func TargetSpecs(store *inputs.Store) map[string]TargetSpec {
 	return specs
 }
 
-func (s TargetSpec) allowed() []string {
+// Namespaces returns those whose sets may use the target.
+func (s TargetSpec) Namespaces() []string {
 	return strings.FieldsFunc(s.namespaces, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
 }
 
@@ -48,7 +49,7 @@ func (s TargetSpec) Admits(name, namespace string) error {
 	case s.Ownership == "":
 		return fmt.Errorf("there is no target %q; correct %s, or have a Secret with that label added",
 			name, argo.TargetAnnotation)
-	case !slices.Contains(s.allowed(), namespace):
+	case !slices.Contains(s.Namespaces(), namespace):
 		return fmt.Errorf("the target %q is not open to the namespace %s; add that to the key namespaces of its Secret",
 			name, namespace)
 	}
