@@ -150,7 +150,9 @@ func TestApprovalToKeepWorkloadsOutlivesTheAbsenceOfItsTarget(t *testing.T) {
 	h.annotate(argo.BrakeAnnotation, "null")
 	h.start(0)
 	h.store(map[string]any{"marker": "a"})
-	h.awaitSet("a sweep", func(set *argo.Set) bool { return len(set.Status.Resources) == 1 && set.Status.Resources[0].Name == "marker" })
+	h.awaitSet("a sweep", func(set *argo.Set) bool {
+		return len(set.Status.Resources) == 1 && set.Status.Resources[0].Name == "marker"
+	})
 	h.addEast()
 	h.awaitSet("a deletion without the finalizer", func(set *argo.Set) bool {
 		return h.app("cart") == nil && set.Condition(argo.HeldApplications).Type == ""

@@ -32,7 +32,8 @@ func (m Member) recentDeletions(now time.Time) map[int64]int {
 		m.brake.recent = map[int64]int{}
 		_ = json.Unmarshal([]byte(m.Set.Condition(argo.RecentDeletions).Message), &m.brake.recent) // none, no count
 	}
-	maps.DeleteFunc(m.brake.recent, func(second int64, _ int) bool { return now.Unix()-second > int64(brakeWindow.Seconds()) })
+	oldest := now.Add(-brakeWindow).Unix()
+	maps.DeleteFunc(m.brake.recent, func(second int64, _ int) bool { return second < oldest })
 	return m.brake.recent
 }
 

@@ -121,6 +121,12 @@ func (r *Rules) Decide(s Situation) Decision {
 		return Decision{Move, GivenByAnother}
 	case !r.MayDelete:
 		return Decision{Stay, Policy}
+	}
+	return s.deletion(protected)
+}
+
+func (s Situation) deletion(protected bool) Decision {
+	switch {
 	case s.record == desired.Closed && s.rowIsGone() && !protected:
 		return Decision{Delete, PullClosed}
 	case !s.delayPassed:
@@ -133,6 +139,13 @@ func (r *Rules) Decide(s Situation) Decision {
 		return Decision{Held, Unlisted} // without a record, the one that said so may have been lost
 	case protected && !s.isApproved(Protected):
 		return Decision{Held, Protected}
+	}
+	return s.deletionOfWorkloads()
+}
+
+// deletionOfWorkloads is for an Application that may go, if only its workloads can stay or may go too.
+func (s Situation) deletionOfWorkloads() Decision {
+	switch {
 	case s.keepWorkloads:
 		return s.whenWritten(Decision{DeleteAlone, RowGone})
 	case s.replacement.takesAll:

@@ -109,7 +109,9 @@ func (o *Options) confirm(shown plan.Hold) error {
 }
 
 // annotate approves what was shown of a set, beside whatever else has been approved meanwhile.
-func (o *Options) annotate(ctx context.Context, cluster *k8s.Cluster, shown *argo.Set, chosen []plan.HeldApplication) error {
+func (o *Options) annotate(
+	ctx context.Context, cluster *k8s.Cluster, shown *argo.Set, chosen []plan.HeldApplication,
+) error {
 	sets, err := cluster.Sets(ctx)
 	if err != nil {
 		return err

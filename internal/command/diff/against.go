@@ -133,7 +133,8 @@ func givenApplications(before, after *workspace.Workspace) (apps []*plan.Live, e
 	for app, owner := range owners {
 		record, _ := workspace.Find(owner, app.Key)
 		live, decodeErr := decode(record.Application)
-		live.OwnerReferences, live.Status.Resources = []metav1.OwnerReference{plan.OwnerReference(owner.Set)}, plan.SomeResources
+		live.OwnerReferences = []metav1.OwnerReference{plan.OwnerReference(owner.Set)}
+		live.Status.Resources = plan.SomeResources
 		apps, err = append(apps, live), errors.Join(err, decodeErr)
 	}
 	return apps, err

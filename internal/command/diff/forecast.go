@@ -87,7 +87,7 @@ func write(o, deletion plan.Outcome) Change {
 
 // removal has no Action for an Application that simply stays.
 func removal(o plan.Outcome) Change {
-	c, decision := newChange(Delete, o), o.Decision
+	c, decision, set := newChange(Delete, o), o.Decision, &o.Set.Set.ObjectMeta
 	switch {
 	case decision.Action == plan.Move:
 		c.Action, c.Set, c.From, c.Waits = Move, o.GivenBy, c.Set, plan.WritesPending
@@ -98,7 +98,7 @@ func removal(o plan.Outcome) Change {
 		c.Held = decision.Reason
 	case decision.Action == plan.Wait:
 		c.Waits = decision.Reason
-	case decision.Action == plan.Collect && (plan.IsProtected(&o.Set.Set.ObjectMeta) || plan.Paused(&o.Set.Set.ObjectMeta)):
+	case decision.Action == plan.Collect && (plan.IsProtected(set) || plan.Paused(set)):
 		c.Advice = "The set " + c.Set + " is protected or paused. Only the chart's admission policy can refuse to delete it."
 	case decision.Action == plan.Stay, decision.Action == plan.Disown:
 		return Change{}
