@@ -108,9 +108,6 @@ func (m Member) trackDepartures(ns Namespace, owned []Owned, now time.Time) (lea
 		if m.Wants(app.Key) {
 			continue
 		}
-		if action := m.Decide(ns, app).Action; action == Stay || action == Move {
-			continue
-		}
 		d := m.departures[app.Key]
 		if d == nil || d.uid != app.Live.UID {
 			rowWent := m.Entries[app.Key].Record != nil || m.Summary.Known
@@ -121,6 +118,10 @@ func (m Member) trackDepartures(ns Namespace, owned []Owned, now time.Time) (lea
 			if !rowWent && !d.delayPassed {
 				continue
 			}
+		}
+		// A pause may end, and the workloads must then still stay.
+		if action := m.Decide(ns, app).Action; (action == Stay || action == Move) && !d.keepWorkloads {
+			continue
 		}
 		d.delayPassed = d.delayPassed || m.hasPassed(d.noticed.Add(m.settings.DeletionDelay), now)
 		d.overdue = m.hasPassed(d.noticed.Add(patience), now)

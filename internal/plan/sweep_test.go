@@ -284,3 +284,15 @@ func TestBrakeDoesNotCountAMoveThatItHadPassed(t *testing.T) {
 	data, _ := b.RecentDeletions(b.now)
 	require.Empty(t, data)
 }
+
+func TestApprovalToKeepWorkloadsOutlivesAPause(t *testing.T) {
+	b := newBooks(2).runs(0, "a", "Healthy", "web").annotate(argo.BrakeAnnotation, "0")
+	require.Equal(t, held(1), b.remove(0, 1))
+	ns, owned := b.approve(true).namespace()
+	b.Sweep(ns, owned, b.now)
+	b.live[key(0)].Annotations = map[string]string{argo.PausedAnnotation: "true"}
+	require.Equal(t, deleted(0), b.annotate(argo.BrakeAnnotation, "off").carryOut())
+	b.live[key(0)].Annotations = nil
+	require.Equal(t, deleted(1), b.carryOut())
+	require.Empty(t, b.withWorkloads)
+}
