@@ -101,6 +101,7 @@ func (r *reorganisation) await(changes []diff.Change) (apps map[string]*unstruct
 			went := value.(deletion)
 			name := went.app.GetName()
 			require.NotContains(r, gone, name, "deleted twice")
+			assert.False(c, apps[name] != nil && apps[name].GetUID() == went.app.GetUID(), "the list is older than the watch")
 			gone[name], happened[name] = went, effect{Deleted: true, KeptWorkloads: hasFinalizer(r.apps[name]) && !hasFinalizer(went.app)}
 		}
 		for name, app := range apps {

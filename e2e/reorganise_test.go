@@ -81,7 +81,7 @@ func (r *reorganisation) run() {
 	r.serve("--deletion-delay", reorganisationDelay.String())
 	first := layout{}
 	for _, name := range []string{"red", "green", "blue"} {
-		first[name] = &listSet{suffix: "a", policy: "sync", brake: oneOf(r.random, "", "", "1"), protected: r.random.IntN(6) == 0}
+		first[name] = &listSet{suffix: "a", policy: "sync", brake: oneOf(r.random, "", "", "1"), protected: r.random.IntN(4) == 0}
 		first[name].addRows(r.random, 2+r.random.IntN(4))
 	}
 	r.play(first)
@@ -270,7 +270,7 @@ func (r *reorganisation) onceDeployed(c diff.Change) diff.Change {
 func (r *reorganisation) approveSome(pending []diff.Change) {
 	for _, set := range sortedKeys(r.layout) {
 		held := sortedKeys(r.holds(r.liveSets[set]))
-		if len(held) == 0 || r.random.IntN(3) == 0 {
+		if len(held) == 0 || r.random.IntN(2) == 0 {
 			continue
 		}
 		keep, chosen := r.random.IntN(2) == 0, held[:1+r.random.IntN(len(held))]

@@ -48,9 +48,16 @@ func describe(outcomes []plan.Outcome) (changes []Change) {
 		}
 	}
 	for _, o := range outcomes {
-		if o.After != nil && !written[o.Key] {
-			changes, written[o.Key] = append(changes, write(o, goesWithSet[o.Key])), true
+		if o.After == nil || written[o.Key] {
+			continue
 		}
+		deletion := goesWithSet[o.Key]
+		if deletion.Set != nil && o.Paused != "" { // the pause keeps back the new one, and does not save the old
+			gone := removal(deletion)
+			gone.Advice = renameAdvice(o.Set.Set.Name, gone.Set)
+			changes, deletion = append(changes, gone), plan.Outcome{}
+		}
+		changes, written[o.Key] = append(changes, write(o, deletion)), true
 	}
 	for _, o := range outcomes {
 		if o.Given || written[o.Key] {
@@ -73,9 +80,7 @@ func write(o, deletion plan.Outcome) Change {
 	switch {
 	case deletion.Set != nil:
 		c.Action, c.From, before = Recreate, deletion.Set.Set.Name, deletion.Before
-		c.Advice = fmt.Sprintf("Kubernetes deletes a set's Applications with it, and their workloads too. To keep them, "+
-			"take two steps: add the set %s with the annotation %s: %s, and delete %[3]s only once it owns nothing.",
-			c.Set, argo.TakesFromAnnotation, c.From)
+		c.Advice = renameAdvice(c.Set, c.From)
 	case o.From != "":
 		c.Action, c.From = Move, o.From
 	case before != nil:
@@ -83,6 +88,12 @@ func write(o, deletion plan.Outcome) Change {
 	}
 	c.Held, c.Fields = o.Paused, compare(nil, "", shown(before, showOwners), shown(o.After, showOwners))
 	return c
+}
+
+func renameAdvice(to, from string) string {
+	return fmt.Sprintf("Kubernetes deletes a set's Applications with it, and their workloads too. To keep them, "+
+		"take two steps: add the set %s with the annotation %s: %s, and delete %[3]s only once it owns nothing.",
+		to, argo.TakesFromAnnotation, from)
 }
 
 // removal has no Action for an Application that simply stays.
