@@ -147,7 +147,10 @@ func (l layout) edit(random *rand.Rand) string {
 		"lift safeguards":     func() { set.policy, set.paused, set.protected = "sync", false, false },
 	}
 	// Most rules are about these, or they seldom apply.
-	often := slices.Repeat([]string{"drop rows", "rename Applications", "end a rename", "end a rename", "lift safeguards"}, 2)
+	often := slices.Repeat([]string{"drop rows", "rename Applications", "begin a rename", "end a rename", "lift safeguards"}, 2)
+	if l[set.takesFrom] != nil {
+		often = append(often, slices.Repeat([]string{"end a rename"}, 30)...)
+	}
 	chosen, before := oneOf(random, append(sortedKeys(edits), often...)...), l.manifests()
 	edits[chosen]()
 	if l.manifests() == before {
@@ -159,6 +162,11 @@ func (l layout) edit(random *rand.Rand) string {
 // unambiguous reports whether a change has one outcome, in whatever order its sets land. owners is by Application.
 func unambiguous(before, after layout, owners map[string]string) bool {
 	changes := func(set string) bool { return before.manifest(set) != after.manifest(set) }
+	for name, set := range after {
+		if set.takesFrom == name {
+			return false
+		}
+	}
 	for _, sets := range after.givers() {
 		if len(sets) > 2 || len(sets) == 2 && (after[sets[0]].takesFrom == sets[1]) == (after[sets[1]].takesFrom == sets[0]) {
 			return false

@@ -45,6 +45,8 @@ type reorganisation struct {
 	deletions, occurred *sync.Map
 	// failedOnDelete says that this round's diff did.
 	failedOnDelete bool
+	// approved has the Applications that have been released, which a later rule may yet hold.
+	approved []types.UID
 }
 
 // TestReorganisations finds that diff says exactly what the writer then does, and that Applications keep their UIDs.
@@ -109,15 +111,20 @@ func (r *reorganisation) draw(round int) layout {
 		for count := 1 + r.random.IntN(3); len(edits) < count && len(next) > 0; {
 			edits = append(edits, next.edit(r.random))
 		}
-		if unambiguous(r.layout, next, owners) && (!r.deletesAnOwner(next) || asFiled && r.asFiled(next)) {
+		if unambiguous(r.layout, next, owners) && (!r.needsAgainst(next) || asFiled && r.asFiled(next)) {
 			r.Logf("round %d: %s", round, strings.Join(edits, ", "))
 			return next
 		}
 	}
 }
 
-func (r *reorganisation) deletesAnOwner(next layout) bool {
-	return slices.ContainsFunc(sortedKeys(r.apps), func(name string) bool { return next[ownerOf(r.apps[name])] == nil })
+// needsAgainst reports whether a deleted set owns an Application, or would take one. Files alone cannot show that.
+func (r *reorganisation) needsAgainst(next layout) bool {
+	isDeleted := func(set string) bool { return next[set] == nil }
+	return slices.ContainsFunc(sortedKeys(r.apps), func(name string) bool {
+		owner := ownerOf(r.apps[name])
+		return isDeleted(owner) || next[owner].row(name) == nil && slices.ContainsFunc(r.layout.givers()[name], isDeleted)
+	})
 }
 
 // asFiled reports whether the present files tell all that bears on the next, as --against has to assume.
@@ -156,7 +163,7 @@ func (r *reorganisation) play(next layout) {
 		if went, deleted := gone[name]; deleted && owner != nil {
 			require.Empty(r, givenAfter[name], "%s is given, and lost its UID", name)
 			require.True(r, owner.mayDelete() && !owner.paused && !isPaused(app), "%s was to stay", name)
-			require.False(r, owner.protected || isProtected(app), "%s was protected", name)
+			require.True(r, !owner.protected && !isProtected(app) || slices.Contains(r.approved, app.GetUID()), "%s was protected", name)
 			require.False(r, givenBefore[name] != nil && went.at.Sub(began) < reorganisationDelay, "%s went early", name)
 		}
 	}
@@ -182,7 +189,7 @@ func (r *reorganisation) predict(next layout) []diff.Change {
 		return ask()
 	}
 	changes := ask("--against", r.file(r.layout))
-	if !r.deletesAnOwner(next) {
+	if !r.needsAgainst(next) {
 		require.ElementsMatch(r, ask(), changes, "the cluster (A) and --against (B) disagree")
 		r.saw("against")
 	}
@@ -287,6 +294,7 @@ func (r *reorganisation) approveSome(pending []diff.Change) {
 			if !c.Deletes() || !slices.Contains(chosen, c.Name) {
 				continue
 			}
+			r.approved = append(r.approved, r.apps[c.Name].GetUID())
 			pending[i].Held, pending[i].Waits, pending[i].KeepsWorkloads = "", "", keep
 			if c.Held == "Protected" && c.Action == diff.Replace && !keep { // the next rule has its turn
 				c.Held, c.Waits = "", "Replaced"

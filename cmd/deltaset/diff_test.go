@@ -164,6 +164,7 @@ func TestDiffOfAReorganisation(t *testing.T) {
 		"a clash":                {plainSet, plainSet + storeOfB, "", "deltaset.io/takes-from: shop", 2},
 		"the end of a clash":     {plainSet + storeOfB, storeOfB, "delete a, recreate b", "only the cluster knows", 1},
 		"a move to a paused set": {plainSet, onlyA + store("{name: a}, ", "", noAnnotations, "annotations: {deltaset.io/paused: 'true'}"), "move b SetPaused", "1 paused", 0},
+		"a renamed, paused set":  {onlyA, store(", {name: b}", "", noAnnotations, "annotations: {deltaset.io/paused: 'true'}"), "create a SetPaused, delete a", "two steps", 1},
 		"a new name":             {onlyA, edited(t, plainSet, "{name: a}, ", ""), "create b, replace a Replaced", "by app-b", 1},
 		"a protected set":        {protect(plainSet), protect(onlyA), "delete b Protected", "1 held", 1},
 		"its deletion":           {protect(onlyA), "", "delete a", "admission policy", 1},
@@ -213,6 +214,7 @@ func TestDiffAndExplainShowTheWritersDecision(t *testing.T) {
 
 	cluster.Apply(t, namespace, edited(t, plainSet, "name: shop", "name: store", "{name: a}, ", ""))
 	require.Equal(t, []string{"update shop/app-a", "move store/app-b"}, actions(file(t, onlyA)), "a set that only the cluster has")
+	require.Equal(t, []string{"recreate shop/app-b"}, actions(file(t, plainSet), "--against", split), "it is to be deleted")
 	cluster.Delete(t, namespace, argo.KindSet, "store")
 
 	strict := []string{file(t, onlyA), "--brake-count=0", "--brake-percent=10"}

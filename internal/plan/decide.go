@@ -150,7 +150,7 @@ func (s Situation) deletionOfWorkloads() Decision {
 		return s.whenWritten(Decision{DeleteAlone, RowGone})
 	case s.replacement.takesAll:
 		return s.whenWritten(Decision{DeleteAlone, Replaced})
-	case s.replacement.keepsWaiting() && !s.isApproved(Replaced):
+	case s.awaitsReplacement() && !s.isApproved(Replaced):
 		return s.whileReplaced()
 	case s.counted || len(s.approved) > 0:
 		return s.whenWritten(Decision{Delete, RowGone})
@@ -176,6 +176,14 @@ func (s Situation) isApproved(reason Reason) bool { return slices.Contains(s.app
 func (s Situation) awaitsRows() bool {
 	released := s.isApproved(RowsUnknown) || s.overdue && len(s.approved) > 0
 	return !s.current || (!s.complete || s.othersReading) && !released
+}
+
+// A hold outlives the replacement's row: that Application may stay all the same, and share workloads with this one.
+func (s Situation) awaitsReplacement() bool {
+	if !s.replacement.exists() {
+		return s.held.Reason == Replaced && s.Live.hasWorkloads()
+	}
+	return s.replacement.takesSome || !s.replacement.healthy
 }
 
 func (s Situation) whileUnknown() Decision {

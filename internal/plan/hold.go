@@ -101,7 +101,7 @@ func newHold(held []HeldApplication, brakeLimit string, since metav1.Time) *Hold
 		{Unlisted, "because their repository left its organisation's list, which is how lost access looks"},
 		{Moved, "as the old copies of Applications that moved to another target"},
 		{Protected, "because they or their set have the annotation " + argo.ProtectedAnnotation},
-		{Replaced, "because their replacement lists only some of their resources, or is not healthy after ten minutes"},
+		{Replaced, "because their replacement lists only some of their resources, is not healthy in time, or has gone"},
 		{RowsUnknown, "because rows that may give them again, in this set or another, have been unknown for ten minutes"},
 	} {
 		if count := counts[cause.Reason]; count > 0 {

@@ -22,7 +22,7 @@ type replacement struct {
 	healthy bool
 }
 
-func (r replacement) keepsWaiting() bool { return len(r.names) > 0 && (r.takesSome || !r.healthy) }
+func (r replacement) exists() bool { return len(r.names) > 0 }
 
 type placedDeployment struct {
 	target string

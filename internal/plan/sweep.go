@@ -36,6 +36,7 @@ type sweepResult struct {
 	// hold is nil before the first sweep.
 	hold                               *Hold
 	braked, anyUnlisted, othersReading bool
+	awaitsReplacement                  bool
 	// watched holds what the departing Applications deploy.
 	watched map[placedDeployment]bool
 	next    time.Time
@@ -53,8 +54,8 @@ func (l *Ledger) Departing() bool { return len(l.departures) > 0 }
 // Departs reports whether an Application is one of those.
 func (l *Ledger) Departs(key desired.Key) bool { return l.departures[key] != nil }
 
-// AwaitsOthers reports whether the last sweep found another set Reading.
-func (l *Ledger) AwaitsOthers() bool { return l.othersReading }
+// AwaitsOthers reports whether a deletion waits for another set's reads, or for a replacement that any set may drop.
+func (l *Ledger) AwaitsOthers() bool { return l.othersReading || l.awaitsReplacement }
 
 // MayBeReplacedBy reports whether an Application, which may be nil, bears on one that is departing.
 func (l *Ledger) MayBeReplacedBy(target string, live *Live) bool {
@@ -161,7 +162,7 @@ func (l *Ledger) hasPassed(deadline, now time.Time) bool {
 
 // lookAround finds what the rest of the namespace says of the Applications that are leaving.
 func (m Member) lookAround(ns Namespace, leaving []Owned, now time.Time) {
-	m.othersReading, m.watched = false, nil
+	m.othersReading, m.awaitsReplacement, m.watched = false, false, nil
 	if len(leaving) == 0 {
 		return
 	}
@@ -174,11 +175,15 @@ func (m Member) lookAround(ns Namespace, leaving []Owned, now time.Time) {
 		// Kubernetes gives times in whole seconds.
 		d, from := m.departures[app.Key], m.Entries[app.Key].since.Add(-m.settings.DeletionDelay).Truncate(time.Second)
 		d.wentToTarget, d.awaitsCopy = m.copyElsewhere(ns, app.Key, from)
-		place := placedDeployment{app.Target, app.Live.Spec.deploys}
+		place, wasReplaced := placedDeployment{app.Target, app.Live.Spec.deploys}, d.replacement.exists()
 		d.replacement, m.watched[place] = replacement{}, true // it may have workloads by the time that it is due
 		if app.Live.hasWorkloads() {
 			d.replacement = groups[place].replacementOf(app.Live, from)
 		}
+		if wasReplaced && !d.replacement.exists() && d.held.Reason == "" { // the replacement's row may come back
+			d.noticed, d.delayPassed = now, m.hasPassed(now.Add(m.settings.DeletionDelay), now)
+		}
+		m.awaitsReplacement = m.awaitsReplacement || d.replacement.exists()
 	}
 }
 

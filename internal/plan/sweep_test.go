@@ -120,8 +120,17 @@ func TestReplacement(t *testing.T) {
 		"healthy and empty": {func(b *books) { b.runs(1, "apps/a", "Healthy") }, held(0), nil},
 		"some":              {func(b *books) { b.runs(1, "apps/a", "Healthy", "web") }, held(1), nil},
 		"ten minutes":       {func(b *books) { b.after(patience) }, held(1), nil},
-		"another path":      {func(b *books) { b.runs(1, "apps/b", "") }, deleted(1), []string{"app-0"}},
-		"it goes too":       {func(b *books) { b.record(desired.Removed, 1, 2).summarise() }, deleted(1), []string{"app-0"}},
+		"another path":      {func(b *books) { b.runs(1, "apps/b", "").carryOut(); b.after(delay) }, deleted(1), []string{"app-0"}},
+		"it goes too":       {func(b *books) { b.remove(1, 2); b.after(delay) }, deleted(2), []string{"app-0"}},
+		"its row flickers": {func(b *books) {
+			b.remove(1, 2)
+			b.record(desired.Apply, 1, 2).summarise().after(delay)
+		}, held(0), nil},
+		"some, and it goes too": {func(b *books) {
+			b.runs(1, "apps/a", "Healthy", "web").carryOut()
+			b.remove(1, 2)
+			b.after(delay)
+		}, [2]int{1, 1}, []string{"app-1"}},
 		"a late restart":    {func(b *books) { b.after(time.Hour).restart(false).carryOut(); b.after(delay) }, held(0), nil},
 		"the queue is lost": {func(b *books) { b.after(time.Hour).restart(true).carryOut(); b.after(delay) }, held(0), nil},
 		"it is undone": {func(b *books) {

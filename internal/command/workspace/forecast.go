@@ -61,7 +61,7 @@ func (w *Workspace) Forecast(ctx context.Context, namespace string, deleted ...*
 	}
 	outcomes := plan.Forecast(sets, targets, time.Now())
 	if slices.ContainsFunc(outcomes, func(o plan.Outcome) bool { return !o.Given || o.Err != nil || o.From != "" }) {
-		others, othersErr := w.evaluateOthers(ctx, namespace)
+		others, othersErr := w.evaluateOthers(ctx, namespace, deleted)
 		if err = cmp.Or(err, othersErr); len(others) > 0 {
 			outcomes = plan.Forecast(append(sets, others...), targets, time.Now())
 		}
@@ -83,10 +83,11 @@ func (w *Workspace) evaluations(namespace string) (sets []plan.Evaluation) {
 }
 
 // evaluateOthers evaluates the cluster's sets that no file stands for, since they may take or let go of an Application.
-func (w *Workspace) evaluateOthers(ctx context.Context, namespace string) ([]plan.Evaluation, error) {
+func (w *Workspace) evaluateOthers(ctx context.Context, namespace string, gone []*argo.Set) ([]plan.Evaluation, error) {
 	others := *w
 	others.Sets = slices.DeleteFunc(w.Store.Sets(), func(set *argo.Set) bool {
-		return set.Namespace != namespace || w.Set(set.Namespace, set.Name) != nil
+		isGone := slices.ContainsFunc(gone, func(other *argo.Set) bool { return other.Name == set.Name })
+		return set.Namespace != namespace || isGone || w.Set(set.Namespace, set.Name) != nil
 	})
 	if len(others.Sets) == 0 {
 		return nil, nil

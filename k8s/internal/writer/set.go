@@ -110,7 +110,7 @@ func (w *writer) forget(name objectName, s *setState) {
 		w.enqueueOthers(s, key)
 	}
 	w.departing.Delete(name.namespace, s)
-	w.sweepAfterReads(name.namespace)
+	w.sweepWaiting(name.namespace)
 	w.Metrics.ForgetSet(name.namespace, name.name)
 	if w.Comments != nil {
 		w.Comments.Forget(s.rules.Set)

@@ -12,8 +12,8 @@ func (w *writer) sweepSoon(s *setState) {
 	w.scheduleStatus(s)
 }
 
-// sweepAfterReads follows the end of a set's first reads, for which the deletions of others may have waited.
-func (w *writer) sweepAfterReads(namespace string) {
+// sweepWaiting follows the end of a set's first reads, or of some of its rows, for which deletions may have waited.
+func (w *writer) sweepWaiting(namespace string) {
 	for s := range w.departing[namespace] {
 		if s.ledger.AwaitsOthers() {
 			w.sweepSoon(s)

@@ -111,8 +111,8 @@ func (w *writer) update(u queue.Update) {
 	wasReading, before := s.rules != nil && s.member().Reading(), s.ledger.Summary
 	s.ledger.PutSummary(*u.Summary, u.Sequence, u.Stored)
 	s.sweepDue = s.sweepDue || u.Summary.Known && !before.Known || u.Summary.Waiting == 0 && before.Waiting > 0
-	if wasReading && !s.member().Reading() {
-		w.sweepAfterReads(s.rules.Set.Namespace)
+	if wasReading && !s.member().Reading() || s.rules != nil && len(s.removals) > 0 {
+		w.sweepWaiting(s.rules.Set.Namespace)
 	}
 	if wasLive {
 		for _, record := range s.removals {
