@@ -28,10 +28,10 @@ import (
 
 var (
 	firstSeed = flag.Uint64("first-seed", 1, "the first seed of TestReorganisations")
-	seedCount = flag.Uint64("seeds", 12, "how many seeds TestReorganisations runs, all at once")
+	seedCount = flag.Uint64("seeds", usualSeeds, "how many seeds TestReorganisations runs, all at once")
 )
 
-const reorganisationRounds, reorganisationDelay = 8, 2 * time.Second
+const usualSeeds, reorganisationRounds, reorganisationDelay = 12, 8, 2 * time.Second
 
 // A reorganisation is the history of one seed, in a namespace of its own.
 type reorganisation struct {
@@ -64,6 +64,9 @@ func TestReorganisations(t *testing.T) {
 		})
 	}
 	seeds.Wait()
+	if *firstSeed != 1 || *seedCount < usualSeeds { // other seeds need not lead to everything
+		return
+	}
 	for _, outcome := range []string{
 		"create", "update", "move", "delete", "recreate", "replace Replaced", "delete Protected", "delete Brake",
 		"delete SetPaused", "move SetPaused", "ApplicationPaused", "replacement lists all", "replacement lists none",

@@ -165,10 +165,14 @@ func TestDiffOfAReorganisation(t *testing.T) {
 		"the end of a clash":     {plainSet + storeOfB, storeOfB, "delete a, recreate b", "only the cluster knows", 1},
 		"a move to a paused set": {plainSet, onlyA + store("{name: a}, ", "", noAnnotations, "annotations: {deltaset.io/paused: 'true'}"), "move b SetPaused", "1 paused", 0},
 		"a renamed, paused set":  {onlyA, store(", {name: b}", "", noAnnotations, "annotations: {deltaset.io/paused: 'true'}"), "create a SetPaused, delete a", "two steps", 1},
-		"a new name":             {onlyA, edited(t, plainSet, "{name: a}, ", ""), "create b, replace a Replaced", "by app-b", 1},
-		"a protected set":        {protect(plainSet), protect(onlyA), "delete b Protected", "1 held", 1},
-		"its deletion":           {protect(onlyA), "", "delete a", "admission policy", 1},
-		"an emptied set":         {three, edited(t, plainSet, "{name: a}, {name: b}", ""), "delete a Brake, delete b Brake, delete c Brake", "3 held", 1},
+		"a paused taker": {
+			onlyA, edited(t, onlyA, "path: deploy", "path: other") + store(", {name: b}", "", noAnnotations, "annotations: {deltaset.io/paused: 'true', deltaset.io/takes-from: shop}"),
+			"move a SetPaused, update a", "1 to update", 0,
+		},
+		"a new name":      {onlyA, edited(t, plainSet, "{name: a}, ", ""), "create b, replace a Replaced", "by app-b", 1},
+		"a protected set": {protect(plainSet), protect(onlyA), "delete b Protected", "1 held", 1},
+		"its deletion":    {protect(onlyA), "", "delete a", "admission policy", 1},
+		"an emptied set":  {three, edited(t, plainSet, "{name: a}, {name: b}", ""), "delete a Brake, delete b Brake, delete c Brake", "3 held", 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			args := []string{file(t, c.after), "--against", file(t, c.before), "--fail-on-delete"}

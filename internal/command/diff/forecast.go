@@ -39,7 +39,7 @@ func forecast(ctx context.Context, w *workspace.Workspace, deleted []*argo.Set) 
 	return changes, err
 }
 
-// describe has one Change for each Application of which anything becomes.
+// describe has one Change for each Application of which anything becomes, and one for each write that is paused.
 func describe(outcomes []plan.Outcome) (changes []Change) {
 	written, goesWithSet := map[desired.Key]bool{}, map[desired.Key]plan.Outcome{}
 	for _, o := range outcomes {
@@ -48,16 +48,20 @@ func describe(outcomes []plan.Outcome) (changes []Change) {
 		}
 	}
 	for _, o := range outcomes {
-		if o.After == nil || written[o.Key] {
+		if o.After != nil && o.Paused == "" && !written[o.Key] {
+			changes, written[o.Key] = append(changes, write(o, goesWithSet[o.Key])), true
+		}
+	}
+	for _, o := range outcomes {
+		if o.After == nil || o.Paused == "" {
 			continue
 		}
-		deletion := goesWithSet[o.Key]
-		if deletion.Set != nil && o.Paused != "" { // the pause keeps back the new one, and does not save the old
+		if deletion := goesWithSet[o.Key]; deletion.Set != nil && !written[o.Key] { // a pause does not save the old one
 			gone := removal(deletion)
 			gone.Advice = renameAdvice(o.Set.Set.Name, gone.Set)
-			changes, deletion = append(changes, gone), plan.Outcome{}
+			changes = append(changes, gone)
 		}
-		changes, written[o.Key] = append(changes, write(o, deletion)), true
+		changes, written[o.Key] = append(changes, write(o, plan.Outcome{})), true
 	}
 	for _, o := range outcomes {
 		if o.Given || written[o.Key] {
