@@ -27,7 +27,7 @@ func TestDoctorUnderTheControllersSettings(t *testing.T) {
 	const refused = "RollingSync is not supported"
 	setParameter("namespaces", team)
 	expect(0, "1 found", nil)
-	expect(1, "has the finalizer", nil, "--portable")
+	expect(1, "Argo CD never removes deltaset.io/targets", nil, "--portable")
 	expect(1, refused, nil, "--enable-progressive-syncs")
 	expect(1, refused, []string{"ARGOCD_APPLICATIONSET_CONTROLLER_ENABLE_PROGRESSIVE_SYNCS=true"})
 	setParameter("enable.progressive.syncs", "true")
