@@ -85,9 +85,11 @@ func (r *reorganisation) run() {
 	r.watchDeletions()
 	r.serve("--deletion-delay", reorganisationDelay.String())
 	first := layout{}
-	for _, name := range []string{"red", "green", "blue"} {
-		first[name] = &listSet{suffix: "a", policy: "sync", brake: oneOf(r.random, "", "", "1"), protected: r.random.IntN(4) == 0}
-		first[name].addRows(r.random, 2+r.random.IntN(4))
+	for !unambiguous(nil, first, nil) {
+		for _, name := range []string{"red", "green", "blue"} {
+			first[name] = &listSet{suffix: "a", policy: "sync", brake: oneOf(r.random, "", "", "1"), protected: r.random.IntN(4) == 0}
+			first[name].addRows(r.random, 2+r.random.IntN(4))
+		}
 	}
 	r.play(first)
 	for round := 1; round < reorganisationRounds; round++ {

@@ -219,6 +219,8 @@ func TestDiffAndExplainShowTheWritersDecision(t *testing.T) {
 	cluster.Apply(t, namespace, edited(t, plainSet, "name: shop", "name: store", "{name: a}, ", ""))
 	require.Equal(t, []string{"update shop/app-a", "move store/app-b"}, actions(file(t, onlyA)), "a set that only the cluster has")
 	require.Equal(t, []string{"recreate shop/app-b"}, actions(file(t, plainSet), "--against", split), "it is to be deleted")
+	gate := run(t, 0, append([]string{"diff", file(t, onlyA), "--fail-on-delete"}, live...)...)
+	require.Contains(t, gate.stderr, "1 of the cluster's sets are in no file")
 	cluster.Delete(t, namespace, argo.KindSet, "store")
 
 	strict := []string{file(t, onlyA), "--brake-count=0", "--brake-percent=10"}

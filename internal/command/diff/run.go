@@ -4,6 +4,7 @@ package diff
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 
@@ -36,6 +37,9 @@ func Run(ctx context.Context, o *Options, paths []string, format string) error {
 	var deleted []*argo.Set
 	if len(o.Against) > 0 {
 		deleted, err = loadOtherSide(ctx, w, o.Against)
+	} else if others := len(w.Store.Sets()) - len(w.Sets); others > 0 && o.FailOnDelete {
+		fmt.Fprintf(o.ErrOrStderr(), "note: %d of the cluster's sets are in no file, and are taken to stay; "+
+			"to see the deletion of a set, pass the earlier files with --against\n", others)
 	}
 	var changes []Change
 	if err == nil {
