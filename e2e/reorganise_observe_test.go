@@ -12,10 +12,12 @@ import (
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/command/diff"
+	"github.com/deltaset/deltaset/internal/plan"
 	"github.com/deltaset/deltaset/internal/testing/proctest"
 )
 
@@ -32,7 +34,7 @@ func (r *reorganisation) watchDeletions() {
 	events, err := r.kube.Resource(r, r.namespace, argo.KindApplication).Watch(r.Context(), metav1.ListOptions{ResourceVersion: "0"})
 	require.NoError(r, err)
 	go func() {
-		seen := map[any]bool{}
+		seen := map[types.UID]bool{}
 		for event := range events.ResultChan() {
 			app, isApp := event.Object.(*unstructured.Unstructured)
 			if isApp && !seen[app.GetUID()] && (event.Type == watch.Deleted || app.GetDeletionTimestamp() != nil) {
@@ -70,15 +72,13 @@ func (r *reorganisation) listSets() map[string]*argo.Set {
 
 // holds returns why each of a set's deletions is held. What a paused set held stays in its status, and does not count.
 func (r *reorganisation) holds(set *argo.Set) map[string]string {
-	var hold struct {
-		Applications []struct{ Name, Reason string }
-	}
+	var hold plan.Hold
 	if data := set.Condition(argo.HeldApplications).Message; data != "" && !r.layout[set.Name].paused {
 		require.NoError(r, json.Unmarshal([]byte(data), &hold))
 	}
 	reasons := map[string]string{}
 	for _, app := range hold.Applications {
-		reasons[app.Name] = app.Reason
+		reasons[app.Name] = string(app.Reason)
 	}
 	return reasons
 }
