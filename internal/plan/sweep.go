@@ -34,9 +34,8 @@ type departure struct {
 type sweepResult struct {
 	departures map[desired.Key]*departure
 	// hold is nil before the first sweep.
-	hold                               *Hold
-	braked, anyUnlisted, othersReading bool
-	awaitsReplacement                  bool
+	hold                                            *Hold
+	braked, anyUnlisted, anyReplaced, othersReading bool
 	// watched holds what the departing Applications deploy.
 	watched map[placedDeployment]bool
 	next    time.Time
@@ -55,7 +54,7 @@ func (l *Ledger) Departing() bool { return len(l.departures) > 0 }
 func (l *Ledger) Departs(key desired.Key) bool { return l.departures[key] != nil }
 
 // AwaitsOthers reports whether a deletion waits for another set's reads, or for a replacement that any set may drop.
-func (l *Ledger) AwaitsOthers() bool { return l.othersReading || l.awaitsReplacement }
+func (l *Ledger) AwaitsOthers() bool { return l.othersReading || l.anyReplaced }
 
 // MayBeReplacedBy reports whether an Application, which may be nil, bears on one that is departing.
 func (l *Ledger) MayBeReplacedBy(target string, live *Live) bool {
@@ -162,7 +161,7 @@ func (l *Ledger) hasPassed(deadline, now time.Time) bool {
 
 // lookAround finds what the rest of the namespace says of the Applications that are leaving.
 func (m Member) lookAround(ns Namespace, leaving []Owned, now time.Time) {
-	m.othersReading, m.awaitsReplacement, m.watched = false, false, nil
+	m.othersReading, m.anyReplaced, m.watched = false, false, nil
 	if len(leaving) == 0 {
 		return
 	}
@@ -183,7 +182,7 @@ func (m Member) lookAround(ns Namespace, leaving []Owned, now time.Time) {
 		if wasReplaced && !d.replacement.exists() && d.held.Reason == "" { // the replacement's row may come back
 			d.noticed, d.delayPassed = now, m.hasPassed(now.Add(m.settings.DeletionDelay), now)
 		}
-		m.awaitsReplacement = m.awaitsReplacement || d.replacement.exists()
+		m.anyReplaced = m.anyReplaced || d.replacement.exists()
 	}
 }
 
