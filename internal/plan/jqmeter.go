@@ -2,36 +2,39 @@ package plan
 
 import (
 	"cmp"
-	"fmt"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/itchyny/gojq"
 )
 
-// payFunction has a name that no expression can spell, as have the variables of a jqMeter.
-const payFunction = "%pay"
+// The functions that meterJQ inserts, under names that no expression can spell.
+const (
+	payFunction  = "%pay"
+	callFunction = "%call"
+)
 
-// meterJQ rewrites a query to call payFunction before each operation that takes memory, since gojq has no limit of
-// its own. That function passes its input on, so paths are kept. An operation without a price is refused.
-func meterJQ(query *gojq.Query) error {
-	var m jqMeter
+// The native functions behind operators and formats. That of @html is _tohtml, and so on.
+var (
+	arithmetic = map[string]string{"+": "_add", "-": "_subtract", "*": "_multiply", "/": "_divide", "%": "_modulo"}
+	formats    = map[string]string{"@text": "tostring", "@json": "tojson"}
+)
+
+// meterJQ rewrites a query to pay for whatever takes memory, since gojq has no limit of its own. Native functions go
+// through callFunction. What the interpreter builds itself is paid for by payFunction, which keeps paths.
+func meterJQ(query *gojq.Query) {
+	m := jqMeter{defined: map[signature]bool{}}
 	m.walk(reflect.ValueOf(query))
-	if m.refused != "" {
-		return fmt.Errorf("it uses %s, whose memory deltaset cannot bound; "+
-			"name the fields with paths and select, or use jsonPointers", m.refused)
-	}
-	return nil
+	query.FuncDefs = m.definitions
 }
 
 type jqMeter struct {
-	variables int
-	refused   string
+	// room is the memory that a call can hold, for what has been visited of the body that is being walked.
+	room        int
+	defined     map[signature]bool
+	definitions []*gojq.FuncDef
 }
-
-func (m *jqMeter) refuse(what string) { m.refused = cmp.Or(m.refused, what) }
 
 // walk rewrites the parts of a node before the node, so that what it adds is not visited.
 func (m *jqMeter) walk(node reflect.Value) {
@@ -43,13 +46,20 @@ func (m *jqMeter) walk(node reflect.Value) {
 	if node.Kind() != reflect.Pointer || node.IsNil() {
 		return
 	}
+	m.room += roomFor(node.Interface())
 	switch n := node.Interface().(type) {
 	case *gojq.FuncDef:
-		m.refuse("def")
+		n.Body = m.body(n.Body)
 		return
 	case *gojq.Func:
-		m.arguments(n)
+		m.call(n)
 		return
+	case *gojq.Term:
+		if n.Format != "" && n.Str != nil {
+			spellOut(n.Str, n.Format)
+		}
+	case *gojq.String:
+		spellOut(n, "@text")
 	}
 	for _, field := range node.Elem().Fields() {
 		m.walk(field)
@@ -59,35 +69,42 @@ func (m *jqMeter) walk(node reflect.Value) {
 		m.operator(n)
 	case *gojq.Term:
 		m.term(n)
+	case *gojq.Index:
+		if !n.IsSlice {
+			n.Start = paid(n.Start, useKey)
+		}
+	case *gojq.PatternObject:
+		n.KeyQuery = paid(n.KeyQuery, useKey)
 	case *gojq.String:
-		for i, part := range n.Queries {
-			if part.Term.Str == nil {
-				n.Queries[i] = piped(part, pay("tostring"))
-			}
+		if n.Queries != nil { // it is a list where the expression has defined tostring so
+			n.Queries[0].Term.Query = paid(n.Queries[0].Term.Query, useKey)
 		}
 	}
 }
 
-func (m *jqMeter) arguments(call *gojq.Func) {
-	if call.Name == "del" { // spelt out, so that its list of paths is paid for
-		paths := &gojq.Array{Query: function("path", call.Args...)}
-		call.Name, call.Args = "delpaths", []*gojq.Query{{Term: &gojq.Term{Type: gojq.TermTypeArray, Array: paths}}}
+// body meters a definition or an argument, of which any number of calls can be under way at once.
+func (m *jqMeter) body(query *gojq.Query) *gojq.Query {
+	const negligibleRoom = 3 * jqItemBytes // that of a constant, or of a call without arguments
+	outer := m.room
+	m.room = 0
+	m.walk(reflect.ValueOf(query))
+	if m.room > negligibleRoom {
+		room := &gojq.Term{Type: gojq.TermTypeNumber, Number: strconv.Itoa(m.room)}
+		query = piped(function(payFunction, literal(enterBody), &gojq.Query{Term: room}), query)
 	}
-	if call.Name == "sub" || call.Name == "gsub" {
-		if text := call.Args[1].Term; text == nil || text.Type != gojq.TermTypeString || text.Str.Queries != nil ||
-			text.SuffixList != nil {
-			m.refuse(call.Name + " with a computed replacement")
-		}
-	}
+	m.room = outer
+	return query
+}
+
+func (m *jqMeter) call(call *gojq.Func) {
+	m.define(call.Name, len(call.Args))
 	for i, argument := range call.Args {
-		switch call.Name {
-		case "recurse", "repeat", "until", "while": // these can hold any number of calls of an argument at once
-			length := &gojq.Term{Type: gojq.TermTypeNumber, Number: strconv.Itoa(len(argument.String()))}
-			call.Args[i] = piped(pay(enterArgument, &gojq.Query{Term: length}), argument)
-		}
-		m.walk(reflect.ValueOf(argument))
-		if slices.Contains(copyingFunctions, call.Name) || call.Name == "getpath" {
-			call.Args[i] = piped(call.Args[i], pay(keepValue))
+		call.Args[i] = m.body(argument)
+		switch {
+		case call.Name == "getpath":
+			call.Args[i] = paid(call.Args[i], followPath)
+		case call.Name == "_index" && i == 1:
+			call.Args[i] = paid(call.Args[i], useKey)
 		}
 	}
 }
@@ -95,83 +112,71 @@ func (m *jqMeter) arguments(call *gojq.Func) {
 func (m *jqMeter) operator(query *gojq.Query) {
 	switch query.Op {
 	case gojq.OpAdd, gojq.OpSub, gojq.OpMul, gojq.OpDiv, gojq.OpMod:
-		*query = *m.withOperands(query.Op.String(), []*gojq.Query{query.Left, query.Right},
-			func(operands []*gojq.Query) *gojq.Query {
-				return &gojq.Query{Left: operands[0], Op: query.Op, Right: operands[1]}
-			})
-	case gojq.OpAssign, gojq.OpModify, gojq.OpUpdateAdd, gojq.OpUpdateSub, gojq.OpUpdateMul, gojq.OpUpdateDiv,
-		gojq.OpUpdateMod, gojq.OpUpdateAlt:
-		m.refuse(query.Op.String())
+		call := function(callFunction, literal(arithmetic[query.Op.String()]), query.Left, query.Right)
+		*query = gojq.Query{FuncDefs: query.FuncDefs, Term: call.Term}
+	case gojq.OpAssign:
+		m.define("_assign", 2)
+		query.Left = piped(query.Left, &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeIdentity}}) // or gojq inlines it
+	case gojq.OpModify, gojq.OpUpdateAlt:
+		m.define("_modify", 2)
+	case gojq.OpUpdateAdd, gojq.OpUpdateSub, gojq.OpUpdateMul, gojq.OpUpdateDiv, gojq.OpUpdateMod:
+		m.define("_modify", 2)
+		m.define(arithmetic[strings.TrimSuffix(query.Op.String(), "=")], 2)
 	}
 }
 
 func (m *jqMeter) term(term *gojq.Term) {
-	head, suffixes := *term, term.SuffixList
-	head.SuffixList = nil
-	*term = *m.head(&head).Term
+	suffixes := term.SuffixList
+	term.SuffixList = nil
+	payAfter := func(operation string) {
+		before := *term
+		*term = *paid(&gojq.Query{Term: &before}, operation).Term
+	}
+	switch {
+	case term.Type == gojq.TermTypeArray, term.Type == gojq.TermTypeObject, len(term.Number) > maxJQDigits,
+		term.Type == gojq.TermTypeFunc && term.Func.Name == "path":
+		payAfter(keepValue)
+	case term.Type == gojq.TermTypeRecurse:
+		m.define("recurse", 0)
+	case term.Type == gojq.TermTypeFormat:
+		m.define(cmp.Or(formats[term.Format], "_to"+term.Format[1:]), 0)
+		m.define("format", 1) // for an unknown one, whose error quotes it
+	}
 	for _, suffix := range suffixes {
 		if suffix.Iter {
-			before := *term
-			*term = *piped(&gojq.Query{Term: &before}, pay(iterateValue)).Term
+			payAfter(iterateValue)
 		}
 		term.SuffixList = append(term.SuffixList, suffix)
 	}
 }
 
-// head meters a term that has no suffixes.
-func (m *jqMeter) head(term *gojq.Term) *gojq.Query {
-	query := &gojq.Query{Term: term}
-	switch {
-	case term.Type == gojq.TermTypeArray && term.Array.Query != nil:
-		term.Array.Query = piped(term.Array.Query, pay(keepValue))
-	case term.Type == gojq.TermTypeObject:
-		return piped(query, pay(keepValue))
-	case len(term.Number) > maxJQDigits:
-		m.refuse(fmt.Sprintf("a number of over %d digits", maxJQDigits))
-	case term.Type == gojq.TermTypeRecurse:
-		return piped(pay("recurse"), query)
-	case term.Type == gojq.TermTypeFormat && term.Str == nil:
-		return piped(pay("tostring"), query)
-	case term.Type == gojq.TermTypeFunc:
-		return m.call(query)
+// spellOut turns an interpolation into a sum, which can be metered. gojq formats no part that has a Str.
+func spellOut(text *gojq.String, format string) {
+	var sum *gojq.Query
+	for _, part := range text.Queries {
+		if part.Term.Str == nil {
+			part = piped(part, &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeFormat, Format: format}})
+		}
+		if sum != nil {
+			part = &gojq.Query{Left: sum, Op: gojq.OpAdd, Right: part}
+		}
+		sum = part
 	}
-	return query
+	if sum != nil {
+		text.Queries = []*gojq.Query{{Term: &gojq.Term{Type: gojq.TermTypeQuery, Query: sum, Str: &gojq.String{}}}}
+	}
 }
 
-func (m *jqMeter) call(query *gojq.Query) *gojq.Query {
-	switch name := query.Term.Func.Name; {
-	case name == "tonumber" || name == "fromjson": // these can give a number of any length
-		return piped(pay(name), piped(query, pay(keepValue)))
-	case slices.Contains(copyingFunctions, name):
-		return piped(pay(name), query)
-	case slices.Contains(combiningFunctions, name):
-		return m.withOperands(name, query.Term.Func.Args, func(operands []*gojq.Query) *gojq.Query {
-			return function(name, operands...)
-		})
-	case !slices.Contains(selectingFunctions, name) && !strings.HasPrefix(name, "$"):
-		m.refuse(name)
+// paid pays for an operation on each result of a query, if there is one.
+func paid(query *gojq.Query, operation string) *gojq.Query {
+	if query == nil {
+		return nil
 	}
-	return query
+	return piped(query, function(payFunction, literal(operation)))
 }
 
-// withOperands binds each operand to a variable, pays for the operation, and then applies it to the variables.
-func (m *jqMeter) withOperands(name string, operands []*gojq.Query, apply func([]*gojq.Query) *gojq.Query) *gojq.Query {
-	variables := make([]*gojq.Query, len(operands))
-	for i := range variables {
-		m.variables++
-		variables[i] = function("$%" + strconv.Itoa(m.variables))
-	}
-	query := piped(pay(name, variables...), apply(variables))
-	for i, operand := range operands {
-		pattern := &gojq.Pattern{Name: variables[i].Term.Func.Name}
-		query = grouped(&gojq.Query{Left: operand, Op: gojq.OpPipe, Patterns: []*gojq.Pattern{pattern}, Right: query})
-	}
-	return query
-}
-
-func pay(operation string, operands ...*gojq.Query) *gojq.Query {
-	name := &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeString, Str: &gojq.String{Str: operation}}}
-	return function(payFunction, append([]*gojq.Query{name}, operands...)...)
+func literal(text string) *gojq.Query {
+	return &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeString, Str: &gojq.String{Str: text}}}
 }
 
 func function(name string, args ...*gojq.Query) *gojq.Query {
@@ -179,9 +184,6 @@ func function(name string, args ...*gojq.Query) *gojq.Query {
 }
 
 func piped(left, right *gojq.Query) *gojq.Query {
-	return grouped(&gojq.Query{Left: left, Op: gojq.OpPipe, Right: right})
-}
-
-func grouped(query *gojq.Query) *gojq.Query {
-	return &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeQuery, Query: query}}
+	pipe := &gojq.Query{Left: left, Op: gojq.OpPipe, Right: right}
+	return &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeQuery, Query: pipe}}
 }
