@@ -47,13 +47,14 @@ linters:
       # The table in CONTRIBUTING.md. Of an allow and a deny that both fit, the longer wins.
       rules:
         pure:
-          files: ["!$test", "**/render/**", "**/internal/{argo,fact,desired,tmpl,plan,nested}/**"]
+          files: ["!$test", "**/render/**", "**/internal/{argo,fact,desired,tmpl,yamltext,plan,nested}/**"]
           list-mode: lax
           allow:
             - github.com/deltaset/deltaset/internal/argo
             - github.com/deltaset/deltaset/internal/fact
             - github.com/deltaset/deltaset/internal/desired
             - github.com/deltaset/deltaset/internal/tmpl
+            - github.com/deltaset/deltaset/internal/yamltext
             - github.com/deltaset/deltaset/internal/nested
           deny:
             - {pkg: github.com/deltaset/deltaset, desc: a pure package imports only pure ones}

@@ -34,9 +34,13 @@ func decodeApplication(decoder kjson.Decoder) (*application, error) {
 			*metav1.ObjectMeta
 			ManagedFields skipped `json:"managedFields"`
 		} `json:"metadata"`
+		Status    plan.ReportedStatus `json:"status"`
+		Operation *plan.Operation     `json:"operation"`
 	}
 	wire.Live, wire.Metadata.ObjectMeta = &app.Live, &app.ObjectMeta
-	return app, decoder.Decode(&wire)
+	err := decoder.Decode(&wire)
+	app.SetStatus(&wire.Status, wire.Operation)
+	return app, err
 }
 
 func (a *application) DeepCopyObject() runtime.Object {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/tmpl"
+	"github.com/deltaset/deltaset/internal/yamltext"
 )
 
 const patchField = "spec.templatePatch"
@@ -54,16 +55,16 @@ func (e *Evaluator) application(template *argo.Application, r *row) (app argo.Ap
 			app, err = e.patched(app, patch)
 		}
 		if err != nil {
-			return app, argo.FieldError{Field: patchField, Message: err.Error()}
+			return app, e.fault(patchField, err.Error())
 		}
 	}
 	app.Metadata.Namespace = e.set.Namespace
 	if !isValidName(app.Metadata.Name) {
-		return app, argo.FieldError{Field: "spec.template.metadata.name", Message: invalidName(app.Metadata.Name)}
+		return app, e.fault("spec.template.metadata.name", invalidName(app.Metadata.Name))
 	}
 	for _, fault := range renderedFaults(e.set, &template.Metadata, &app.Metadata) {
 		if fault.Freezes {
-			return app, fault.FieldError
+			return app, e.fault(fault.Field, fault.Message)
 		}
 		e.warn(fault.Error())
 	}
@@ -77,15 +78,22 @@ func invalidName(name string) string {
 		"with a letter or digit at each end", name)
 }
 
-func (e *Evaluator) patched(app argo.Application, text string) (result argo.Application, err error) {
-	var patch map[string]any
+func parsePatch(text string) (patch map[string]any, err error) {
 	if strings.HasPrefix(strings.TrimSpace(text), "{") {
 		err = json.Unmarshal([]byte(text), &patch)
 	} else {
 		err = tmpl.ParseYAML([]byte(text), &patch)
 	}
 	if err != nil {
-		return app, fmt.Errorf("the rendered patch is no YAML or JSON map: %w", err)
+		return nil, fmt.Errorf("the rendered patch is no YAML or JSON map: %w", yamltext.Explain([]byte(text), err))
+	}
+	return patch, nil
+}
+
+func (e *Evaluator) patched(app argo.Application, text string) (result argo.Application, err error) {
+	patch, err := parsePatch(text)
+	if err != nil {
+		return app, err
 	}
 	original := viaJSON[map[string]any](app)
 	merged, err := strategic.StrategicMergeMapPatchUsingLookupPatchMeta(original, patch, patchRules{})

@@ -11,7 +11,7 @@ import (
 )
 
 // refusals lists what makes deltaset leave a whole set alone.
-func refusals(set *argo.Set, options Options) []argo.FieldError {
+func refusals(set *argo.Set) []argo.FieldError {
 	freezing, _ := annotationFaults(set)
 	faults := slices.Concat(set.Unreadable, freezing)
 	refuse := func(field, format string, args ...any) {
@@ -19,10 +19,6 @@ func refusals(set *argo.Set, options Options) []argo.FieldError {
 	}
 	if set.Spec.Generators == nil && len(set.Unreadable) == 0 {
 		refuse("spec.generators", "missing; add a list of generators")
-	}
-	if options.ProgressiveSyncs && set.Spec.Strategy.Type == "RollingSync" {
-		refuse("spec.strategy.type",
-			"RollingSync is not supported; remove the strategy, or leave this namespace to Argo CD's controller")
 	}
 	if _, err := tmpl.New(set.Spec.GoTemplate, set.Spec.GoTemplateOptions, nil); err != nil {
 		refuse("spec.goTemplateOptions", "%v", err)
@@ -66,10 +62,12 @@ type Findings struct {
 
 // Check examines a set offline.
 func Check(set *argo.Set, options Options) Findings {
-	c := checker{set: set, e: New(options, unknownFacts{}, nil), Findings: Findings{Errors: refusals(set, options)}}
+	c := checker{set: set, e: New(options, unknownFacts{}, nil), Findings: Findings{Errors: refusals(set)}}
 	_, unknown := annotationFaults(set)
 	c.Errors = append(c.Errors, unknown...)
 	eachGenerator(set.Spec.Generators, "spec", 0, c.generator)
+	c.Warnings = append(c.Warnings, set.Spec.Strategy.Warnings()...)
+	c.Warnings = append(c.Warnings, pastedTexts(set)...)
 	c.ownMetadata()
 	c.portableMetadata()
 	engine, err := tmpl.New(set.Spec.GoTemplate, set.Spec.GoTemplateOptions, nil)
@@ -89,7 +87,9 @@ func Check(set *argo.Set, options Options) Findings {
 	if len(set.Unreadable) == 0 {
 		c.parameters()
 		c.constantParts()
+		c.patchSyntax()
 		c.knownRows()
+		c.reportGoSyntax()
 	}
 	return c.Findings
 }
@@ -107,6 +107,8 @@ type checker struct {
 	scopes []string
 	// changesParameters says that some template may add keys to its row.
 	changesParameters bool
+	// goSyntax has a warning for each text that seems to want goTemplate.
+	goSyntax []argo.FieldError
 }
 
 func add(list *[]argo.FieldError, field, format string, args ...any) {
@@ -183,11 +185,7 @@ func (c *checker) template(text placedText) {
 	c.changesParameters = c.changesParameters || usage.ChangesParameters()
 	c.portableTemplate(usage, field)
 	for _, key := range usage.Keys {
-		switch {
-		case !c.set.Spec.GoTemplate && strings.HasPrefix(strings.TrimLeft(key, "- "), "."):
-			// Helm values may hold such a template on purpose, for the chart to render.
-			add(&c.Warnings, field, "{{%s}} is left as it is without goTemplate; set goTemplate: true, or drop the dot", key)
-		case slices.Contains(c.collisions, key) && !strings.HasPrefix(field, "spec.generators"):
+		if slices.Contains(c.collisions, key) && !strings.HasPrefix(field, "spec.generators") {
 			add(&c.Warnings, field, "%s", tmpl.Collision(key, c.set.Spec.GoTemplate))
 		}
 	}

@@ -3,7 +3,6 @@ package render
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -61,8 +60,6 @@ func (c *checker) ownMetadata() {
 	}
 }
 
-var goPlaceholder = regexp.MustCompile(`{{[- ]*\.`)
-
 // constantParts finds what Kubernetes or Argo CD would refuse in an Application, whatever its row is.
 func (c *checker) constantParts() {
 	for _, root := range c.roots {
@@ -73,8 +70,6 @@ func (c *checker) constantParts() {
 		case c.patch.maySet("metadata", "name"):
 		case meta.Name == "":
 			refuse("metadata.name", "missing; add a name that differs between rows")
-		case !c.set.Spec.GoTemplate && goPlaceholder.MatchString(meta.Name):
-			refuse("metadata.name", fmt.Sprintf("%.300q stays as it is without goTemplate, and is no valid name", meta.Name))
 		case !isValidName(c.mildest(meta.Name)):
 			refuse("metadata.name", invalidName(meta.Name))
 		}
@@ -90,6 +85,12 @@ func (c *checker) constantParts() {
 		patched := c.patch.maySet("spec", "destination", "name") || c.patch.maySet("spec", "destination", "server")
 		if err := anyCluster.CheckDestination(to); err != nil && decided && !patched {
 			refuse("spec.destination", err.Error())
+		}
+		if actions := tmpl.GoActions(to.Name + to.Server); len(actions) > 0 && !c.set.Spec.GoTemplate && !patched {
+			refuse("spec.destination", goSyntaxHint(actions[0]))
+		}
+		if actions := tmpl.GoActions(root.template.Spec.Project); len(actions) > 0 && !c.set.Spec.GoTemplate {
+			refuse("spec.project", goSyntaxHint(actions[0]))
 		}
 		if root.template.Spec.Project == "" {
 			refuse("spec.project", "missing; name an AppProject, such as default")

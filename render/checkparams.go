@@ -88,6 +88,9 @@ var (
 )
 
 func (c *checker) reads(text placedText, given *paramTree) {
+	if !c.set.Spec.GoTemplate {
+		c.goSyntaxIn(text, given)
+	}
 	for _, read := range c.e.engine.Reads(text.text) {
 		level, others := given.lacks(read.Path)
 		plain := !c.set.Spec.GoTemplate

@@ -2,6 +2,7 @@ package render
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -98,3 +99,17 @@ func (c *checker) patchAnnotations() {
 		add(&c.Errors, patchField, "%v", fault)
 	}
 }
+
+// patchSyntax finds a plain patch that no row can make YAML of, because of its Go template syntax.
+func (c *checker) patchSyntax() {
+	if c.set.Spec.GoTemplate || c.set.Spec.TemplatePatch == nil {
+		return
+	}
+	text, _ := c.e.engine.Outline(*c.set.Spec.TemplatePatch, "0") // a value in JSON too
+	actions := slices.DeleteFunc(tmpl.GoActions(text), notTheCause.MatchString)
+	if _, err := parsePatch(onlyStandIns.ReplaceAllString(text, "")); err != nil && len(actions) > 0 {
+		add(&c.Errors, patchField, "%s (%v)", goSyntaxHint(actions[0]), err)
+	}
+}
+
+var onlyStandIns = regexp.MustCompile(`(?m)^[ \t0]+$`)

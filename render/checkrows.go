@@ -24,7 +24,8 @@ func (unknownFacts) Release(fact.Key) {}
 // knownRows evaluates the set without facts, and checks the Applications that it gives even so.
 func (c *checker) knownRows() {
 	options := c.e.options
-	options.Explain = true // rows keep their parameters
+	options.Explain = true          // rows keep their parameters
+	options.ProgressiveSyncs = true // steps are there to be used
 	e := New(options, unknownFacts{}, nil)
 	e.Use(c.set)
 	if _, err := e.Flush(false); err != nil {
@@ -32,7 +33,7 @@ func (c *checker) knownRows() {
 		return
 	}
 	faults := rowFaults{known: c.Errors, rows: map[string]int{}}
-	claimed := map[desired.Key]string{}
+	claimed, unmatched := map[desired.Key]string{}, map[desired.Key]bool{}
 	for _, key := range slices.Sorted(maps.Keys(e.records.results)) {
 		r := e.records.results[key].row
 		if r.err != nil && !isPending(r.err) {
@@ -43,7 +44,10 @@ func (c *checker) knownRows() {
 			continue
 		}
 		root := c.roots[slices.IndexFunc(c.roots, func(root root) bool { return strings.HasPrefix(key, root.key) })]
-		name, found := c.knownRow(e, root, r)
+		name, labels, found := c.knownRow(e, root, r)
+		if name.Name != "" && e.fitsNoStep(labels) {
+			unmatched[name] = true
+		}
 		if first, taken := claimed[name]; taken {
 			message := fmt.Sprintf("the row %s gives %s too; make the name differ between them", first, name)
 			found = append(found, argo.FieldError{Field: "spec.template.metadata.name", Message: message})
@@ -59,14 +63,17 @@ func (c *checker) knownRows() {
 		}
 	}
 	c.Errors = append(c.Errors, faults.all()...)
+	c.Warnings = append(c.Warnings, inNoStep(unmatched)...)
 }
 
-// knownRow returns the name that a row renders to, if it does, and its faults.
-func (c *checker) knownRow(e *Evaluator, root root, r *row) (name desired.Key, faults []argo.FieldError) {
+// knownRow returns the name and labels that a row renders to, if it does, and its faults.
+func (c *checker) knownRow(
+	e *Evaluator, root root, r *row,
+) (name desired.Key, labels map[string]string, faults []argo.FieldError) {
 	c.portableRow(root, r)
 	app, err := e.application(root.template, r)
 	if fault, failed := errors.AsType[argo.FieldError](err); failed {
-		return name, []argo.FieldError{fault}
+		return name, nil, []argo.FieldError{fault}
 	}
 	meta := app.Metadata
 	refused := slices.Concat(labelFaults(meta.Labels, asItIs), annotationKeyFaults(meta.Annotations, asItIs))
@@ -79,7 +86,7 @@ func (c *checker) knownRow(e *Evaluator, root root, r *row) (name desired.Key, f
 	for _, fault := range renderedFaults(c.set, &root.template.Metadata, &meta) {
 		faults = append(faults, fault.FieldError)
 	}
-	return desired.Key{Target: meta.Annotations[argo.TargetAnnotation], Name: meta.Name}, faults
+	return desired.Key{Target: meta.Annotations[argo.TargetAnnotation], Name: meta.Name}, meta.Labels, faults
 }
 
 // rowFaults keeps the first few faults of each field, and none for a field that is known to have one.

@@ -20,6 +20,8 @@ import (
 type Options struct {
 	NewGlobbing      bool
 	ProgressiveSyncs bool
+	// NoSubmodules leaves every submodule an empty directory, and NoSignatures overrules projects that demand them.
+	NoSubmodules, NoSignatures bool
 	// GitInterval is how often git and decision generators look again unless they say otherwise.
 	GitInterval time.Duration
 	// MaxRows bounds the rows that a set's generators hold together, at all levels.
@@ -54,8 +56,12 @@ type Evaluator struct {
 	roots    []node
 	refusal  error
 	warnings map[string]bool
+	// goSyntax holds the texts with Go template syntax, if the set lacks goTemplate.
+	goSyntax []placedText
 	// seesLabelOrder says that the order in which a bulk read gives labels will not do.
 	seesLabelOrder bool
+
+	rowWarnings rowWarnings
 
 	rowCount int
 	work     Work
@@ -80,6 +86,7 @@ func New(options Options, facts Facts, stored []desired.Record) *Evaluator {
 	options.MaxRows = cmp.Or(options.MaxRows, DefaultMaxRows)
 	options.GitInterval = cmp.Or(options.GitInterval, 3*time.Minute)
 	e := &Evaluator{options: options, graph: graph{facts: facts, watched: map[fact.Key]*watch{}}}
+	e.rowWarnings = rowWarnings{}
 	e.records.init(e, stored)
 	return e
 }
@@ -96,13 +103,13 @@ func (e *Evaluator) Use(set *argo.Set) {
 	for _, root := range e.roots {
 		root.close()
 	}
-	e.set, e.roots, e.warnings = set, nil, map[string]bool{}
-	if refusals := refusals(set, e.options); len(refusals) > 0 {
-		e.refusal = refusals[0]
+	e.set, e.roots, e.warnings, e.goSyntax = set, nil, map[string]bool{}, nil
+	if refusals := refusals(set); len(refusals) > 0 {
+		e.refusal = e.fault(refusals[0].Field, refusals[0].Message)
 		return
 	}
 	_, warnings := annotationFaults(set)
-	for _, warning := range warnings {
+	for _, warning := range append(warnings, e.strategy().Warnings()...) {
 		e.warn(warning.Error())
 	}
 	// Both were tried by refusals.
@@ -112,6 +119,10 @@ func (e *Evaluator) Use(set *argo.Set) {
 	e.engine.SetCheckpoint(e.interrupted)
 	e.refusal = nil
 	e.records.startRevision()
+	e.findGoSyntax()
+	for _, warning := range pastedTexts(set) {
+		e.warn(warning.Error())
+	}
 	for i, generator := range set.Spec.Generators {
 		e.buildRoot(i, generator)
 	}

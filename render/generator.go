@@ -33,7 +33,7 @@ type position struct {
 
 func (at position) unknownRow(err error) *row {
 	if !isPending(err) {
-		err = fmt.Errorf("%s: %w", at.field, err)
+		err = fmt.Errorf("%s: %w", at.field, at.e.blameGoSyntax(at.field, err))
 	}
 	return &row{err: err, standsFor: at.key}
 }

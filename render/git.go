@@ -1,7 +1,6 @@
 package render
 
 import (
-	"errors"
 	"fmt"
 	"path"
 	"strings"
@@ -18,12 +17,12 @@ type gitGenerator struct {
 	key      fact.Git
 	patterns patterns
 	// shown is the commit that the rows stand for.
-	shown *fact.Snapshot
+	shown *checkout
 }
 
 func startGit(at position, spec *argo.GitGenerator) node {
 	key := fact.Git{URL: spec.RepoURL, Revision: spec.Revision, Namespace: at.e.set.Namespace}
-	g := &gitGenerator{table: table{at: at}, spec: spec, key: key, shown: &fact.Snapshot{}}
+	g := &gitGenerator{table: table{at: at}, spec: spec, key: key, shown: emptyCheckout()}
 	project := at.e.set.Spec.Template.Spec.Project
 	templated := strings.Contains(project, "{{")
 	if !templated {
@@ -34,22 +33,14 @@ func startGit(at position, spec *argo.GitGenerator) node {
 		return at.failed(err)
 	}
 	l := newLeaf(at, func(l *leaf) (map[string]*row, error) {
-		if !templated {
+		if !templated { // as in Argo CD, since which project's policy holds is known only from the rows
 			if err := g.checkProject(&l.cell); err != nil {
 				return nil, err
 			}
 		}
-		snapshot, err := read(&l.cell, g.key)
-		if err == nil && snapshot != g.shown {
-			walk := treeDiff{
-				before: g.shown.Root, after: snapshot.Root, patterns: g.patterns,
-				changed: g.putPath, abandoned: at.e.abandoned,
-			}
-			g.shown = snapshot
-			if err = walk.run(); err != nil {
-				g.replace(nil) // the rows stand for no commit now, and the unknown row keeps their Applications
-				g.shown = &fact.Snapshot{}
-			}
+		err := g.update(&l.cell)
+		if err != nil {
+			g.shown.keepSubmodules()
 		}
 		return nil, err
 	})
@@ -62,24 +53,65 @@ func (g *gitGenerator) checkProject(c *cell) error {
 	if err != nil {
 		return err
 	}
-	name := g.key.Project
-	switch project := registry.Projects[name]; {
-	case project == nil && !registry.Partial:
-		return fmt.Errorf("project %q does not exist; create the AppProject or correct spec.template.spec.project", name)
-	case project != nil && project.DemandsSignatures(g.spec.RepoURL):
-		return fmt.Errorf("project %q demands signed commits, which deltaset does not verify; "+
-			"use a project without signatureKeys or sourceIntegrity", name)
+	project := registry.Projects[g.key.Project]
+	if project == nil && !registry.Partial {
+		return fmt.Errorf("project %q does not exist; create the AppProject or correct spec.template.spec.project",
+			g.key.Project)
+	}
+	g.key.Audited = project != nil && project.HasSignaturePolicy() && !g.at.e.options.NoSignatures
+	return nil
+}
+
+// update brings the rows to the commit that the revision names.
+func (g *gitGenerator) update(c *cell) error {
+	snapshot, err := read(c, g.key)
+	if err != nil {
+		return err
+	}
+	switch audit := snapshot.Audit; {
+	case audit == nil:
+	case audit.Err != nil: // the commit that is shown may be no better, so nothing more is made of it
+		return g.forget(fmt.Errorf("project %q does not accept %s: %w", g.key.Project, g.key, audit.Err))
+	case audit.Skipped:
+		g.at.e.warn(fmt.Sprintf("%s: a local folder stands in for %s, so the signatures that project %q demands "+
+			"are not verified", g.at.field, g.key.PublicURL(), g.key.Project))
+	}
+	if snapshot == g.shown.top.snapshot && len(g.shown.submodules) == 0 {
+		return nil
+	}
+	next := &checkout{top: &repository{key: g.key, snapshot: snapshot}}
+	walk := treeDiff{after: next, patterns: g.patterns, changed: g.putPath, abandoned: g.at.e.abandoned}
+	if snapshot.Modules != nil && !g.at.e.options.NoSubmodules {
+		// A commit can move a file into or out of a submodule, so no row changes until all that it needs is read.
+		if err := next.readSubmodules(c, walk); isPending(err) {
+			return err
+		} else if err != nil {
+			return g.forget(err)
+		}
+	}
+	walk.before, g.shown = g.shown, next
+	if err := walk.run(); err != nil {
+		return g.forget(err)
 	}
 	return nil
 }
 
+// forget leaves the rows standing for no commit. The unknown row that err becomes keeps their Applications.
+func (g *gitGenerator) forget(err error) error {
+	g.replace(nil)
+	g.shown = emptyCheckout()
+	return err
+}
+
 // putPath brings the rows of one path up to date. An item of no kind is gone.
 func (g *gitGenerator) putPath(name string, found item) {
-	origin := desired.Origin{Repo: g.key.PublicURL(), File: name, Commit: g.shown.Commit}
+	origin := desired.Origin{Repo: g.key.PublicURL(), File: name, Commit: g.shown.top.snapshot.Commit}
 	rows, err := g.rowsOf(name, found)
 	if err != nil {
 		rows = []*row{g.at.unknownRow(fmt.Errorf("%s in %s: %w", name, g.key, err))}
-		rows[0].standsFor = subkey(g.at.key, "path ", name)
+		if found.err == nil { // a submodule stands for more paths than its own
+			rows[0].standsFor = subkey(g.at.key, "path ", name)
+		}
 	}
 	key := func(i int) string { return subkey(g.at.key, "path ", name, " #", i) }
 	for i, r := range rows {
@@ -92,9 +124,12 @@ func (g *gitGenerator) putPath(name string, found item) {
 }
 
 func (g *gitGenerator) rowsOf(name string, found item) ([]*row, error) {
-	if found.kind == fact.Submodule && g.patterns.reachIntoSubmodule(name) {
-		return nil, errors.New("a pattern reaches into this submodule, which deltaset does not read; " +
-			"narrow the pattern, or add a generator for the submodule's repository")
+	if found.err != nil {
+		return nil, found.err
+	}
+	if found.kind == fact.Submodule && g.patterns.pathspecInto(name) != "" {
+		g.at.e.warn(fmt.Sprintf("%s: as in Argo CD, the pattern %q sees no file of the submodule %s; "+
+			"it would with --enable-new-git-file-globbing", g.at.field, g.patterns.pathspecInto(name), name))
 	}
 	included, excludedBy := g.patterns.match(name, found)
 	if !included && excludedBy == "" {
@@ -116,22 +151,7 @@ func (g *gitGenerator) rowsOf(name string, found item) ([]*row, error) {
 	case found.object.TooLarge:
 		return nil, fmt.Errorf("the file is over %d MiB; split it or exclude it", fact.MaxFileBytes>>20)
 	}
-	g.at.e.work.FilesParsed++
-	contents := make([]map[string]any, 1)
-	if err := tmpl.ParseYAML(found.object.Data, &contents[0]); err != nil {
-		contents = nil
-		if tmpl.ParseYAML(found.object.Data, &contents) != nil {
-			return nil, fmt.Errorf("want a YAML or JSON map, or a list of maps: %w", err)
-		}
-	}
-	rows := make([]*row, len(contents))
-	for i, content := range contents {
-		var err error
-		if rows[i], err = g.row(content, path.Dir(name), path.Base(name)); err != nil {
-			return nil, err
-		}
-	}
-	return rows, nil
+	return g.fileRows(name, found.object.Data)
 }
 
 func (g *gitGenerator) row(content map[string]any, dir, file string) (*row, error) {

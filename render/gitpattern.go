@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -64,12 +63,16 @@ func (all patterns) match(name string, found item) (included bool, excludedBy st
 	if found.kind == 0 || wrongForDirectories || wrongForPathspecs {
 		return false, ""
 	}
+	matches := func(p pattern) bool {
+		namesSubmodule := found.kind == fact.Submodule && p.literal == name+"/" && strings.HasSuffix(p.text, p.literal)
+		return namesSubmodule || p.matches(name)
+	}
 	for _, p := range all.excludes {
-		if p.matches(name) {
+		if matches(p) {
 			excludedBy = p.text
 		}
 	}
-	return slices.ContainsFunc(all.includes, func(p pattern) bool { return p.matches(name) }), excludedBy
+	return slices.ContainsFunc(all.includes, matches), excludedBy
 }
 
 func hidden(dir string) bool { return strings.HasPrefix(path.Base(dir), ".") }
@@ -79,12 +82,17 @@ func (all patterns) reachInto(dir string) bool {
 	return !skipped && slices.ContainsFunc(all.includes, func(p pattern) bool { return p.reaches(dir) })
 }
 
-// A pathspec never sees inside a submodule, in Argo CD either, so only one that names the submodule is a mistake.
-func (all patterns) reachIntoSubmodule(dir string) bool {
-	if all.directories || all.followLinks {
-		return all.reachInto(dir)
+// seeIntoSubmodules is false for pathspecs, which are matched with git's index and not with what is on disk.
+func (all patterns) seeIntoSubmodules() bool { return all.directories || all.followLinks }
+
+// pathspecInto returns a pathspec that spells out a path within a directory, or "".
+func (all patterns) pathspecInto(dir string) string {
+	for _, p := range all.includes {
+		if strings.HasPrefix(p.literal, dir+"/") {
+			return p.text
+		}
 	}
-	return slices.ContainsFunc(all.includes, func(p pattern) bool { return strings.HasPrefix(p.literal, dir+"/") })
+	return ""
 }
 
 func directoryGlob(glob string) (pattern, error) {
@@ -122,50 +130,4 @@ func fileGlob(glob string) (pattern, error) {
 			return true
 		},
 	}, nil
-}
-
-var pathspecToken = regexp.MustCompile(`(?s)\\.|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]|.`)
-
-// pathspec follows `git ls-files`: wildcards cross slashes, and a directory's name takes everything beneath it.
-func pathspec(spec string) (pattern, error) {
-	if glob, isGlob := strings.CutPrefix(spec, ":(glob)"); isGlob {
-		if strings.ContainsAny(glob, "*?[") {
-			return fileGlob(strings.NewReplacer("{", `\{`, "}", `\}`).Replace(glob))
-		}
-		spec = glob
-	}
-	clean := path.Clean(spec)
-	if strings.HasPrefix(spec, ":") || path.IsAbs(clean) || clean == ".." || strings.HasPrefix(clean, "../") {
-		return pattern{}, errors.New(`want a path inside the repository that starts with no "/" or ":"`)
-	}
-	if clean == "." {
-		clean = "*"
-	}
-	beneath := clean + "/"
-	if strings.HasSuffix(spec, "/") && clean != "*" {
-		clean = beneath
-	}
-	expression, err := regexp.Compile("(?s)^" + pathspecToken.ReplaceAllStringFunc(clean, func(token string) string {
-		switch {
-		case token == "*":
-			return ".*"
-		case token == "?":
-			return "."
-		case strings.HasPrefix(token, "[!"):
-			return "[^" + token[2:]
-		case len(token) > 1 && token[0] == '[':
-			return token
-		}
-		return regexp.QuoteMeta(strings.TrimPrefix(token, `\`))
-	}) + "$")
-	literal := clean[:strings.IndexAny(clean+"*", `*?[\`)]
-	return pattern{
-		literal: literal,
-		matches: func(name string) bool {
-			return name == clean || strings.HasPrefix(name, beneath) || expression.MatchString(name)
-		},
-		reaches: func(dir string) bool {
-			return strings.HasPrefix(dir+"/", literal) || strings.HasPrefix(literal, dir+"/")
-		},
-	}, err
 }

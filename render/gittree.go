@@ -3,9 +3,8 @@ package render
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path"
-	"slices"
-	"strings"
 
 	"github.com/deltaset/deltaset/internal/fact"
 )
@@ -15,6 +14,8 @@ type item struct {
 	kind    fact.EntryKind
 	object  *fact.Object
 	viaLink bool
+	// err says why a submodule at the path, or on the way of its link, cannot be looked into.
+	err error
 }
 
 func (i item) readable() error {
@@ -29,12 +30,13 @@ func (i item) readable() error {
 
 func (i item) same(other item) bool {
 	sameObject := i.object == other.object || i.object != nil && other.object != nil && i.object.ID == other.object.ID
-	return sameObject && i.kind == other.kind && i.viaLink == other.viaLink
+	sameError := i.err == nil && other.err == nil || fmt.Sprint(i.err) == fmt.Sprint(other.err)
+	return sameObject && sameError && i.kind == other.kind && i.viaLink == other.viaLink
 }
 
 // A treeDiff reports the paths that differ between two commits, without looking into trees of equal id.
 type treeDiff struct {
-	before, after *fact.Object
+	before, after *checkout
 	patterns      patterns
 	changed       func(name string, now item)
 	// abandoned ends the walk early.
@@ -51,7 +53,7 @@ const (
 
 // run may have reported any part of the difference when it fails.
 func (d *treeDiff) run() error {
-	d.compare("", d.before, d.after, 0)
+	d.compare("", d.before.top.snapshot.Root, d.after.top.snapshot.Root, 0)
 	if d.linkSteps > maxLinkSteps {
 		return errors.New("the repository's links to directories multiply without end; " +
 			"remove the loop, or narrow the pattern")
@@ -74,13 +76,31 @@ func (d *treeDiff) compare(dir string, before, after *fact.Object, hops int) {
 		default:
 			old, current, was, now = was[0], now[0], was[1:], now[1:]
 		}
-		hasLinks := old.Kind == fact.Link || old.Kind == fact.Directory && old.Object.HasLinks
-		// An unchanged link may still lead to something that changed.
+		hasLinks := old.Kind == fact.Link || old.Kind == fact.Submodule || old.Kind == fact.Directory && old.Object.HasLinks
+		// An unchanged link may still lead to something that changed, and a submodule may have become known.
 		if old != current || hasLinks {
 			name := path.Join(dir, current.Name)
-			d.compareItems(name, follow(d.before, name, old), follow(d.after, name, current), hops)
+			d.compareItems(name, d.itemAt(d.before, name, old), d.itemAt(d.after, name, current), hops)
 		}
 	}
+}
+
+// itemAt follows a link, and looks into a submodule, only where the patterns make something of it.
+func (d *treeDiff) itemAt(in *checkout, name string, entry fact.Entry) item {
+	switch entry.Kind {
+	case fact.Link:
+		enters := d.patterns.followLinks && d.patterns.reachInto(name)
+		if included, excludedBy := d.patterns.match(name, item{kind: fact.File}); enters || included || excludedBy != "" {
+			return in.follow(name, true, enters)
+		}
+		return item{kind: fact.Link, viaLink: true}
+	case fact.Submodule:
+		if d.patterns.seeIntoSubmodules() && d.patterns.reachInto(name) {
+			return in.follow(name, false, true)
+		}
+		return item{kind: fact.Submodule}
+	}
+	return item{kind: entry.Kind, object: entry.Object}
 }
 
 func (d *treeDiff) compareItems(name string, old, current item, hops int) {
@@ -106,44 +126,4 @@ func (d *treeDiff) tree(i item) *fact.Object {
 		return i.object
 	}
 	return nil
-}
-
-// follow resolves an entry, which is at name beneath root, as a file system would.
-func follow(root *fact.Object, name string, entry fact.Entry) item {
-	if entry.Kind != fact.Link {
-		return item{kind: entry.Kind, object: entry.Object}
-	}
-	byName := func(e fact.Entry, name string) int { return strings.Compare(e.Name, name) }
-	dangling := item{kind: fact.Link, viaLink: true}
-	trail := []fact.Entry{{Kind: fact.Directory, Object: root}}
-	for rest, hops := strings.Split(name, "/"), 0; len(rest) > 0; {
-		segment, here := rest[0], trail[len(trail)-1]
-		rest = rest[1:]
-		switch {
-		case here.Kind != fact.Directory || segment == ".." && len(trail) == 1:
-			return dangling
-		case segment == "..":
-			trail = trail[:len(trail)-1]
-			continue
-		case segment == "." || segment == "":
-			continue
-		}
-		i, found := slices.BinarySearchFunc(here.Object.Entries, segment, byName)
-		if !found {
-			return dangling
-		}
-		next := here.Object.Entries[i]
-		if next.Kind != fact.Link {
-			trail = append(trail, next)
-			continue
-		}
-		target := string(next.Object.Data)
-		hops++
-		if hops > maxLinkHops || target == "" || path.IsAbs(target) {
-			return dangling
-		}
-		rest = append(strings.Split(target, "/"), rest...)
-	}
-	end := trail[len(trail)-1]
-	return item{kind: end.Kind, object: end.Object, viaLink: true}
 }

@@ -68,6 +68,8 @@ type world struct {
 	pulls   []*fact.Pull
 	files   map[string]string
 	gitErr  error
+	// git, if set, answers in place of files.
+	git     func(fact.Git) fact.State
 	project argo.Project
 
 	evaluator *render.Evaluator
@@ -88,6 +90,9 @@ func (w *world) Watch(key fact.Key, _ time.Duration) (state fact.State) {
 		state.Value = fact.PullList{Open: w.pulls}
 	case fact.Git:
 		state = fact.State{Value: &fact.Snapshot{Root: tree(w.files)}, Err: w.gitErr}
+		if w.git != nil {
+			state = w.git(key.(fact.Git))
+		}
 	}
 	return state
 }
@@ -149,9 +154,9 @@ func tree(files map[string]string) *fact.Object {
 		case isLink:
 			entry.Kind = fact.Link
 		case content == submodule:
-			entry.Kind, entry.Object = fact.Submodule, nil
+			entry.Kind, entry.Object = fact.Submodule, &fact.Object{}
 		}
-		dir.Entries, dir.HasLinks = append(dir.Entries, entry), dir.HasLinks || isLink || entry.Object == nil || entry.Object.HasLinks
+		dir.Entries, dir.HasLinks = append(dir.Entries, entry), dir.HasLinks || isLink || content == submodule || entry.Object.HasLinks
 	}
 	dir.ID = id(files)
 	return dir

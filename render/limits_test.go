@@ -7,7 +7,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/render"
 )
 
@@ -19,22 +18,19 @@ func nested(depth int) string {
 }
 
 func TestRefusesByNameAndRemovesNothing(t *testing.T) {
-	yamls, newGlobbing := git("files: [{path: 'apps/*.yaml'}]"), render.Options{NewGlobbing: true}
+	yamls := git("files: [{path: 'apps/*.yaml'}]")
 	for name, c := range map[string]struct {
 		world
 		generators, problem string
 	}{
-		"directories in a submodule": {world{files: map[string]string{"apps": submodule}}, git("directories: [{path: 'apps/*'}]"), "submodule"},
-		"files in a submodule":       {world{files: map[string]string{"apps": submodule}}, yamls, "submodule"},
-		"a glob into a submodule":    {world{files: map[string]string{"apps": submodule}, options: newGlobbing}, git("files: [{path: '**/*.yaml'}]"), "submodule"},
-		"signed commits":             {world{project: argo.Project{SignatureKeys: []struct{}{{}}}}, yamls, "signed commits"},
-		"a large file":               {world{files: map[string]string{"apps/a.yaml": tooLarge}}, yamls, "over 2 MiB"},
-		"a link to itself":           {world{files: map[string]string{"apps/a.yaml": "-> a.yaml"}}, yamls, "leads to no file"},
-		"a link out of the tree":     {world{files: map[string]string{"apps/a.yaml": "-> ../../x"}}, yamls, "leads to no file"},
-		"many rows":                  {world{files: map[string]string{"apps/a.yaml": strings.Repeat("- {}\n", 4)}, options: render.Options{MaxRows: 3}}, yamls, "over 3 rows"},
-		"deep nesting":               {world{}, nested(11), "nest over 10 deep"},
-		"another provider":           {world{}, `{pullRequest: {gitlab: {project: a}}}`, "gitlab is not supported"},
-		"an unknown field":           {world{}, `{list: {elements: [], later: true}}`, "later: unknown field"},
+		"a submodule as a file":  {world{files: map[string]string{"apps": submodule}}, git("files: [{path: apps/}]"), "matches this directory"},
+		"a large file":           {world{files: map[string]string{"apps/a.yaml": tooLarge}}, yamls, "over 2 MiB"},
+		"a link to itself":       {world{files: map[string]string{"apps/a.yaml": "-> a.yaml"}}, yamls, "leads to no file"},
+		"a link out of the tree": {world{files: map[string]string{"apps/a.yaml": "-> ../../x"}}, yamls, "leads to no file"},
+		"many rows":              {world{files: map[string]string{"apps/a.yaml": strings.Repeat("- {}\n", 4)}, options: render.Options{MaxRows: 3}}, yamls, "over 3 rows"},
+		"deep nesting":           {world{}, nested(11), "nest over 10 deep"},
+		"another provider":       {world{}, `{pullRequest: {gitlab: {project: a}}}`, "gitlab is not supported"},
+		"an unknown field":       {world{}, `{list: {elements: [], later: true}}`, "later: unknown field"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := c.start(t, spec{generators: nested(0), name: "old", shown: "kept"})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/tmpl"
+	"github.com/deltaset/deltaset/internal/yamltext"
 )
 
 func startList(at position, spec *argo.ListGenerator) node {
@@ -22,8 +23,9 @@ func startList(at position, spec *argo.ListGenerator) node {
 		}
 		if spec.ElementsYAML != "" {
 			var more []map[string]any
-			if err := tmpl.ParseYAML([]byte(spec.ElementsYAML), &more); err != nil {
-				return nil, fmt.Errorf("elementsYaml must be a YAML list of maps: %w", err)
+			text := []byte(spec.ElementsYAML)
+			if err := tmpl.ParseYAML(text, &more); err != nil {
+				return nil, fmt.Errorf("elementsYaml must be a YAML list of maps: %w", yamltext.Explain(text, err))
 			}
 			elements = append(elements, more...)
 		}

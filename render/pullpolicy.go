@@ -16,6 +16,7 @@ import (
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/tmpl"
+	"github.com/deltaset/deltaset/internal/yamltext"
 )
 
 // pullPolicy is the set's annotation deltaset.io/pull-requests.
@@ -35,10 +36,10 @@ type pullPolicy struct {
 const policyKeys = "drafts, forks, excludeLabels, excludeAuthors, paths, idleFor, limit and waitForCheck"
 
 func parsePullPolicy(set *argo.Set) (p pullPolicy, err error) {
-	text := []byte(set.Annotations[argo.PullRequestsAnnotation])
+	text := yamltext.FromJSON([]byte(set.Annotations[argo.PullRequestsAnnotation]))
 	var given map[string]any
 	if err := tmpl.ParseYAML(text, &given); err != nil {
-		return p, fmt.Errorf("want YAML with any of the keys %s: %w", policyKeys, err)
+		return p, fmt.Errorf("want YAML with any of the keys %s: %w", policyKeys, yamltext.Explain(text, err))
 	}
 	if _, err := yaml.YAMLToJSONStrict(text); err != nil {
 		return p, err
@@ -48,7 +49,7 @@ func parsePullPolicy(set *argo.Set) (p pullPolicy, err error) {
 		unknown, err := strictjson.UnmarshalStrict(encoded, &p, strictjson.DisallowUnknownFields)
 		switch {
 		case len(unknown) > 0:
-			return p, fmt.Errorf("unknown key %q; the keys are %s", key, policyKeys)
+			return p, yamltext.Explain(text, fmt.Errorf("unknown key %q; the keys are %s", key, policyKeys))
 		case value == nil || value == "":
 			return p, fmt.Errorf("%s has no value; give one or remove the key", key)
 		case err != nil:

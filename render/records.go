@@ -37,6 +37,8 @@ type recordBuilder struct {
 	firstReads bool
 	invalid    map[desired.Key]desired.Problem
 	waiting    map[desired.Key]bool
+	// unmatched holds the Applications of a rollout that no step fits.
+	unmatched map[desired.Key]bool
 
 	registry  *argo.Registry
 	validator cell
@@ -65,6 +67,7 @@ type result struct {
 	application []byte
 	project     string
 	destination argo.Destination
+	rollout     *desired.Rollout
 	renderErr   error
 }
 
@@ -72,7 +75,7 @@ func (b *recordBuilder) init(e *Evaluator, stored []desired.Record) {
 	*b = recordBuilder{
 		e: e, results: map[string]*result{}, changedRows: map[string]*result{}, touched: map[desired.Key]bool{},
 		claims: map[desired.Key][]*result{}, unknown: map[string]*result{}, invalid: map[desired.Key]desired.Problem{},
-		waiting: map[desired.Key]bool{}, stored: map[desired.Key]*desired.Record{},
+		waiting: map[desired.Key]bool{}, unmatched: map[desired.Key]bool{}, stored: map[desired.Key]*desired.Record{},
 	}
 	b.initUnclaimed()
 	b.confirmations = confirmations{inherited: map[string]*desired.Record{}, doubted: map[desired.Key]bool{}}
@@ -186,6 +189,7 @@ func (b *recordBuilder) render(res *result) error {
 	res.name = desired.Key{Target: app.Metadata.Annotations[argo.TargetAnnotation], Name: app.Metadata.Name}
 	res.project, res.destination = app.Spec.Project, app.Spec.Destination
 	app.Spec = app.Spec.Normalized()
+	res.rollout = b.e.prepareRollout(&app)
 	encoded, err := json.Marshal(app)
 	if err == nil && len(encoded) > maxApplicationBytes {
 		err = fmt.Errorf("%s is %d KiB, over the limit of %d KiB; move its values into the repository",
@@ -202,6 +206,7 @@ func (b *recordBuilder) render(res *result) error {
 func (b *recordBuilder) updateRecord(name desired.Key) {
 	delete(b.invalid, name)
 	delete(b.waiting, name)
+	delete(b.unmatched, name)
 	claims := b.claims[name]
 	if len(claims) == 0 {
 		delete(b.claims, name)
@@ -210,9 +215,14 @@ func (b *recordBuilder) updateRecord(name desired.Key) {
 	}
 	b.clearUnclaimed(name)
 	first := slices.MinFunc(claims, func(a, b *result) int { return strings.Compare(a.key, b.key) })
-	record := desired.Record{Key: name, State: desired.Keep, Row: first.key, Origin: first.row.origin}
+	record := desired.Record{
+		Key: name, State: desired.Keep, Row: first.key, Origin: first.row.origin, Rollout: first.rollout,
+	}
+	if first.rollout != nil && b.e.fitsNoStep(first.rollout.Labels) {
+		b.unmatched[name] = true
+	}
 	if public, err := b.validate(claims); err != nil {
-		text, pull := fmt.Sprintf("%s: %v", name, err), record.Origin.Pull
+		text, pull := fmt.Sprintf("%s: %v", name, b.e.blameGoSyntax(targetField, err)), record.Origin.Pull
 		b.invalid[name] = desired.Problem{Reason: argo.ValidationError, Message: text, Pull: pull, Public: public}
 	} else if first.row.waiting {
 		b.waiting[name] = true
@@ -242,7 +252,8 @@ func (b *recordBuilder) store(record desired.Record) {
 		origin := old.Origin
 		origin.Commit, origin.BranchHead = record.Origin.Commit, record.Origin.BranchHead
 		sameState := old.State == record.State && old.Provisional == record.Provisional
-		sameContent := sameState && bytes.Equal(old.Application, record.Application)
+		sameContent := sameState && bytes.Equal(old.Application, record.Application) &&
+			reflect.DeepEqual(old.Rollout, record.Rollout)
 		if sameContent && old.Row == record.Row && reflect.DeepEqual(origin, record.Origin) {
 			old.Application = record.Application // one copy is enough
 			return

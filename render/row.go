@@ -24,6 +24,8 @@ type row struct {
 	untrusted bool
 	// waiting marks a pull request none of whose commits is known to have passed its check.
 	waiting bool
+	// warning is in the set's status for as long as a table has the row.
+	warning *string
 
 	// err makes the row unknown. It is fact.ErrPending while a first read is under way.
 	err error
@@ -105,6 +107,8 @@ func (t *table) put(key string, r *row) {
 	if t.at.e.abandoned() || old.equal(r) {
 		return
 	}
+	t.at.e.rowWarnings.count(old, -1)
+	t.at.e.rowWarnings.count(r, +1)
 	t.at.e.rowCount -= len(t.rows)
 	if r == nil {
 		delete(t.rows, key)

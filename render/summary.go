@@ -28,7 +28,11 @@ func (b *recordBuilder) summary() desired.Summary {
 		FirstReads: b.firstReads,
 		Unknown:    len(b.unknown) - b.pending,
 		Waiting:    len(b.waiting),
-		Warnings:   slices.Sorted(maps.Keys(b.e.warnings)),
+		Rolls:      b.e.strategy().Rolls(),
+		Warnings:   append(slices.Sorted(maps.Keys(b.e.warnings)), b.e.rowWarnings.first()...),
+	}
+	for _, warning := range inNoStep(b.unmatched) {
+		s.Warnings = append(s.Warnings, warning.Error())
 	}
 	s.ProblemCount = s.Unknown + len(b.invalid)
 	if s.ProblemCount == 0 {

@@ -336,8 +336,8 @@ func (h *harness) List(_ context.Context, resource schema.GroupVersionResource) 
 
 // A testSet is an ApplicationSet in short. Generators is a YAML list without its brackets, in which TOKEN stands for a tokenRef.
 type testSet struct {
-	name, generators, appName, revision, policy string
-	plain                                       bool
+	name, generators, appName, revision, policy, strategy string
+	plain                                                 bool
 }
 
 func (h *harness) applySet(s testSet) {
@@ -347,6 +347,7 @@ func (h *harness) applySet(s testSet) {
 		"metadata": map[string]any{"name": s.name, "annotations": map[string]string{argo.PullRequestsAnnotation: s.policy}},
 		"spec": map[string]any{
 			"goTemplate": !s.plain, "generators": decode[any](h, []byte("["+generators+"]")),
+			"strategy": decode[any](h, []byte(s.strategy)),
 			"template": argo.Application{Metadata: argo.Metadata{Name: s.appName}, Spec: argo.Spec{
 				Project: "default", Destination: argo.Destination{Server: argo.LocalServer},
 				Source: &argo.Source{RepoURL: "https://github.com/acme/deploy.git", TargetRevision: s.revision},

@@ -170,7 +170,10 @@ func (r *runner) store(ctx context.Context, claim *queue.Claim, changes facts.Ev
 			Str("state", string(record.State)).Msg("storing a record")
 	}
 	summary := &changes.Summary
-	if r.stored != nil && !removes {
+	// A rollout starts nothing between a record and the summary that says that its event has no more.
+	changesRollout := summary.Rolls && (len(changes.Records) > 0 || r.stored == nil || r.stored.MidEvent)
+	summary.MidEvent = changesRollout && changes.MidEvent
+	if r.stored != nil && !removes && (!summary.Rolls || len(changes.Records) == 0) {
 		// That reads are under way is not worth a write while the records stand as they were.
 		unchanged := *summary
 		unchanged.Known = summary.Known || r.stored.Known && len(changes.Records) == 0

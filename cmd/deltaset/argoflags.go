@@ -26,11 +26,12 @@ func addRenderFlags(flags *pflag.FlagSet, o *render.Options) {
 	flags.BoolVar(&o.NewGlobbing, "enable-new-git-file-globbing", false,
 		"Match the files of git generators by globs in which * stops at a slash")
 	flags.BoolVar(&o.ProgressiveSyncs, "enable-progressive-syncs", false,
-		"Refuse sets with the strategy RollingSync, which is otherwise ignored as in Argo CD")
+		"Sync the sets with the strategy RollingSync step by step. Without it the strategy is ignored, as in Argo CD")
 	flags.DurationVar(&o.GitInterval, "requeue-after", 3*time.Minute,
 		"How often git and decision generators look again, unless they set requeueAfterSeconds")
 	flags.IntVar(&o.MaxRows, "max-rows", render.DefaultMaxRows,
 		"Refuse a set whose generators hold more rows than this together")
+	addGitSwitches(flags, o)
 	asInArgo(flags, "enable-new-git-file-globbing", "ENABLE_NEW_GIT_FILE_GLOBBING", "enable.new.git.file.globbing")
 	asInArgo(flags, "enable-progressive-syncs", "ENABLE_PROGRESSIVE_SYNCS", "enable.progressive.syncs")
 	asInArgo(flags, "requeue-after", "REQUEUE_AFTER", "requeue.after")

@@ -43,6 +43,7 @@ func TestExamples(t *testing.T) {
 		"fleet.yaml":                        "fleet-cart",
 		"main-and-previews.yaml":            "shop-preview-1 shop-staging",
 		"previews.yaml":                     "shop-pr-1 shop-pr-2 shop-pr-3 shop-pr-4 shop-pr-5 web-ui-pr-9",
+		"rollout.yaml":                      "shop-asia shop-canary shop-europe shop-staging",
 		"target.yaml":                       "gateway-asia gateway-europe",
 		"pull-requests/comment.yaml":        "shop-pr-1 shop-pr-2 shop-pr-3 shop-pr-4 shop-pr-5",
 		"pull-requests/filters.yaml":        "shop-pr-1",

@@ -22,7 +22,7 @@ const referenceHead = `# Commands and flags
 The exit status is 0, 1 for findings or differences, and 2 for an error.
 
 Every flag is also a variable: ´--data-dir´ is ´DELTASET_DATA_DIR´. Argo CD's flags keep its variables too, shown here
-without their prefix ´ARGOCD_APPLICATIONSET_CONTROLLER_´. A flag wins over deltaset's variable, and that over Argo CD's.
+without the prefix ´ARGOCD_APPLICATIONSET_CONTROLLER_´ where they have it. A flag wins over deltaset's variable, and that over Argo CD's.
 A command with ´--kubeconfig´ also takes kubectl's other connection flags, such as ´--server´, which have no variables.
 `
 

@@ -167,20 +167,23 @@ type syncPolicy struct {
 		AllowEmpty *bool `json:"allowEmpty,omitempty"`
 		Enabled    *bool `json:"enabled,omitempty"`
 	} `json:"automated,omitempty"`
-	SyncOptions []string `json:"syncOptions,omitempty"`
-	Retry       *struct {
-		Limit   int64 `json:"limit,omitempty"`
-		Backoff *struct {
-			Duration    string `json:"duration,omitempty"`
-			Factor      *int64 `json:"factor,omitempty"`
-			MaxDuration string `json:"maxDuration,omitempty"`
-		} `json:"backoff,omitempty"`
-		Refresh bool `json:"refresh,omitempty"`
-	} `json:"retry,omitempty"`
+	SyncOptions              []string `json:"syncOptions,omitempty"`
+	Retry                    *Retry   `json:"retry,omitempty"`
 	ManagedNamespaceMetadata *struct {
 		Labels      map[string]string `json:"labels,omitempty"`
 		Annotations map[string]string `json:"annotations,omitempty"`
 	} `json:"managedNamespaceMetadata,omitempty"`
+}
+
+// Retry says how often a failed sync is tried again.
+type Retry struct {
+	Limit   int64 `json:"limit,omitempty"`
+	Backoff *struct {
+		Duration    string `json:"duration,omitempty"`
+		Factor      *int64 `json:"factor,omitempty"`
+		MaxDuration string `json:"maxDuration,omitempty"`
+	} `json:"backoff,omitempty"`
+	Refresh bool `json:"refresh,omitempty"`
 }
 
 type ignoredDifference struct {

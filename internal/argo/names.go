@@ -10,7 +10,9 @@ const (
 
 	ResourcesFinalizer = "resources-finalizer.argocd.argoproj.io"
 	RefreshAnnotation  = "argocd.argoproj.io/application-set-refresh"
-	SecretTypeLabel    = "argocd.argoproj.io/secret-type"
+	// RefreshApplicationAnnotation has the application controller compare an Application with the latest commit.
+	RefreshApplicationAnnotation = "argocd.argoproj.io/refresh"
+	SecretTypeLabel              = "argocd.argoproj.io/secret-type"
 
 	// MainSecret holds the webhook secret and whatever a bare "$key" refers to.
 	MainSecret = "argocd-secret"
@@ -34,6 +36,7 @@ const (
 	ErrorOccurred       = "ErrorOccurred"
 	ParametersGenerated = "ParametersGenerated"
 	ResourcesUpToDate   = "ResourcesUpToDate"
+	RolloutProgressing  = "RolloutProgressing"
 	DeletionsHeld       = "DeletionsHeld"
 	HeldApplications    = "HeldApplications"
 	RecentDeletions     = "RecentDeletions"

@@ -8,21 +8,36 @@ func (s Spec) Normalized() Spec {
 	if s.SyncPolicy != nil && s.SyncPolicy.empty() {
 		s.SyncPolicy = nil
 	}
-	if s.Source == nil || len(s.Sources) > 0 {
-		return s
+	if s.Source != nil && len(s.Sources) == 0 {
+		s.Source = new(s.Source.Normalized())
 	}
-	source := *s.Source
-	if source.Helm != nil && source.Helm.empty() {
-		source.Helm = nil
-	}
-	if source.Kustomize != nil && source.Kustomize.empty() {
-		source.Kustomize = nil
-	}
-	if source.Directory != nil && source.Directory.empty() {
-		source.Directory = nil
-	}
-	s.Source = &source
 	return s
+}
+
+// Normalized drops the tools that have no settings.
+func (s Source) Normalized() Source {
+	if s.Helm != nil && s.Helm.empty() {
+		s.Helm = nil
+	}
+	if s.Kustomize != nil && s.Kustomize.empty() {
+		s.Kustomize = nil
+	}
+	if s.Directory != nil && s.Directory.empty() {
+		s.Directory = nil
+	}
+	return s
+}
+
+// SyncedSources returns the sources that the application controller compares and syncs.
+func (s Spec) SyncedSources() []Source {
+	switch h := s.SourceHydrator; {
+	case h != nil:
+		repo := cmp.Or(h.SyncSource.RepoURL, h.DrySource.RepoURL)
+		return []Source{{RepoURL: repo, Path: h.SyncSource.Path, TargetRevision: h.SyncSource.TargetBranch}}
+	case len(s.Sources) == 0 && s.Source != nil:
+		return []Source{*s.Source}
+	}
+	return s.Sources
 }
 
 func (p *syncPolicy) empty() bool {

@@ -1,48 +1,114 @@
 package argo
 
 import (
-	"regexp"
+	"errors"
+	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/gobwas/glob"
 )
 
 // Project is the part of an AppProject's spec that bears on generators.
 type Project struct {
-	SignatureKeys   []struct{} `json:"signatureKeys"`
+	SignatureKeys []struct {
+		KeyID string `json:"keyID"`
+	} `json:"signatureKeys"`
 	SourceIntegrity struct {
-		Git struct {
-			Policies []struct {
-				Repos []struct {
-					URL string `json:"url"`
-				} `json:"repos"`
-				GPG struct {
-					Mode string `json:"mode"`
-				} `json:"gpg"`
-			} `json:"policies"`
+		Git *struct {
+			Policies []gitPolicy `json:"policies"`
 		} `json:"git"`
 	} `json:"sourceIntegrity"`
 }
 
-// DemandsSignatures reports whether the project wants the commits of a repository verified.
-func (p *Project) DemandsSignatures(repoURL string) bool {
-	demands := len(p.SignatureKeys) > 0
-	for _, policy := range p.SourceIntegrity.Git.Policies {
-		included, excluded := false, false
-		for _, repo := range policy.Repos {
-			if pattern, negated := strings.CutPrefix(repo.URL, "!"); negated {
-				excluded = excluded || matchWildcards(pattern, repoURL)
-			} else {
-				// A pattern that we cannot read must not switch verification off.
-				included = included || matchWildcards(pattern, repoURL) || strings.ContainsAny(pattern, `[{\`)
-			}
-		}
-		demands = demands || included && !excluded && policy.GPG.Mode != "none"
-	}
-	return demands
+type gitPolicy struct {
+	Repos []repoPattern    `json:"repos"`
+	GPG   *SignaturePolicy `json:"gpg"`
 }
 
-// matchWildcards matches text against a pattern in which * and ? also match slashes.
-func matchWildcards(pattern, text string) bool {
-	expression := strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(pattern))
-	matched, _ := regexp.MatchString("^"+expression+"$", text)
-	return matched
+type repoPattern struct {
+	URL string `json:"url"`
+}
+
+// A SignaturePolicy says which commits must be signed, and by whom.
+type SignaturePolicy struct {
+	Mode string `json:"mode"`
+	// Keys are ids or fingerprints.
+	Keys []string `json:"keys"`
+}
+
+// The modes of a SignaturePolicy.
+const (
+	VerifyNone    = "none"
+	VerifyHead    = "head"
+	VerifyHistory = "strict"
+)
+
+// gitPolicies takes signatureKeys for a policy on every repository, unless its successor is there.
+func (p *Project) gitPolicies() []gitPolicy {
+	if git := p.SourceIntegrity.Git; git != nil {
+		return git.Policies
+	}
+	if len(p.SignatureKeys) == 0 {
+		return nil
+	}
+	policy := &SignaturePolicy{Mode: VerifyHead}
+	for _, key := range p.SignatureKeys {
+		policy.Keys = append(policy.Keys, key.KeyID)
+	}
+	return []gitPolicy{{Repos: []repoPattern{{"*"}}, GPG: policy}}
+}
+
+// HasSignaturePolicy reports whether the project may want the commits of any repository verified.
+func (p *Project) HasSignaturePolicy() bool { return len(p.gitPolicies()) > 0 }
+
+// SignaturePolicy returns the policy for a repository, or nil if its commits need no signature.
+func (p *Project) SignaturePolicy(repoURL string) (*SignaturePolicy, error) {
+	var found []*SignaturePolicy
+	for i, policy := range p.gitPolicies() {
+		covers, err := policy.covers(repoURL)
+		if err != nil {
+			return nil, fmt.Errorf("spec.sourceIntegrity.git.policies[%d]: %w", i, err)
+		}
+		if covers {
+			found = append(found, policy.GPG)
+		}
+	}
+	switch {
+	case len(found) > 1:
+		return nil, errors.New("several of spec.sourceIntegrity.git.policies cover the repository; " +
+			`exclude it from all but one with a url that starts with "!"`)
+	case len(found) == 0 || found[0] == nil || found[0].Mode == VerifyNone:
+		return nil, nil
+	case found[0].Mode != VerifyHead && found[0].Mode != VerifyHistory:
+		return nil, fmt.Errorf("spec.sourceIntegrity has the unknown mode %q; use none, head or strict", found[0].Mode)
+	}
+	return found[0], nil
+}
+
+func (p gitPolicy) covers(repoURL string) (covers bool, err error) {
+	for _, repo := range p.Repos {
+		text, excludes := strings.CutPrefix(repo.URL, "!")
+		pattern, err := glob.Compile(text)
+		if err != nil { // a slip of the pen must not switch verification off
+			return false, fmt.Errorf("the url %q is no valid pattern; correct it", repo.URL)
+		}
+		if pattern.Match(repoURL) {
+			if excludes {
+				return false, nil
+			}
+			covers = true
+		}
+	}
+	return covers, nil
+}
+
+// Allows reports whether the policy lists a key. As in Argo CD, only capitals count, and a key does not stand for
+// its subkeys.
+func (p *SignaturePolicy) Allows(keyID uint64) bool {
+	const fingerprintDigits = 40
+	id := fmt.Sprintf("%016X", keyID)
+	return slices.ContainsFunc(p.Keys, func(key string) bool {
+		return key == id || len(key) == fingerprintDigits && strings.HasSuffix(key, id)
+	})
 }

@@ -36,11 +36,7 @@ type SetSpec struct {
 		PreserveResourcesOnDeletion bool    `json:"preserveResourcesOnDeletion,omitempty"`
 		ApplicationsSync            *string `json:"applicationsSync,omitempty"`
 	} `json:"syncPolicy,omitzero"`
-	Strategy struct {
-		Type          string `json:"type,omitempty"`
-		RollingSync   *JSON  `json:"rollingSync,omitempty"`
-		DeletionOrder string `json:"deletionOrder,omitempty"`
-	} `json:"strategy,omitzero"`
+	Strategy        Strategy `json:"strategy,omitzero"`
 	PreservedFields struct {
 		Annotations []string `json:"annotations,omitempty"`
 		Labels      []string `json:"labels,omitempty"`
@@ -57,9 +53,10 @@ type IgnoreRule struct {
 
 // SetStatus is the part of a set's status that deltaset keeps.
 type SetStatus struct {
-	Conditions     []Condition `json:"conditions"`
-	Resources      []Resource  `json:"resources"`
-	ResourcesCount int         `json:"resourcesCount"`
+	Conditions        []Condition    `json:"conditions"`
+	Resources         []Resource     `json:"resources"`
+	ResourcesCount    int            `json:"resourcesCount"`
+	ApplicationStatus []RolloutEntry `json:"applicationStatus"`
 }
 
 // Condition is one of a set's conditions.

@@ -55,6 +55,16 @@ type Record struct {
 	Row         string          `json:"row,omitempty"`
 	Origin      Origin          `json:"origin,omitzero"`
 	Cause       Cause           `json:"cause,omitzero"`
+	// Rollout is present in the wanted records of a set that rolls out in steps.
+	Rollout *Rollout `json:"rollout,omitempty"`
+}
+
+// Rollout is what a rollout needs to know of the Application as it was generated.
+type Rollout struct {
+	// Labels decide the step, which the writer finds, since a frozen row's record may be older than the steps.
+	Labels map[string]string `json:"labels,omitempty"`
+	// Prune says that automated sync pruned, before it was turned off.
+	Prune bool `json:"prune,omitempty"`
 }
 
 // MayChange reports whether a removal is not the worker's last word, so that it must remember it.
@@ -109,6 +119,10 @@ type Summary struct {
 	Refused bool `json:"refused,omitempty"`
 	// Refreshed says that the reads which the refresh annotation asked for are done.
 	Refreshed bool `json:"refreshed,omitempty"`
+	// Rolls says that the set's strategy is RollingSync, and that the worker has progressive syncs enabled.
+	Rolls bool `json:"rolls,omitempty"`
+	// MidEvent says of such a set that the event which changed its last records may change more.
+	MidEvent bool `json:"midEvent,omitempty"`
 	// Count is the number of wanted records.
 	Count int `json:"count"`
 	// Known says that every row has rendered to a name.

@@ -139,6 +139,10 @@ type Git struct {
 	of[*Snapshot]
 	URL, Revision      string
 	Project, Namespace string
+	// Superproject is, for a submodule at any depth, the URL of the repository that the generator names.
+	Superproject string
+	// Audited has the commit held to the project's policy for signatures.
+	Audited bool
 }
 
 // Registry is Argo CD's clusters and projects.

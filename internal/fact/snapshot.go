@@ -9,6 +9,9 @@ type Snapshot struct {
 	// Tip is the id that the ref holds. It differs from Commit for an annotated tag.
 	Tip  string
 	Root *Object
+	// Modules is nil if the commit has no .gitmodules, and Audit if no policy asks for its signature.
+	Modules *Modules
+	Audit   *Audit
 }
 
 // An Object is a git tree or blob. Objects with equal ids have equal content.
@@ -25,7 +28,7 @@ type Object struct {
 	TooLarge bool
 }
 
-// An Entry is a name in a tree. A submodule has no Object.
+// An Entry is a name in a tree. A submodule's Object has the id of its commit, and nothing else.
 type Entry struct {
 	Name   string
 	Kind   EntryKind

@@ -1,9 +1,11 @@
 package inputs
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/deltaset/deltaset/internal/argo"
@@ -15,6 +17,7 @@ const (
 	ParametersMap   = "argocd-cmd-params-cm"
 	KnownHostsMap   = "argocd-ssh-known-hosts-cm"
 	CertificatesMap = "argocd-tls-certs-cm"
+	GPGKeysMap      = "argocd-gpg-keys-cm"
 )
 
 // AffectsRegistry reports whether Registry may differ after a change.
@@ -108,31 +111,39 @@ func (s *Store) AffectsRepositories(c Change) bool {
 	return c.Namespace == s.Namespace && (isTrustMap || c.IsSecretOfType("repository") || c.IsSecretOfType("repo-creds"))
 }
 
-// HasCredentials reports whether the values of a repository Secret hold any way to sign in.
+// AffectsSignatures reports whether a project may take other commits for well signed after a change.
+func (s *Store) AffectsSignatures(c Change, project string) bool {
+	return c.Ref == Ref{argo.KindProject, s.Namespace, project} || c.Ref == Ref{KindConfigMap, s.Namespace, GPGKeysMap}
+}
+
+// GPGKeys returns the armored public keys that Argo CD knows, by id.
+func (s *Store) GPGKeys() map[string]string { return cmp.Or(s.ConfigMap(GPGKeysMap), &Data{}).Values }
+
+// HasCredentials reports whether the values of a repository Secret hold a way to sign in.
+// As in Argo CD, a key of Google's does not count.
 func HasCredentials(values map[string]string) bool {
-	keys := []string{"username", "password", "bearerToken", "sshPrivateKey", "tlsClientCertData", "githubAppPrivateKey"}
-	return slices.ContainsFunc(keys, func(key string) bool { return values[key] != "" })
+	keys := []string{
+		"username", "password", "bearerToken", "sshPrivateKey", "tlsClientCertData", "githubAppPrivateKey",
+		"azureServicePrincipalClientSecret",
+	}
+	return UsesWorkloadIdentity(values) || slices.ContainsFunc(keys, func(key string) bool { return values[key] != "" })
+}
+
+// UsesWorkloadIdentity reports whether a repository Secret has the pod sign in to Azure as itself.
+func UsesWorkloadIdentity(values map[string]string) bool {
+	uses, _ := strconv.ParseBool(values["useAzureWorkloadIdentity"])
+	return uses
 }
 
 // Repository returns the values of the repository Secret for a URL, preferring one scoped to the project.
 // If that has no credentials, they come from the repo-creds Secret with the longest prefix of the URL.
 func (s *Store) Repository(url, project string) map[string]string {
-	url = comparableURL(url)
-	var own, template map[string]string
-	for _, secret := range s.Secrets(argo.SecretTypeLabel, "repository") {
-		scope := secret.Values["project"]
-		sameURL := comparableURL(secret.Values["url"]) == url
-		if sameURL && scope == project {
-			own = secret.Values
-			break
-		}
-		if sameURL && scope == "" && own == nil {
-			own = secret.Values
-		}
-	}
+	own := s.repositorySecret(url, project)
 	if HasCredentials(own) {
 		return own
 	}
+	url = comparableURL(url)
+	var template map[string]string
 	for _, secret := range s.Secrets(argo.SecretTypeLabel, "repo-creds") {
 		prefix := comparableURL(secret.Values["url"])
 		if coversURL(prefix, url) && len(prefix) > len(comparableURL(template["url"])) {
@@ -148,6 +159,26 @@ func (s *Store) Repository(url, project string) map[string]string {
 		}
 	}
 	return values
+}
+
+// RegisteredURL returns a URL as its repository Secret spells it, if it has one. That is what a project's patterns see.
+func (s *Store) RegisteredURL(url, project string) string {
+	return cmp.Or(s.repositorySecret(url, project)["url"], url)
+}
+
+func (s *Store) repositorySecret(url, project string) (unscoped map[string]string) {
+	url = comparableURL(url)
+	for _, secret := range s.Secrets(argo.SecretTypeLabel, "repository") {
+		scope := secret.Values["project"]
+		sameURL := comparableURL(secret.Values["url"]) == url
+		if sameURL && scope == project {
+			return secret.Values
+		}
+		if sameURL && scope == "" && unscoped == nil {
+			unscoped = secret.Values
+		}
+	}
+	return unscoped
 }
 
 // coversURL is a test of prefixes, except that https://example.com does not cover https://example.com.evil.test.

@@ -38,7 +38,7 @@ func (s *Store) isArgos(ref Ref, labels map[string]string) bool {
 	case ref.Kind == KindSecret:
 		return ref.Name == argo.MainSecret || labels[argo.SecretTypeLabel] != "" || labels[argo.TargetAnnotation] != ""
 	}
-	return slices.Contains([]string{settingsMap, ParametersMap, KnownHostsMap, CertificatesMap}, ref.Name)
+	return slices.Contains([]string{settingsMap, ParametersMap, KnownHostsMap, CertificatesMap, GPGKeysMap}, ref.Name)
 }
 
 // PutName adds or replaces a Secret or a ConfigMap whose content is left to be fetched.

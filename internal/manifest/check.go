@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"regexp"
-	"strconv"
 
 	yamlv2 "go.yaml.in/yaml/v2"
 	"go.yaml.in/yaml/v3"
@@ -17,25 +15,6 @@ const (
 	maxAliasBytes = 16 << 20
 	nodeBytes     = 32
 )
-
-var (
-	yamlError = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
-	// The library counts the lines of these errors, which are its parser's, from zero.
-	parserError   = regexp.MustCompile(`^did not find expected (key|node content|'-' indicator|',' or|<document start>)`)
-	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced`)
-)
-
-// The library's errors do not name these mistakes, which are hard to see. Each is sought up to the faulty line.
-var mistakes = []struct {
-	pattern *regexp.Regexp
-	cause   string
-}{
-	{regexp.MustCompile(`(?m:^) *\t.*$`), "a tab indents this line, but YAML allows only spaces"},
-	{regexp.MustCompile("(?m)^```"), "this line is a Markdown fence; remove it"},
-	{regexp.MustCompile(`(?m)^[ -]*([\w./-]+:)?\x{A0}`),
-		"this line has a no-break space, as text from a web page may; type a plain space"},
-	{regexp.MustCompile(`\r[^\n]`), "a line ends in a carriage return alone; save the file with LF or CRLF"},
-}
 
 // parseYAML parses a document without expanding its aliases.
 func parseYAML(doc *document) (*yaml.Node, error) {
@@ -51,33 +30,12 @@ func parseYAML(doc *document) (*yaml.Node, error) {
 		return &root, nil
 	}
 	// Version 2, which is kubectl's, reports the line of the mistake. Version 3 reports where its block began.
-	return nil, syntaxError(doc, cmp.Or(yamlv2.Unmarshal(doc.text, new(syntaxOnly)), err))
+	return nil, doc.explain(cmp.Or(yamlv2.Unmarshal(doc.text, new(syntaxOnly)), err))
 }
 
 type syntaxOnly struct{}
 
 func (*syntaxOnly) UnmarshalYAML(func(any) error) error { return nil }
-
-func syntaxError(doc *document, err error) error {
-	match := yamlError.FindStringSubmatch(err.Error())
-	line, _ := strconv.Atoi(match[1])
-	cause := match[2]
-	if parserError.MatchString(cause) {
-		line++
-	}
-	if anchor := unknownAnchor.FindStringSubmatch(cause); anchor != nil {
-		line = doc.lineAt(bytes.Index(doc.text, []byte("*"+anchor[1])))
-	}
-	lines := bytes.Split(bytes.TrimSuffix(doc.text, newline), newline)
-	line = min(max(line, 1), len(lines))
-	read := bytes.Join(lines[:line], newline)
-	for _, mistake := range mistakes {
-		if at := mistake.pattern.FindIndex(read); at != nil {
-			return doc.errorf(doc.lineAt(at[0]), "%s", mistake.cause)
-		}
-	}
-	return doc.errorf(line, "%s", cause)
-}
 
 // check refuses duplicate keys and alias bombs, and returns the size of a node with its aliases expanded.
 // Kubernetes' strict decoder takes a key that overrides a merge for a duplicate, and does not count aliased strings.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -16,6 +17,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	kubeyaml "k8s.io/apimachinery/pkg/util/yaml"
 	kubejson "sigs.k8s.io/json"
+
+	"github.com/deltaset/deltaset/internal/yamltext"
 )
 
 // Decode returns the objects in one file of YAML or JSON, with Lists flattened, or else an error "FILE:LINE: cause".
@@ -57,19 +60,23 @@ type decoder struct {
 	aliasBudget int
 }
 
+// The reader leaves this on a file's first section, where it would hide that JSON follows.
+var leadingMarker = regexp.MustCompile(`^---.*`)
+
 // section decodes the text between two "---" as kubectl does: any JSON objects, then the rest as YAML.
 // kubectl's own stream decoder tells no positions, and expands aliases before they can be measured.
 func (d *decoder) section(doc *document) error {
+	if marker := leadingMarker.Find(doc.text); marker != nil {
+		_, doc = doc.cut(len(marker))
+	}
 	var jsonErr error
 	for kubeyaml.IsJSONBuffer(doc.text) {
 		var raw json.RawMessage
 		stream := json.NewDecoder(bytes.NewReader(doc.text))
 		if err := stream.Decode(&raw); err != nil {
-			offset := len(doc.text)
-			if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-				offset = int(syntax.Offset)
+			if jsonErr = doc.explain(err); errors.Is(err, io.ErrUnexpectedEOF) {
+				jsonErr = doc.errorf(doc.lineAt(len(doc.text)-1), "%w", err)
 			}
-			jsonErr = doc.errorf(doc.lineAt(offset-1), "%w", err)
 			break
 		}
 		var head *document
@@ -81,10 +88,20 @@ func (d *decoder) section(doc *document) error {
 	if len(bytes.TrimSpace(doc.text)) == 0 {
 		return nil
 	}
+	doc.text = yamltext.FromJSON(doc.text)
 	root, err := parseYAML(doc)
 	if err != nil {
 		return cmp.Or(jsonErr, err)
 	}
+	doc.suspect = yamltext.Suspect(doc.text)
+	err = d.yaml(doc, root)
+	if err != nil && doc.suspect != nil {
+		return doc.errorf(doc.suspect.Line, "%s", doc.suspect.Cause)
+	}
+	return err
+}
+
+func (d *decoder) yaml(doc *document, root *yaml.Node) error {
 	if _, err := d.check(doc, root, map[*yaml.Node]int{}); err != nil {
 		return err
 	}
@@ -92,8 +109,16 @@ func (d *decoder) section(doc *document) error {
 	if err := kubeyaml.Unmarshal(doc.text, &value); err != nil {
 		return doc.errorf(root.Line, "%w", err)
 	}
+	// A set that pasting has turned into something else must not look like the set's removal.
+	_, isText := value.(string)
+	fields, _ := value.(map[string]any)
+	if (isText || doc.suspect != nil && fields["kind"] == nil) && namesSetKind.Match(doc.text) {
+		return doc.explain(errors.New("this looks like an ApplicationSet, but YAML reads it as plain text"))
+	}
 	return d.add(doc, "", value)
 }
+
+var namesSetKind = regexp.MustCompile(`(?m)^[^#\n]*\bkind\W+ApplicationSet\b`)
 
 func (d *decoder) json(doc *document) error {
 	var value any

@@ -9,6 +9,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/deltaset/deltaset/internal/yamltext"
 )
 
 const mergeTag = "!!merge"
@@ -35,11 +37,21 @@ func (o Object) Line(field string) int {
 	return o.doc.inFile(o.doc.find(o.path + field))
 }
 
+// Suspect returns a line of File, in the Object's document, that YAML took but not as it looks, or nil.
+func (o Object) Suspect() *yamltext.Mistake {
+	if o.doc == nil || o.doc.suspect == nil {
+		return nil
+	}
+	return &yamltext.Mistake{Line: o.doc.inFile(o.doc.suspect.Line), Cause: o.doc.suspect.Cause}
+}
+
 // A document is a part of a file. Its methods count lines from its own start, from 1.
 type document struct {
 	file string
 	line int
 	text []byte
+	// suspect is nil for a document that was read as JSON.
+	suspect *yamltext.Mistake
 
 	// root is parsed on demand, since nodes take many times the memory of their text.
 	parse sync.Once
@@ -58,19 +70,22 @@ func (d *document) errorf(line int, format string, args ...any) error {
 	return fmt.Errorf("%s:%d: %w", d.file, d.inFile(line), fmt.Errorf(format, args...))
 }
 
+// explain returns a decoder's error as the mistake behind it.
+func (d *document) explain(err error) error {
+	mistake := yamltext.Explain(d.text, err)
+	return d.errorf(max(mistake.Line, 1), "%s", mistake.Cause)
+}
+
 // cut splits a document at an offset, and drops the blanks that follow on that line.
 func (d *document) cut(offset int) (head, rest *document) {
 	return &document{file: d.file, line: d.line, text: d.text[:offset]},
 		&document{file: d.file, line: d.inFile(d.lineAt(offset)), text: bytes.TrimLeft(d.text[offset:], " \t")}
 }
 
-// surrogates replaces the escapes that JSON has and YAML lacks. Only positions matter here.
-var surrogates = strings.NewReplacer(`\ud`, `\u0`, `\uD`, `\u0`)
-
 func (d *document) find(path string) int {
 	d.parse.Do(func() {
 		// If this fails, the first line stands for every field.
-		_ = yaml.Unmarshal([]byte(surrogates.Replace(string(d.text))), &d.root)
+		_ = yaml.Unmarshal(yamltext.FromJSON(d.text), &d.root)
 	})
 	if len(d.root.Content) == 0 {
 		return 1

@@ -34,6 +34,8 @@ type Metrics struct {
 	Held, Frozen, Differences *prometheus.GaugeVec
 	SetInfo, SetOwned         *prometheus.GaugeVec
 	SetLabels                 *prometheus.GaugeVec
+	// These are there only for the sets that roll out in steps.
+	RolloutStep, RolloutApplications, RolloutProgress *prometheus.GaugeVec
 	// SetLabelKeys are the labels of a set that SetLabels shows, after its namespace and name.
 	SetLabelKeys []string
 }
@@ -90,6 +92,12 @@ func New(registry prometheus.Registerer, setLabels ...string) *Metrics {
 		SetOwned:  gauge("argocd_appset_owned_applications", "Applications that a set owns.", "namespace", "name"),
 		SetLabels: gauge("argocd_appset_labels", "The labels of a set that --metrics-applicationset-labels names.", shown...),
 
+		RolloutStep: gauge("deltaset_rollout_step", "The first unfinished step of a rollout, or 0.", "namespace", "name"),
+		RolloutApplications: gauge("deltaset_rollout_applications",
+			"The Applications of a set that rolls out in steps, by status.", "namespace", "name", "status"),
+		RolloutProgress: gauge("deltaset_rollout_last_progress_timestamp_seconds",
+			"When an Application of the unfinished step, or of one before it, last changed its status.", "namespace", "name"),
+
 		SetLabelKeys: setLabels,
 	}
 }
@@ -107,7 +115,23 @@ func (m *Metrics) ForgetCredential(label string) {
 
 // ForgetSet removes the writer's series of a set.
 func (m *Metrics) ForgetSet(namespace, name string) {
-	for _, series := range []*prometheus.GaugeVec{m.Held, m.Frozen, m.Differences, m.SetInfo, m.SetOwned, m.SetLabels} {
+	forget(namespace, name, m.Held, m.Frozen, m.Differences, m.SetOwned)
+	m.ForgetSetInfo(namespace, name)
+	m.ForgetRollout(namespace, name)
+}
+
+// ForgetSetInfo removes those of a set's series whose labels can change.
+func (m *Metrics) ForgetSetInfo(namespace, name string) {
+	forget(namespace, name, m.SetInfo, m.SetLabels)
+}
+
+// ForgetRollout removes the series of a set's rollout.
+func (m *Metrics) ForgetRollout(namespace, name string) {
+	forget(namespace, name, m.RolloutStep, m.RolloutApplications, m.RolloutProgress)
+}
+
+func forget(namespace, name string, all ...*prometheus.GaugeVec) {
+	for _, series := range all {
 		series.DeletePartialMatch(prometheus.Labels{"namespace": namespace, "name": name})
 	}
 }

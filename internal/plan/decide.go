@@ -50,6 +50,7 @@ const (
 	Brake             Reason = "Brake"
 	ChecksPending     Reason = "ChecksPending"
 	Uncounted         Reason = "Uncounted"
+	LaterSteps        Reason = "LaterSteps"
 )
 
 // patience is how long a deletion waits for rows or for a replacement before a person is asked.
@@ -84,6 +85,8 @@ type Situation struct {
 	// SetDeleted says that the set is going or gone. Orphaned says that this is with --cascade=orphan,
 	// and Collectable that a garbage collector can see the Application.
 	SetDeleted, Orphaned, Collectable bool
+	// Next says that it is the set's NextToDelete.
+	Next bool
 	// Braked says that the brake is on.
 	Braked bool
 
@@ -102,9 +105,11 @@ type Situation struct {
 // Decide is the one place that says what becomes of such an Application. The first rule that fits wins.
 func (r *Rules) Decide(s Situation) Decision {
 	protected := IsProtected(&r.Set.ObjectMeta) || IsProtected(&s.Live.ObjectMeta)
-	switch {
+	switch _, ordered := r.reverseStep(s.Owned); {
 	case s.Live.Terminating():
 		return Decision{Stay, Terminating}
+	case ordered && !s.Orphaned:
+		return r.deletionInReverse(s, protected)
 	case s.SetDeleted && s.Collectable && (r.MayDelete || r.Set.DeletionTimestamp == nil):
 		return Decision{Collect, SetDeleted} // only a set that is still in sight can let go first
 	case Paused(&r.Set.ObjectMeta):
@@ -123,6 +128,21 @@ func (r *Rules) Decide(s Situation) Decision {
 		return Decision{Stay, Policy}
 	}
 	return s.deletion(protected)
+}
+
+// deletionInReverse waits where an ordinary set would let go, since earlier steps must outlive the Application.
+func (r *Rules) deletionInReverse(s Situation, protected bool) Decision {
+	switch {
+	case Paused(&r.Set.ObjectMeta):
+		return Decision{Stay, SetPaused}
+	case Paused(&s.Live.ObjectMeta):
+		return Decision{Stay, ApplicationPaused}
+	case protected:
+		return Decision{Stay, Protected}
+	case !s.Next:
+		return Decision{Stay, LaterSteps}
+	}
+	return Decision{Delete, SetDeleted}
 }
 
 func (s Situation) deletion(protected bool) Decision {

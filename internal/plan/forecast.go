@@ -37,6 +37,8 @@ type Outcome struct {
 	Given bool
 	// Before is nil for one that does not exist by then. After is nil unless the set would write.
 	Before, After *Live
+	// Step is where a rollout syncs it, or 0 if there is none.
+	Step int
 	// From names the set that it moves from, and TakenBy the set to which this one leaves it.
 	From, TakenBy string
 	// Paused is what keeps After from being written, and Err why the write would fail.
@@ -138,8 +140,9 @@ func (r *rehearsal) outcome(rules *Rules, app Owned, decision Decision) Outcome 
 func (r *rehearsal) write() (outcomes []Outcome) {
 	for _, m := range r.members {
 		for _, key := range slices.SortedFunc(maps.Keys(m.Entries), desired.Key.Compare) {
-			if m.Entries[key].State == desired.Apply {
-				outcomes = append(outcomes, Outcome{Key: key, Set: m.Rules, Given: true, Before: r.Application(key)})
+			if record := m.Entries[key].Record; record.State == desired.Apply {
+				outcomes = append(outcomes,
+					Outcome{Key: key, Set: m.Rules, Given: true, Before: r.Application(key), Step: m.StepOf(record)})
 			}
 		}
 	}

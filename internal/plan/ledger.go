@@ -25,7 +25,7 @@ type Ledger struct {
 	Entries map[desired.Key]Entry
 	Summary desired.Summary
 
-	summarySequence, lastRemoval uint64
+	summarySequence, lastRecord, lastRemoval uint64
 	// states counts the entries by their state. targets has every target that one has named.
 	states  map[desired.State]int
 	targets []string
@@ -62,6 +62,7 @@ func (l *Ledger) PutRecord(record *desired.Record, sequence uint64, stored time.
 	}
 	l.Entries[record.Key] = entry
 	l.states[record.State]++
+	l.lastRecord = sequence
 	if !slices.Contains(l.targets, record.Target) {
 		l.targets = append(l.targets, record.Target)
 	}
@@ -143,6 +144,9 @@ func (l *Ledger) Current(set *argo.Set) bool {
 func (l *Ledger) Complete(set *argo.Set) bool {
 	return l.Current(set) && l.Summary.Known && l.allArrived()
 }
+
+// betweenEvents reports whether the records hold all that the last event changed, or else nothing of it.
+func (l *Ledger) betweenEvents() bool { return l.lastRecord < l.summarySequence && !l.Summary.MidEvent }
 
 func (l *Ledger) allArrived() bool {
 	return l.Summary.Count == l.wanted() && l.lastRemoval < l.summarySequence

@@ -29,6 +29,7 @@ type Live struct {
 		} `json:"health"`
 		Resources Resources `json:"resources,omitempty"`
 	} `json:"status,omitzero"`
+	progress progress
 }
 
 // SameButStatus reports whether two versions of an Application call for the same action.

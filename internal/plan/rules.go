@@ -61,7 +61,7 @@ func NewRules(set *argo.Set, settings Settings) *Rules {
 		MayDelete: policy == "sync" || policy == "create-delete",
 		labels:    slices.Concat(set.Spec.PreservedFields.Labels, settings.PreservedLabels),
 		annotations: slices.Concat(set.Spec.PreservedFields.Annotations, settings.PreservedAnnotations,
-			[]string{"notified.notifications.argoproj.io", "argocd.argoproj.io/refresh", "argocd.argoproj.io/hydrate"}),
+			[]string{"notified.notifications.argoproj.io", argo.RefreshApplicationAnnotation, "argocd.argoproj.io/hydrate"}),
 	}
 	if value, given := set.Annotations[argo.BrakeAnnotation]; given {
 		own, _ := argo.ParseBrake(value) // one that cannot be read holds every deletion

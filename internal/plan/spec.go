@@ -39,8 +39,7 @@ func (s *Spec) UnmarshalJSON(data []byte) error {
 	}
 	var sources []string
 	for _, from := range spec.Sources {
-		repo := strings.TrimSuffix(strings.TrimRight(strings.ToLower(from.RepoURL), "/"), ".git")
-		sources = append(sources, repo+" "+path.Clean("/"+from.Path)+" "+from.Chart)
+		sources = append(sources, plainRepoURL(from.RepoURL)+" "+path.Clean("/"+from.Path)+" "+from.Chart)
 	}
 	slices.Sort(sources)
 	cluster := cmp.Or(strings.TrimRight(spec.Destination.Server, "/"), spec.Destination.Name)
@@ -51,4 +50,14 @@ func (s *Spec) UnmarshalJSON(data []byte) error {
 	fmt.Fprintln(hash, cluster, spec.Destination.Namespace, sources)
 	s.Raw, s.deploys = slices.Clone(data), deployment(hash.Sum64())
 	return nil
+}
+
+// Decoded returns as much of the spec as can be read.
+func (s Spec) Decoded() (spec argo.Spec) {
+	_ = json.Unmarshal(s.Raw, &spec)
+	return spec
+}
+
+func plainRepoURL(url string) string {
+	return strings.TrimSuffix(strings.TrimRight(strings.ToLower(url), "/"), ".git")
 }

@@ -7,11 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/yaml"
-
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/terminal"
+	"github.com/deltaset/deltaset/internal/tmpl"
 )
 
 const (
@@ -34,7 +33,7 @@ func idleFor(set *argo.Set) string {
 	var policy struct {
 		IdleFor string `json:"idleFor"`
 	}
-	_ = yaml.Unmarshal([]byte(set.Annotations[argo.PullRequestsAnnotation]), &policy)
+	_ = tmpl.ParseYAML([]byte(set.Annotations[argo.PullRequestsAnnotation]), &policy)
 	return policy.IdleFor
 }
 

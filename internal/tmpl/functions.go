@@ -13,6 +13,8 @@ import (
 	"github.com/Masterminds/sprig/v3"
 	"github.com/gosimple/slug"
 	"sigs.k8s.io/yaml"
+
+	"github.com/deltaset/deltaset/internal/yamltext"
 )
 
 var merges = []string{"merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite"}
@@ -33,22 +35,21 @@ var functions = sync.OnceValue(func() map[string]any {
 			text, err := yaml.Marshal(value)
 			return strings.TrimSuffix(string(text), "\n"), err
 		},
-		"fromYaml": func(text string) (map[string]any, error) {
-			parsed := map[string]any{}
-			err := ParseYAML([]byte(text), &parsed)
-			return parsed, err
-		},
-		"fromYamlArray": func(text string) ([]any, error) {
-			parsed := []any{}
-			err := ParseYAML([]byte(text), &parsed)
-			return parsed, err
-		},
-		"keys": sortedKeys, "values": sortedValues,
+		"fromYaml":      func(text string) (map[string]any, error) { return fromYAML(text, map[string]any{}) },
+		"fromYamlArray": func(text string) ([]any, error) { return fromYAML(text, []any{}) },
+		"keys":          sortedKeys, "values": sortedValues,
 		"print": fmt.Sprint, "printf": fmt.Sprintf, "println": fmt.Sprintln,
 		"html": template.HTMLEscaper, "js": template.JSEscaper, "urlquery": template.URLQueryEscaper,
 	})
 	return all
 })
+
+func fromYAML[T any](text string, parsed T) (T, error) {
+	if err := ParseYAML([]byte(text), &parsed); err != nil {
+		return parsed, yamltext.Explain([]byte(text), err)
+	}
+	return parsed, nil
+}
 
 // withoutCycles makes a merge copy its sources if any map occurs twice in its arguments.
 // A source could otherwise come to contain itself halfway, and the stack would overflow, which ends the process.

@@ -12,7 +12,9 @@ func (e *Engine) Outline(text, standIn string) (outline string, whole bool) {
 	if !e.goTemplate {
 		parts, err := scanPlain(text)
 		for i := 1; i < len(parts); i += 2 {
-			parts[i] = standIn
+			if parts[i] = "{{" + parts[i] + "}}"; !isGoAction(parts[i]) { // which no row fills in
+				parts[i] = standIn
+			}
 		}
 		return strings.Join(parts, ""), err == nil
 	}

@@ -10,9 +10,12 @@ import (
 
 	rawyaml "go.yaml.in/yaml/v2"
 	"sigs.k8s.io/yaml"
+
+	"github.com/deltaset/deltaset/internal/yamltext"
 )
 
 // ParseYAML reads the first document of data by Kubernetes' rules, and refuses aliases that blow it up.
+// Unlike Kubernetes, it takes every JSON text.
 func ParseYAML(data []byte, into any) error {
 	if bytes.ContainsRune(data, '&') && bytes.ContainsRune(data, '*') {
 		// At this stage an alias shares its string. It is the conversion to JSON that would copy each one.
@@ -22,7 +25,10 @@ func ParseYAML(data []byte, into any) error {
 			return fmt.Errorf("its aliases expand to over %d MiB; use fewer of them", maxValueBytes>>20)
 		}
 	}
-	return yaml.Unmarshal(data, into)
+	if yaml.Unmarshal(data, into) == nil {
+		return nil
+	}
+	return yaml.Unmarshal(yamltext.FromJSON(data), into)
 }
 
 // Clone copies parameters deeply.

@@ -24,6 +24,8 @@ type Change struct {
 	Namespace string `json:"namespace"`
 	Name      string `json:"name"`
 	Target    string `json:"target,omitempty"`
+	// Step is where the set's rollout syncs it: from 1, or -1 if no step fits.
+	Step int `json:"step,omitempty"`
 	// ReplacedBy names the Applications that take its place.
 	ReplacedBy []string `json:"replacedBy,omitempty"`
 	// KeepsWorkloads says that a deletion is known to leave the workloads running.

@@ -90,6 +90,11 @@ func write(o, deletion plan.Outcome) Change {
 	case before != nil:
 		c.Action, showOwners = Update, true
 	}
+	if c.Advice == "" && before != nil && !before.Spec.Decoded().SyncsAutomatically() &&
+		o.After.Spec.Decoded().SyncsAutomatically() {
+		c.Advice = "Automated sync is turned on, so Argo CD syncs whatever is OutOfSync at once, in no order of steps."
+	}
+	c.Step = o.Step
 	c.Held, c.Fields = o.Paused, compare(nil, "", shown(before, showOwners), shown(o.After, showOwners))
 	return c
 }

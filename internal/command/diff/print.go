@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
 )
 
@@ -117,6 +118,11 @@ func heading(c Change, subject string) string {
 		optional(" (set %s)", c.Set) +
 		optional(", from set %s", c.From) +
 		optional(", by %s", strings.Join(c.ReplacedBy, " and "))
+	if c.Step > 0 {
+		line += fmt.Sprint(", step ", c.Step)
+	} else if c.Step == argo.NoStep {
+		line += ", in no step: never synced"
+	}
 	if c.Action == Recreate {
 		line += ", deleted and made again"
 	}

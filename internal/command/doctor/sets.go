@@ -7,11 +7,11 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/yaml"
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/plan"
+	"github.com/deltaset/deltaset/internal/tmpl"
 	"github.com/deltaset/deltaset/render"
 )
 
@@ -116,7 +116,7 @@ func (c *checker) noteAppNeeds(set *argo.Set) {
 	var policy struct {
 		WaitForCheck string `json:"waitForCheck"`
 	}
-	_ = yaml.Unmarshal([]byte(set.Annotations[argo.PullRequestsAnnotation]), &policy) // a fault shows as the set's error
+	_ = tmpl.ParseYAML([]byte(set.Annotations[argo.PullRequestsAnnotation]), &policy) // a fault shows as the set's error
 	c.checks = c.checks || policy.WaitForCheck != ""
 	c.comments = c.comments || set.Annotations[argo.ReportAnnotation] == "comment"
 }

@@ -156,7 +156,8 @@ func (e *explainer) row(ctx context.Context, result worker.Result, row render.Ro
 	for _, entry := range [][2]string{
 		{"set", result.Set.Key()}, {"row", row.Key}, {"from", strings.Join(from, ", ")},
 		{"commit", commit}, {"waiting", waiting}, {"dropped by", row.Dropped},
-		{"frozen", row.Frozen}, {"delivery", delivery}, {"parameters", string(params)},
+		{"frozen", row.Frozen}, {"rollout", e.rollout(result, row.Application)},
+		{"delivery", delivery}, {"parameters", string(params)},
 	} {
 		e.line(entry[0], entry[1])
 	}

@@ -24,7 +24,7 @@ type report struct {
 	Findings []finding `json:"findings"`
 }
 
-// A finding is a fault in a set or, without Set and Field, a file that cannot be read.
+// A finding is a fault in a set or, without Set and Field, in the text of a file.
 type finding struct {
 	Level     string `json:"level"`
 	File      string `json:"file"`
@@ -49,6 +49,12 @@ func newReport(loadErr error, sets []*checkedSet) report {
 		r.Findings = append(r.Findings, c.findings("error", c.Errors)...)
 		r.Findings = append(r.Findings, c.findings("warning", c.Warnings)...)
 		r.Errors, r.Warnings = r.Errors+len(c.Errors), r.Warnings+len(c.Warnings)
+		if suspect := c.object.Suspect(); suspect != nil {
+			r.Findings, r.Warnings = append(r.Findings, finding{
+				Level: "warning", File: c.object.File, Line: suspect.Line, Message: suspect.Cause,
+				text: fmt.Sprintf("%s:%d: warning: %s", c.object.File, suspect.Line, suspect.Cause),
+			}), r.Warnings+1
+		}
 	}
 	return r
 }
@@ -107,6 +113,9 @@ func (f finding) workflowCommand() string {
 		properties += fmt.Sprintf(",line=%d", f.Line)
 	}
 	title, message := "Unreadable file", f.Message
+	if f.Level == "warning" {
+		title = "Pasted text"
+	}
 	if f.Set != "" {
 		title, message = "ApplicationSet "+f.Set, f.Field+": "+f.Message
 	}

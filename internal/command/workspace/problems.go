@@ -9,6 +9,11 @@ import (
 
 // PrintWarnings prints the sets' warnings, and what the command lacks beside. It returns an error if that is one.
 func (w *Workspace) PrintWarnings() error {
+	for _, object := range w.Objects {
+		if suspect := object.Suspect(); suspect != nil && isSet(object) {
+			w.say("%s:%d: warning: %s", object.File, suspect.Line, suspect.Cause)
+		}
+	}
 	for _, result := range w.Results {
 		for _, warning := range result.Summary.Warnings {
 			w.say("%s: warning: %s", w.placeOf(result.Set, warning), warning)

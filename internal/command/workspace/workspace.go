@@ -170,3 +170,6 @@ func (w *Workspace) inherit() error {
 	}
 	return w.Inherit(w.Store.ConfigMap(inputs.ParametersMap))
 }
+
+// InCluster returns the cluster's set of the same name, or nil.
+func (w *Workspace) InCluster(set *argo.Set) *argo.Set { return w.inCluster[set.Key()] }

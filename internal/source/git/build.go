@@ -92,7 +92,9 @@ func (b *builder) tree(id plumbing.Hash, data []byte, old fact.Entry, depth int)
 			return nil, err
 		}
 		entry := fact.Entry{Name: child.Name, Kind: kinds[child.Mode]}
-		if entry.Kind != fact.Submodule {
+		if entry.Kind == fact.Submodule {
+			entry.Object = &fact.Object{ID: child.Hash}
+		} else {
 			var was fact.Entry
 			if i, ok := slices.BinarySearchFunc(before, entry, byName); ok {
 				was = before[i]

@@ -34,7 +34,7 @@ func Checkout(ctx context.Context, dir string) (*fact.Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &fact.Snapshot{Commit: commit, Tip: commit, Root: root}, nil
+	return &fact.Snapshot{Commit: commit, Tip: commit, Root: root, Modules: modulesOf(root)}, nil
 }
 
 type workTree struct {
@@ -108,7 +108,7 @@ func (w *workTree) folder(
 		var object *fact.Object
 		switch {
 		case isNestedRepo, child.IsDir() && staged.Mode == filemode.Submodule:
-			mode = filemode.Submodule
+			mode, object = filemode.Submodule, &fact.Object{ID: submoduleCommit(onDisk, staged.Hash)}
 		case child.IsDir():
 			mode = filemode.Dir
 			object, err = w.folder(ctx, childAt, patterns, ignored)
@@ -126,15 +126,21 @@ func (w *workTree) folder(
 		if mode == filemode.Dir && len(object.Entries) == 0 {
 			continue // Git has no empty folders.
 		}
-		id := staged.Hash
-		if object != nil {
-			id = object.ID
-		}
 		entries = append(entries, fact.Entry{Name: name, Kind: kinds[mode&typeBits], Object: object})
-		encoded = append(encoded, gitobject.TreeEntry{Mode: mode, Name: name, Hash: id})
+		encoded = append(encoded, gitobject.TreeEntry{Mode: mode, Name: name, Hash: object.ID})
 	}
 	data := encodeTree(encoded)
 	return newTree(plumbing.ComputeHash(plumbing.TreeObject, data), data, entries), nil
+}
+
+// submoduleCommit returns the commit that is checked out in dir or, if none is, the staged one.
+func submoduleCommit(dir string, staged plumbing.Hash) plumbing.Hash {
+	if repository, err := gogit.PlainOpen(dir); err == nil {
+		if head, err := repository.Head(); err == nil {
+			return head.Hash()
+		}
+	}
+	return staged
 }
 
 func exists(name string) bool {

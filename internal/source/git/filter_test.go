@@ -65,7 +65,7 @@ func testFailedFilter(t *testing.T, r *repo) {
 			c.answer(w)
 			return true
 		}
-		_, err := r.reader.Read(t.Context(), r.url, "HEAD", Auth{}, nil)
+		_, err := r.reader.Read(t.Context(), r.url, "HEAD", Auth{}, nil, nil)
 		require.Equal(t, c.fallsBack, err == nil, "%s: %v", name, err)
 		r.read("HEAD", nil)
 		require.Equal(t, c.remembered, r.filtered.Load() == 0, name)

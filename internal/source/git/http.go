@@ -121,14 +121,9 @@ func (c *httpConnection) checkRedirect(next *http.Request, via []*http.Request) 
 
 // sameOrigin also holds for the step from http to https on one host's default ports.
 func sameOrigin(from, to *url.URL) bool {
-	origin := func(u *url.URL) string {
-		if u.Scheme == "https" {
-			return "https:" + cmp.Or(u.Port(), "443")
-		}
-		return "http:" + cmp.Or(u.Port(), "80")
-	}
-	isUpgrade := origin(from) == "http:80" && origin(to) == "https:443"
-	return strings.EqualFold(from.Hostname(), to.Hostname()) && (origin(from) == origin(to) || isUpgrade)
+	before, after := schemeAndPort(from), schemeAndPort(to)
+	isUpgrade := before == "http:80" && after == "https:443"
+	return strings.EqualFold(from.Hostname(), to.Hostname()) && (before == after || isUpgrade)
 }
 
 func statusError(status int) error {

@@ -28,16 +28,16 @@ func TestPrivateHTTPS(t *testing.T) {
 	ca := string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}))
 
 	for _, auth := range []Auth{{CA: ca, Username: "me", Password: "right"}, {CA: ca, BearerToken: "right"}, {Insecure: true, Password: "right"}} {
-		s, err := r.reader.Read(t.Context(), url, "", auth, nil)
+		s, err := r.reader.Read(t.Context(), url, "", auth, nil, nil)
 		require.NoError(t, err)
 		require.Equal(t, commit, s.Commit)
-		_, err = r.reader.Read(t.Context(), url, commit, Auth{CA: ca}, s)
+		_, err = r.reader.Read(t.Context(), url, commit, Auth{CA: ca}, s, nil)
 		require.ErrorContains(t, err, "repository Secret")
 	}
 	require.Len(t, r.reader.transports.clones, 2)
 	require.ErrorContains(t, r.fail(url, "", Auth{Password: "right"}), "certificate")
 
-	_, err := r.reader.Read(t.Context(), strings.Replace(url, "//", "//me:right@", 1), "", Auth{CA: ca}, nil)
+	_, err := r.reader.Read(t.Context(), strings.Replace(url, "//", "//me:right@", 1), "", Auth{CA: ca}, nil, nil)
 	require.NoError(t, err)
 	err = r.fail(strings.Replace(url, "//", "//hunter1:hunter2@", 1), "", Auth{CA: ca})
 	require.NotContains(t, err.Error(), "hunter")
@@ -57,7 +57,7 @@ func TestRedirectToAnotherHostGetsNoCredential(t *testing.T) {
 		first := serve(t, func(w http.ResponseWriter, request *http.Request) {
 			http.Redirect(w, request, target+request.RequestURI, http.StatusFound)
 		})
-		_, err := r.reader.Read(t.Context(), first+"/repo", "", Auth{Password: "secret"}, nil)
+		_, err := r.reader.Read(t.Context(), first+"/repo", "", Auth{Password: "secret"}, nil, nil)
 		require.NoError(t, err)
 		require.False(t, leaked.Load())
 	}
@@ -139,6 +139,6 @@ func TestCancelOverHTTP(t *testing.T) {
 		cancel()
 		<-request.Context().Done()
 	})
-	_, err := NewReader(&http.Transport{}).Read(ctx, url+"/repo", "", Auth{}, nil)
+	_, err := NewReader(&http.Transport{}).Read(ctx, url+"/repo", "", Auth{}, nil, nil)
 	require.ErrorIs(t, err, context.Canceled)
 }

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -134,5 +135,17 @@ func (r *remote) snapshot(ctx context.Context, q query, t target, previous *fact
 	if err != nil {
 		return nil, err
 	}
-	return &fact.Snapshot{Commit: t.commit.String(), Tip: t.tip.String(), Root: root}, nil
+	return &fact.Snapshot{Commit: t.commit.String(), Tip: t.tip.String(), Root: root, Modules: modulesOf(root)}, nil
+}
+
+func (r *remote) withAudit(ctx context.Context, snapshot, previous *fact.Snapshot) (_ *fact.Snapshot, err error) {
+	if r.auditor == nil && snapshot.Audit == nil {
+		return snapshot, nil
+	}
+	audited := *snapshot
+	audited.Audit = nil // the policy may have been lifted
+	if r.auditor != nil {
+		audited.Audit, err = r.auditor.audit(ctx, r, snapshot, cmp.Or(previous, snapshot).Audit)
+	}
+	return &audited, err
 }

@@ -60,8 +60,9 @@ func NewReader(base *http.Transport) *Reader {
 // previous is nil or the result of an earlier Read of the same repository. It is returned itself if the revision still
 // names its commit, and otherwise shares its unchanged objects with the result. Either way the server must accept auth.
 // A tree's Data holds its encoding in git, against which the next fetch's deltas are resolved.
+// With an auditor, the result is always a new Snapshot, and has an Audit.
 func (r *Reader) Read(
-	ctx context.Context, url, revision string, auth Auth, previous *fact.Snapshot,
+	ctx context.Context, url, revision string, auth Auth, previous *fact.Snapshot, auditor *auditor,
 ) (*fact.Snapshot, error) {
 	address, err := parseURL(url)
 	if err != nil {
@@ -78,9 +79,13 @@ func (r *Reader) Read(
 		dial:     func() (connection, error) { return r.dial(ctx, address, auth) },
 		hints:    hints{r.hints, location{withoutUser(address), auth.Proxy}},
 		maxBytes: r.maxBytes,
+		auditor:  auditor,
 	}
 	defer remote.close()
 	snapshot, err := remote.read(ctx, revision, previous)
+	if err == nil {
+		snapshot, err = remote.withAudit(ctx, snapshot, previous)
+	}
 	if err != nil {
 		if ctx.Err() != nil {
 			err = ctx.Err()

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"weak"
 
+	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/stretchr/testify/require"
 
 	"github.com/deltaset/deltaset/internal/fact"
@@ -120,7 +121,7 @@ func TestLinksAndSubmodules(t *testing.T) {
 	s := r.follow(nil)
 	require.Equal(t, fact.Link, at(s, "links/deep/link").Kind)
 	require.Equal(t, "../../plain", string(at(s, "links/deep/link").Object.Data))
-	require.Equal(t, fact.Entry{Name: "module", Kind: fact.Submodule}, at(s, "vendor/module"))
+	require.Equal(t, fact.Entry{Name: "module", Kind: fact.Submodule, Object: &fact.Object{ID: plumbing.NewHash(id)}}, at(s, "vendor/module"))
 	require.True(t, at(s, "links").Object.HasLinks)
 	require.True(t, at(s, "vendor").Object.HasLinks)
 	require.False(t, at(s, "plain").Object.HasLinks)

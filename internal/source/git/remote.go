@@ -12,6 +12,8 @@ type remote struct {
 	dial     func() (connection, error)
 	hints    hints
 	maxBytes int64
+	// auditor, if there is one, is given the commits of every pack.
+	auditor *auditor
 	// conn is nil between sessions, and session is then the last one.
 	conn    connection
 	session session
@@ -81,6 +83,9 @@ func (r *remote) fetchOnce(ctx context.Context, q query, maxBlobBytes int64) (p 
 		return nil, err
 	}
 	p.lacksLargeBlobs = p.lacksLargeBlobs || q.filter == smallBlobs
+	if r.auditor != nil {
+		r.auditor.collect(p)
+	}
 	return p, nil
 }
 

@@ -15,12 +15,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/testing/gittest"
 )
-
-var gitEnv = []string{
-	"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
-	"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
-}
 
 // A repo is a real repository, served over HTTP at url.
 type repo struct {
@@ -59,7 +55,7 @@ func newRepo(t testing.TB, initOptions ...string) *repo {
 	r.git("config", "gc.auto", "0")
 	r.backend = &cgi.Handler{
 		Path: binary, Args: []string{"http-backend"}, Stderr: io.Discard,
-		Env: append([]string{"GIT_PROJECT_ROOT=" + root, "GIT_HTTP_EXPORT_ALL=1"}, gitEnv...),
+		Env: append([]string{"GIT_PROJECT_ROOT=" + root, "GIT_HTTP_EXPORT_ALL=1"}, gittest.Environment...),
 	}
 	r.url = serve(t, r.ServeHTTP) + "/repo"
 	return r
@@ -128,7 +124,7 @@ func (r *repo) git(args ...string) string {
 
 func (r *repo) gitWithInput(input string, args ...string) string {
 	command := exec.Command("git", args...)
-	command.Dir, command.Env, command.Stdin = r.dir, gitEnv, strings.NewReader(input)
+	command.Dir, command.Env, command.Stdin = r.dir, gittest.Environment, strings.NewReader(input)
 	output, err := command.CombinedOutput()
 	require.NoError(r.t, err, string(output))
 	return strings.TrimSpace(string(output))
@@ -154,7 +150,7 @@ func (r *repo) read(revision string, previous *fact.Snapshot) *fact.Snapshot {
 	for _, count := range []*atomic.Int64{&r.requests, &r.fetches, &r.filtered, &r.bytes, &r.received} {
 		count.Store(0)
 	}
-	snapshot, err := r.reader.Read(r.t.Context(), r.url, revision, r.auth, previous)
+	snapshot, err := r.reader.Read(r.t.Context(), r.url, revision, r.auth, previous, nil)
 	require.NoError(r.t, err)
 	return snapshot
 }
@@ -169,7 +165,7 @@ func (r *repo) follow(previous *fact.Snapshot) *fact.Snapshot {
 }
 
 func (r *repo) fail(url, revision string, auth Auth) error {
-	snapshot, err := r.reader.Read(r.t.Context(), url, revision, auth, nil)
+	snapshot, err := r.reader.Read(r.t.Context(), url, revision, auth, nil, nil)
 	require.Error(r.t, err)
 	require.Nil(r.t, snapshot)
 	return err

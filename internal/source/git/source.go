@@ -2,31 +2,31 @@ package git
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"net/http"
-	"path"
+	"time"
+	"weak"
+
+	"k8s.io/utils/lru"
 
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/source"
 )
 
-// Tokens gives the passwords with which git reads as a GitHub App, or with deltaset's own credential.
-type Tokens interface {
-	GitToken(ctx context.Context, secret map[string]string, account string) (string, error)
-	OwnGitToken(ctx context.Context, namespace, host, account string) (token, origin string, err error)
-}
-
 type commits struct {
 	reader    *Reader
 	store     *inputs.Store
 	tokens    Tokens
 	checkouts map[string]string
+	// submodules has the latest snapshot of each submodule and credential, for as long as a set holds it.
+	submodules  *lru.Cache
+	cloudTokens *lru.Cache
 }
 
 // New returns the source of commits. checkouts maps URLs to local folders that stand in for them, at any revision.
 func New(store *inputs.Store, transport *http.Transport, tokens Tokens, checkouts map[string]string) source.Source {
-	return commits{NewReader(transport), store, tokens, checkouts}
+	return commits{NewReader(transport), store, tokens, checkouts, lru.New(maxHints), lru.New(maxHints)}
 }
 
 func (c commits) Reader(key fact.Key) *source.Reader {
@@ -40,8 +40,12 @@ func (c commits) Reader(key fact.Key) *source.Reader {
 			previous, _ := last.(*fact.Snapshot)
 			return c.read(ctx, wanted, previous)
 		},
-		Uses:     c.store.AffectsRepositories,
-		Final:    func(value fact.Value) bool { return value.(*fact.Snapshot).Commit == wanted.Revision },
+		Uses: func(change inputs.Change) bool {
+			return c.store.AffectsRepositories(change) || wanted.Audited && c.store.AffectsSignatures(change, wanted.Project)
+		},
+		Final: func(value fact.Value) bool {
+			return value.(*fact.Snapshot).Commit == wanted.Revision && !wanted.Audited // keys change, and expire
+		},
 		Topics:   source.RepoTopics(host, repo),
 		Siblings: source.Topic{Host: host, Repo: repo}, // one commit can move a row from one revision to another
 		ChangedBy: func(event *fact.Event) (string, bool) {
@@ -58,43 +62,54 @@ func (c commits) Reader(key fact.Key) *source.Reader {
 func (commits) Topics(event *fact.Event) []source.Topic { return source.EventTopics(event) }
 
 func (c commits) read(ctx context.Context, key fact.Git, previous *fact.Snapshot) (*fact.Snapshot, error) {
-	for url, dir := range c.checkouts {
-		if SameRepository(url, key.URL) {
-			return Checkout(ctx, dir)
-		}
-	}
-	host, repo := Locate(key.URL)
-	secret := c.store.Repository(key.URL, key.Project)
-	auth := Auth{
-		Username: secret["username"], Password: secret["password"], BearerToken: secret["bearerToken"],
-		SSHKey: secret["sshPrivateKey"], ClientCert: secret["tlsClientCertData"], ClientKey: secret["tlsClientCertKey"],
-		Proxy: secret["proxy"], NoProxy: secret["noProxy"],
-		Insecure:   secret["insecure"] == "true" || secret["insecureIgnoreHostKey"] == "true",
-		KnownHosts: c.store.ConfigMap(inputs.KnownHostsMap).Value("ssh_known_hosts"),
-		CA:         c.store.ConfigMap(inputs.CertificatesMap).Value(host),
-	}
-	url := key.URL
-	var token, origin string
-	var err error
-	switch {
-	case secret["githubAppPrivateKey"] != "" && auth.Password+auth.BearerToken+auth.SSHKey == "":
-		token, err = c.tokens.GitToken(ctx, secret, path.Dir(repo))
-	case secret["gcpServiceAccountKey"] != "", secret["azureServicePrincipalClientSecret"] != "",
-		secret["useAzureWorkloadIdentity"] == "true":
-		err = errors.New("cloud identities in repository Secrets are not supported; " +
-			"use a password, an SSH key or a GitHub App")
-	case !inputs.HasCredentials(secret) && !hasLogin(url):
-		// The token goes to its own origin alone, whatever scheme and port the set names.
-		token, origin, err = c.tokens.OwnGitToken(ctx, key.Namespace, host, path.Dir(repo))
-		if token != "" {
-			url = origin + "/" + repo + ".git"
-		}
-	}
+	auditor, err := c.auditorFor(key)
 	if err != nil {
 		return nil, err
 	}
-	if token != "" {
-		auth.Username, auth.Password = "x-access-token", token
+	for url, dir := range c.checkouts {
+		if SameRepository(url, key.URL) {
+			snapshot, err := Checkout(ctx, dir)
+			if err == nil && auditor != nil {
+				snapshot.Audit = &fact.Audit{Skipped: true}
+			}
+			return snapshot, err
+		}
 	}
-	return c.reader.Read(ctx, url, key.Revision, auth, previous)
+	url, auth, err := c.access(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	if key.Superproject == "" {
+		return c.reader.Read(ctx, url, key.Revision, auth, previous, auditor)
+	}
+	// Each commit of a submodule is a fact of its own, so the one before is not the caller's to give.
+	anyCommit := key
+	anyCommit.Revision = ""
+	if latest, found := c.submodules.Get(anyCommit); found && previous == nil {
+		previous = latest.(weak.Pointer[fact.Snapshot]).Value()
+	}
+	snapshot, err := c.reader.Read(ctx, url, key.Revision, auth, previous, nil)
+	if err == nil {
+		c.submodules.Add(anyCommit, weak.Make(snapshot))
+	}
+	return snapshot, err
+}
+
+// auditorFor returns nil if the repository's commits need no signature.
+func (c commits) auditorFor(key fact.Git) (*auditor, error) {
+	if !key.Audited {
+		return nil, nil
+	}
+	project := c.store.Registry().Projects[key.Project]
+	if project == nil {
+		return nil, fmt.Errorf("project %q does not exist; create the AppProject", key.Project)
+	}
+	policy, err := project.SignaturePolicy(c.store.RegisteredURL(key.URL, key.Project))
+	if err != nil {
+		return nil, fmt.Errorf("project %q: %w", key.Project, err)
+	}
+	if policy == nil {
+		return nil, nil
+	}
+	return newAuditor(policy, c.store.GPGKeys(), time.Now()), nil
 }

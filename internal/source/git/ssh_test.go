@@ -17,6 +17,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/crypto/ssh/knownhosts"
+
+	"github.com/deltaset/deltaset/internal/testing/gittest"
 )
 
 func newKey(t *testing.T) (ssh.Signer, string) {
@@ -62,9 +64,9 @@ func (r *repo) useSSH(t *testing.T) (host string) {
 func (r *repo) uploadPack(s sshserver.Session) {
 	r.requests.Add(1)
 	command := exec.Command("git", "upload-pack", s.Command()[1])
-	command.Env, command.Stdout, command.Stderr = gitEnv, countingWriter{s, &r.received}, s.Stderr()
+	command.Env, command.Stdout, command.Stderr = gittest.Environment, countingWriter{s, &r.received}, s.Stderr()
 	if !r.onlyProtocol0.Load() {
-		command.Env = slices.Concat(gitEnv, s.Environ())
+		command.Env = slices.Concat(gittest.Environment, s.Environ())
 	}
 	stdin, _ := command.StdinPipe()
 	go func() {
@@ -84,17 +86,17 @@ func testPrivateSSH(t *testing.T, r *repo) {
 	require.ErrorContains(t, r.fail(url, "", auth), "push a commit")
 
 	old := r.commit(files{"a": "1", "same": "same"})
-	first, err := r.reader.Read(t.Context(), url, "", auth, nil)
+	first, err := r.reader.Read(t.Context(), url, "", auth, nil, nil)
 	require.NoError(t, err)
 	r.commit(files{"a": "2"})
-	second, err := r.reader.Read(t.Context(), url, "main", auth, first)
+	second, err := r.reader.Read(t.Context(), url, "main", auth, first, nil)
 	require.NoError(t, err)
 	require.Equal(t, r.follow(nil), second)
 	require.Same(t, at(first, "same").Object, at(second, "same").Object)
-	pinned, err := r.reader.Read(t.Context(), url, old[:10], auth, second)
+	pinned, err := r.reader.Read(t.Context(), url, old[:10], auth, second, nil)
 	require.NoError(t, err)
 	require.Equal(t, first, pinned)
-	_, err = r.reader.Read(t.Context(), url, "", Auth{SSHKey: auth.SSHKey, Insecure: true}, nil)
+	_, err = r.reader.Read(t.Context(), url, "", Auth{SSHKey: auth.SSHKey, Insecure: true}, nil, nil)
 	require.NoError(t, err)
 
 	stranger, strangerPEM := newKey(t)
@@ -113,6 +115,6 @@ func TestCancelOverSSH(t *testing.T) {
 		cancel()
 		<-s.Context().Done()
 	})
-	_, err := NewReader(nil).Read(ctx, "ssh://deploy@"+host+"/repo", "", auth, nil)
+	_, err := NewReader(nil).Read(ctx, "ssh://deploy@"+host+"/repo", "", auth, nil, nil)
 	require.ErrorIs(t, err, context.Canceled)
 }

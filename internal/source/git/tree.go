@@ -63,8 +63,11 @@ func byName(a, b fact.Entry) int {
 }
 
 func typeOf(kind fact.EntryKind) plumbing.ObjectType {
-	if kind == fact.Directory {
+	switch kind {
+	case fact.Directory:
 		return plumbing.TreeObject
+	case fact.Submodule:
+		return plumbing.CommitObject
 	}
 	return plumbing.BlobObject
 }

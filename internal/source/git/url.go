@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"errors"
 	"net/url"
 	"regexp"
@@ -12,6 +13,12 @@ var errURL = errors.New("the repository URL must have the form " +
 	"https://host/path, http://host/path, ssh://user@host/path or user@host:path")
 
 var scpLike = regexp.MustCompile(`^([^@/:\s]+)@([^@/:\s\[\]]+|\[[0-9A-Fa-f:.]+\]):(.+)$`)
+
+var defaultPorts = map[string]string{"https": "443", "http": "80", "ssh": "22"}
+
+func schemeAndPort(u *url.URL) string {
+	return u.Scheme + ":" + cmp.Or(u.Port(), defaultPorts[u.Scheme])
+}
 
 // parseURL accepts network URLs only. An scp-like URL gets the scheme ssh and keeps its relative path.
 func parseURL(raw string) (*url.URL, error) {
@@ -53,6 +60,18 @@ func Locate(url string) (host, repo string) {
 		host = "github.com"
 	}
 	return host, strings.TrimSuffix(strings.Trim(strings.ToLower(u.Path), "/"), ".git")
+}
+
+// sameServer reports whether two URLs have one scheme, host and port.
+func sameServer(a, b string) bool {
+	server := func(raw string) string {
+		u, err := parseURL(raw)
+		if err != nil {
+			return ""
+		}
+		return strings.ToLower(u.Hostname()) + " " + schemeAndPort(u)
+	}
+	return server(a) != "" && server(a) == server(b)
 }
 
 // SameRepository reports whether two URLs are ways to write one repository.

@@ -22,7 +22,7 @@ func sameCondition(a, b argo.Condition) bool {
 }
 
 // updateConditions leaves Argo CD's three as they are while the set is neither in error nor at rest.
-func (w *writer) updateConditions(s *setState) (atRest bool) {
+func (w *writer) updateConditions(s *setState, rollout argo.Condition) (atRest bool) {
 	set, summary := s.rules.Set, s.ledger.Summary
 	paused, current := plan.Paused(&set.ObjectMeta), summary.Revision == set.Revision
 	var conditions []argo.Condition
@@ -60,6 +60,9 @@ func (w *writer) updateConditions(s *setState) (atRest bool) {
 		conditions = slices.DeleteFunc(slices.Clone(s.conditions), func(c argo.Condition) bool {
 			return c.Type != argo.ErrorOccurred && c.Type != argo.ResourcesUpToDate && c.Type != argo.ParametersGenerated
 		})
+	}
+	if rollout.Type != "" {
+		add(rollout.Type, rollout.Status, rollout.Reason, rollout.Message)
 	}
 	if hold := s.member().Hold(); hold.Count > 0 {
 		words, data := hold.Messages(set)
@@ -144,11 +147,13 @@ func (w *writer) firstError(s *setState) (reason, message string) {
 
 func healthOf(conditions []argo.Condition) argo.Health {
 	c := argo.FindCondition(conditions, argo.ErrorOccurred)
-	switch {
-	case c.Type == "":
-		return argo.Health{Status: "Unknown", Message: "The set has not been evaluated yet"}
+	switch rollout := argo.FindCondition(conditions, argo.RolloutProgressing); {
 	case c.Status == "True":
 		return argo.Health{Status: "Degraded", Message: c.Message}
+	case rollout.Status == "True":
+		return argo.Health{Status: argo.Progressing, Message: rollout.Message}
+	case c.Type == "":
+		return argo.Health{Status: "Unknown", Message: "The set has not been evaluated yet"}
 	}
-	return argo.Health{Status: "Healthy", Message: c.Message}
+	return argo.Health{Status: argo.Healthy, Message: c.Message}
 }

@@ -23,18 +23,27 @@ func (j *job) addFinalizer(ctx context.Context) error {
 	return j.w.Sets.Patch(ctx, j.rules.Set, patch)
 }
 
-// metadataPatch takes away the finalizers and the refresh annotation that have done their work.
+// metadataPatch adds the finalizer for deletionOrder: Reverse, and takes away the finalizers and the refresh
+// annotation that have done their work.
 func (w *writer) metadataPatch(s *setState) []byte {
 	set := s.rules.Set
 	if _, asked := set.Annotations[argo.RefreshAnnotation]; asked && s.ledger.Summary.Refreshed && s.writesEndedOrFail() {
 		return plan.MetadataPatch(&set.ObjectMeta, "annotations", map[string]any{argo.RefreshAnnotation: nil})
 	}
 	terminating := set.DeletionTimestamp != nil
+	inReverse := set.Spec.Strategy.DeletesInReverse()
+	if inReverse && s.rollout != nil && !terminating && !slices.Contains(set.Finalizers, argo.ResourcesFinalizer) {
+		return plan.MetadataPatch(&set.ObjectMeta, "finalizers", append(slices.Clip(set.Finalizers), argo.ResourcesFinalizer))
+	}
 	if !terminating && !slices.Contains(set.Finalizers, targetsFinalizer) || plan.Paused(&set.ObjectMeta) {
 		return nil
 	}
+	owned := w.owned(s)
+	if _, waits := s.rules.NextToDelete(owned); waits && !s.orphaned {
+		return nil
+	}
 	inTargets := !w.targetsSynced(set) || !terminating && !s.ledger.Complete(set)
-	for _, app := range w.owned(s) {
+	for _, app := range owned {
 		if app.Target == "" && w.decide(s, app).Action == plan.Disown {
 			return nil
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/plan"
 )
 
 func (w *writer) updateMetrics(s *setState) {
@@ -16,7 +17,7 @@ func (w *writer) updateMetrics(s *setState) {
 	}
 	if shown := append(slices.Clone(labels), status); !slices.Equal(shown, s.shownLabels) {
 		if s.shownLabels != nil {
-			m.ForgetSet(set.Namespace, set.Name)
+			m.ForgetSetInfo(set.Namespace, set.Name)
 		}
 		s.shownLabels = shown
 		m.SetInfo.WithLabelValues(set.Namespace, set.Name, status).Set(1)
@@ -33,5 +34,18 @@ func (w *writer) updateMetrics(s *setState) {
 	m.Frozen.WithLabelValues(set.Namespace, set.Name).Set(float64(s.ledger.Summary.ProblemCount))
 	if w.DryRun {
 		m.Differences.WithLabelValues(set.Namespace, set.Name).Set(float64(w.lastingDifferences(s)))
+	}
+}
+
+func (w *writer) updateRolloutMetrics(set *argo.Set, status *plan.RolloutStatus) {
+	m := w.Metrics
+	m.RolloutStep.WithLabelValues(set.Namespace, set.Name).Set(float64(status.Step))
+	for _, name := range []string{argo.Waiting, argo.Progressing, argo.Healthy} {
+		m.RolloutApplications.WithLabelValues(set.Namespace, set.Name, name).Set(float64(status.Counts[name]))
+	}
+	if status.LastProgress.IsZero() {
+		m.RolloutProgress.DeleteLabelValues(set.Namespace, set.Name)
+	} else {
+		m.RolloutProgress.WithLabelValues(set.Namespace, set.Name).Set(float64(status.LastProgress.Unix()))
 	}
 }

@@ -36,6 +36,7 @@ func (w *writer) decide(s *setState, app plan.Owned) plan.Decision {
 	switch {
 	case s.rules.Set.DeletionTimestamp != nil:
 		situation := plan.Situation{Owned: app, SetDeleted: true, Orphaned: s.orphaned, Collectable: app.Target == ""}
+		situation.Next = app.Key == s.nextToDelete
 		return s.rules.Decide(situation)
 	case s.ledger.Wants(app.Key):
 		return plan.Decision{Action: plan.Stay}
@@ -127,6 +128,7 @@ func (j *job) expire(ctx context.Context) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	s.ledger.Forget(j.key, j.entry.Sequence)
+	w.track(s, j.key)
 	w.enqueueOthers(s, j.key)
 	if j.key.Target != "" {
 		w.scheduleStatus(s) // the set's finalizer may have done its work

@@ -42,6 +42,7 @@ type setState struct {
 	// removals wait for the summary that follows them.
 	removals []*desired.Record
 	statusState
+	rolloutState
 	recordAge
 }
 
@@ -80,7 +81,7 @@ func (w *writer) setChanged(name objectName, set *argo.Set) {
 	}
 	s.rules, w.byName[name] = plan.NewRules(set, w.Settings), s
 	s.rememberOrphaning(&set.ObjectMeta)
-	if !sameForWriting(&old.ObjectMeta, &set.ObjectMeta) || old.Revision != set.Revision {
+	if w.useRollout(s) || !sameForWriting(&old.ObjectMeta, &set.ObjectMeta) || old.Revision != set.Revision {
 		w.enqueueAll(s)
 	}
 	s.sweepDue = s.sweepDue || old.Annotations[argo.ApprovedAnnotation] != set.Annotations[argo.ApprovedAnnotation]

@@ -53,6 +53,7 @@ type snapshot struct {
 	set        *argo.Set
 	conditions []argo.Condition
 	resources  map[desired.Key]*plan.Live
+	rollout    *plan.RolloutStatus
 	metadata   []byte
 	pulls      *pullSnapshot
 }
@@ -85,7 +86,7 @@ func (w *writer) updateStatus(ctx context.Context, name objectName) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if s != nil {
-		s.resourcesStale = true
+		s.resourcesStale, s.rolloutStale = true, true
 	}
 	return err
 }
@@ -107,22 +108,30 @@ func (w *writer) takeSnapshot(name objectName) (s *setState, shown snapshot) {
 		if s.resourcesAt.IsZero() {
 			s.conditions, s.resourcesAt = set.Status.Conditions, w.Clock.Now()
 		}
-		atRest := w.updateConditions(s)
+		var progress argo.Condition
+		progress, shown.rollout = w.snapshotRollout(s)
+		atRest := w.updateConditions(s, progress)
 		if !slices.EqualFunc(s.conditions, set.Status.Conditions, sameCondition) {
 			shown.conditions = append([]argo.Condition{}, s.conditions...)
 		}
 		shown.resources = w.snapshotResources(s, atRest, shown.conditions != nil)
+	} else {
+		shown.conditions = w.deleteNext(s)
 	}
 	w.updateMetrics(s)
 	return s, shown
+}
+
+// listPause is the rest between two writes of a list, each of which the API server and every watcher go through whole.
+func listPause(s *setState) time.Duration {
+	return time.Duration(min(len(s.ledger.Entries), 5000)) * 2 * time.Millisecond
 }
 
 func (w *writer) snapshotResources(s *setState, atRest, writingAnyway bool) map[desired.Key]*plan.Live {
 	if !s.resourcesStale {
 		return nil
 	}
-	// Each write makes the API server and every watcher go through the whole list.
-	pause := time.Duration(min(len(s.ledger.Entries), 5000)) * 2 * time.Millisecond
+	pause := listPause(s)
 	if !atRest {
 		pause = busyResourcesInterval
 	}
@@ -172,6 +181,11 @@ func (w *writer) statusPatch(shown snapshot) []byte {
 	same := len(shown.resources) == set.Status.ResourcesCount && slices.Equal(resources, set.Status.Resources)
 	if shown.resources != nil && !same {
 		status["resources"], status["resourcesCount"] = resources, len(shown.resources)
+	} else {
+		resources = set.Status.Resources
+	}
+	if entries := changedEntries(set, shown.rollout, resources); entries != nil {
+		status["applicationStatus"] = entries
 	}
 	if len(status) == 0 {
 		return nil

@@ -96,6 +96,10 @@ func (w *writer) liveChanged(t *target, about, now *plan.Live) {
 			s.sweepDue = s.sweepDue || s.holds() || s.ledger.Departs(key)
 			w.enqueue(s, key, false)
 		}
+		if s != nil {
+			w.track(s, key)
+			w.advance(s)
+		}
 		if s != nil && (!sameListing || s.sweepDue) {
 			s.resourcesStale = s.resourcesStale || !sameListing
 			w.scheduleStatus(s)

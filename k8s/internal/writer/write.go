@@ -44,6 +44,7 @@ type job struct {
 	// alone says that no other job had the Application, and reread that live comes from past the cache.
 	alone, reread bool
 	awaitsWorker  bool
+	rolls         bool
 	deleted       bool
 	// notice says why the Application is left as it is, where that is no error.
 	notice string
@@ -52,6 +53,7 @@ type job struct {
 func (w *writer) reconcile(ctx context.Context, lane *target, it item) error {
 	w.countJob(it, 1)
 	defer w.countJob(it, -1)
+	defer w.releaseBatch(it)
 	j := w.newJob(lane, it)
 	if j == nil || ctx.Err() != nil {
 		return nil
@@ -96,7 +98,7 @@ func (w *writer) newJob(lane *target, it item) *job {
 	}
 	return &job{
 		w: w, t: t, s: s, key: it.Key, rules: s.rules, entry: entry, live: lane.live[objectName{set.Namespace, it.Name}],
-		alone: w.jobs[it] == 1, awaitsWorker: w.awaitsWorker(s, entry.Sequence),
+		alone: w.jobs[it] == 1, awaitsWorker: w.awaitsWorker(s, entry.Sequence), rolls: s.rollout != nil,
 	}
 }
 
@@ -131,10 +133,14 @@ func (j *job) run(ctx context.Context) error {
 func (j *job) apply(ctx context.Context) error {
 	seen := j.see()
 	change, err := j.rules.Plan(j.entry.Record, seen, j.w.Clock.Now())
+	j.checkSpec(seen, err == nil && change.None())
 	switch {
-	case err != nil || change.None():
+	case err != nil:
 		j.differs("", nil)
 		return err
+	case change.None():
+		j.differs("", nil)
+		return j.roll(ctx)
 	case j.w.DryRun && change.Create != nil:
 		j.differs("create", nil)
 		return nil

@@ -86,6 +86,7 @@ func (w *writer) run(ctx context.Context) error {
 		cancel()
 		w.statuses.ShutDown()
 		w.running.Wait()
+		w.writeLastStatuses(ctx)
 		for name := range w.byName {
 			w.Metrics.ForgetSet(name.namespace, name.name)
 		}
@@ -114,10 +115,11 @@ func (w *writer) update(u queue.Update) {
 	if wasReading && !s.member().Reading() || s.rules != nil && len(s.removals) > 0 {
 		w.sweepWaiting(s.rules.Set.Namespace)
 	}
-	if wasLive {
+	if wasLive && !w.useRollout(s) {
 		for _, record := range s.removals {
 			w.enqueue(s, record.Key, record.Cause.Live())
 		}
+		w.advance(s)
 		w.scheduleStatus(s)
 	} else {
 		w.enqueueAll(s)
@@ -136,6 +138,7 @@ func (w *writer) putRecord(s *setState, u queue.Update) {
 		w.enqueue(s, record.Key, record.Cause.Live())
 		return
 	}
+	w.track(s, record.Key)
 	s.removals = append(s.removals, record)
 	if pull := pullOf(record.Origin.Pull); pull.Number != 0 {
 		s.ended[pull] = record.State
@@ -154,6 +157,9 @@ func (w *writer) enqueueAll(s *setState) {
 	}
 	maps.DeleteFunc(s.failures, func(key desired.Key, _ failure) bool { return w.targetOf(s, key) == nil })
 	maps.DeleteFunc(s.notices, func(key desired.Key, _ string) bool { return w.targetOf(s, key) == nil })
+	w.useRollout(s)
+	w.trackAll(s)
+	s.batch = nil // its first may be of a target that is gone
 	for key := range s.ledger.Entries {
 		w.enqueue(s, key, false)
 		w.enqueueOthers(s, key)
@@ -163,6 +169,7 @@ func (w *writer) enqueueAll(s *setState) {
 		w.enqueueOthers(s, app.Key)
 	}
 	s.sweepDue, s.sweepOutdated, s.resourcesStale = true, true, true
+	w.advance(s)
 	w.scheduleStatus(s)
 }
 
@@ -173,6 +180,7 @@ func (w *writer) enqueue(s *setState, key desired.Key, live bool) {
 	if s.rules == nil || !w.caughtUp || w.sets[s.uid] != s {
 		return // enqueueAll follows, unless the set has gone
 	}
+	w.track(s, key)
 	app := objectName{s.rules.Set.Namespace, key.Name}
 	entry, recorded := s.ledger.Entries[key]
 	if recorded && !slices.Contains(w.recordedBy[app], s) {

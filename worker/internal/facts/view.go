@@ -79,6 +79,8 @@ type Evaluation struct {
 	Events []*fact.Event
 	// Settled says that no row waits for a read, be it a first one or one of several that an event began.
 	Settled bool
+	// MidEvent says that some of the reads that an event began have yet to be evaluated.
+	MidEvent bool
 }
 
 // takeChanges returns the states of what live events have changed, or else of the rest. The two take turns.
@@ -104,7 +106,7 @@ func (v *View) takeChanges() (states map[fact.Key]fact.State, events []*fact.Eve
 // Evaluate hands the evaluator facts that changed, all as of one moment, and flushes it.
 func (v *View) Evaluate(evaluator *render.Evaluator, set *argo.Set) (Evaluation, error) {
 	states, events, busy := v.takeChanges()
-	result := Evaluation{Events: events}
+	result := Evaluation{Events: events, MidEvent: busy}
 	err := guard.Run(v.store.Log, func() (err error) {
 		evaluator.Use(set)
 		for key, state := range states {
