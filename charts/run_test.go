@@ -192,6 +192,19 @@ func (in *installation) lifecycle(t *testing.T, namespaces ...string) {
 	}
 }
 
+// rollOut gives a set steps, and takes it through the writes of a rollout.
+func (in *installation) rollOut(t *testing.T, namespace string) {
+	t.Helper()
+	in.cluster.Patch(t, namespace, "ApplicationSet", "previews", "spec: {strategy: {type: RollingSync, deletionOrder: Reverse, rollingSync: {steps: [{}]}}}")
+	spec, _ := json.Marshal(in.cluster.Get(t, namespace, "Application", "shop-2").Object["spec"])
+	in.cluster.Patch(t, namespace, "Application", "shop-2", fmt.Sprintf("status: {sync: {status: OutOfSync, revision: a, comparedTo: %s}}", spec))
+	proctest.Eventually(t, func(c assert.TestingT) {
+		set := in.cluster.Get(t, namespace, "ApplicationSet", "previews")
+		assert.Contains(c, fmt.Sprint(set.Object["status"]), "its sync is running")
+		assert.NotEmpty(c, set.GetFinalizers())
+	})
+}
+
 func (in *installation) allowGitHub() string {
 	return "settings: {allowed-scm-providers: ['" + in.github.API() + "']}"
 }
@@ -203,11 +216,13 @@ func TestBothShapesWorkUnderTheirOwnRights(t *testing.T) {
 			in := newInstallation(t)
 			team := in.cluster.Namespace(t)
 			values := []string{withApp, in.allowGitHub(), "applicationSetNamespaces: [" + team + "]", "metrics: {dashboard: {enabled: true}}"}
+			values = append(values, "settings: {enable-progressive-syncs: true}")
 			if shape == apart {
 				values = append(values, in.externalNATS(t))
 			}
 			in.start(t, values...)
 			in.lifecycle(t, in.namespace, team)
+			in.rollOut(t, team)
 
 			require.Contains(t, in.exec(t, "doctor"), "JetStream answers")
 			require.Contains(t, in.exec(t, "events"), "acme/shop#2")

@@ -81,6 +81,13 @@
   annotations:
     summary: Errors keep some Applications of {{ $labels.namespace }}/{{ $labels.name }} as they are.
     description: The set's ErrorOccurred condition names them.
+- alert: DeltasetRolloutStuck
+  expr: time() - max by (namespace, name) (deltaset_rollout_last_progress_timestamp_seconds{job="$job"}) > 3600
+  for: 5m
+  labels: {severity: warning}
+  annotations:
+    summary: The rollout of {{ $labels.namespace }}/{{ $labels.name }} has not moved for an hour.
+    description: The set's RolloutProgressing condition names the Applications that it waits for, and why.
 - alert: DeltasetGitHubFailing
   expr: >-
     sum(rate(deltaset_github_requests_total{job="$job", status=~"error|401|403|429|5.."}[10m]))

@@ -1,5 +1,6 @@
 # Keys of argocd-cmd-params-cm after "applicationsetcontroller.", and the variables that Argo CD's
-# own Deployment makes of them, after "ARGOCD_APPLICATIONSET_CONTROLLER_".
+# own Deployment makes of them, after "ARGOCD_APPLICATIONSET_CONTROLLER_". enable.git.submodule is passed on too,
+# as ARGOCD_GIT_MODULES_ENABLED.
 allowed.scm.providers: ALLOWED_SCM_PROVIDERS
 debug: DEBUG
 dryrun: DRY_RUN

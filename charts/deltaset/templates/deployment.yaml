@@ -133,6 +133,9 @@ spec:
               valueFrom:
                 configMapKeyRef: {name: argocd-cmd-params-cm, key: applicationsetcontroller.{{ $key }}, optional: true}
             {{- end }}
+            - name: ARGOCD_GIT_MODULES_ENABLED
+              valueFrom:
+                configMapKeyRef: {name: argocd-cmd-params-cm, key: applicationsetcontroller.enable.git.submodule, optional: true}
             - name: GOMEMLIMIT
               valueFrom:
                 resourceFieldRef: {resource: limits.memory, divisor: "1"}
