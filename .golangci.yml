@@ -20,7 +20,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - {linters: [lll, forbidigo], path: _test\.go} # a table of cases reads best with one case a line
-      - {linters: [forbidigo], path-except: ^(render|worker|k8s/internal|internal/(plan|report|source/github))/}
+      - {linters: [forbidigo], path-except: ^(render|worker|k8s/internal|internal/(plan|report|source/(github|forge|budget)))/}
       - {linters: [forbidigo], path: /fakegithub/}
   settings:
     gocyclo:
@@ -47,7 +47,7 @@ linters:
       # The table in CONTRIBUTING.md. Of an allow and a deny that both fit, the longer wins.
       rules:
         pure:
-          files: ["!$test", "**/render/**", "**/internal/{argo,fact,desired,tmpl,yamltext,plan,nested}/**"]
+          files: ["!$test", "**/render/**", "**/internal/{argo,fact,desired,tmpl,yamltext,plan,nested,provider}/**"]
           list-mode: lax
           allow:
             - github.com/deltaset/deltaset/internal/argo
@@ -56,6 +56,7 @@ linters:
             - github.com/deltaset/deltaset/internal/tmpl
             - github.com/deltaset/deltaset/internal/yamltext
             - github.com/deltaset/deltaset/internal/nested
+            - github.com/deltaset/deltaset/internal/provider
           deny:
             - {pkg: github.com/deltaset/deltaset, desc: a pure package imports only pure ones}
             - {pkg: net/http, desc: a pure package reads nothing itself}
@@ -104,6 +105,11 @@ linters:
           deny:
             - {pkg: github.com/deltaset/deltaset/internal/source/plugin, desc: only internal/source/all names it}
             - {pkg: github.com/deltaset/deltaset/internal/source/decision, desc: only internal/source/all names it}
+            - {pkg: github.com/deltaset/deltaset/internal/source/gitlab, desc: only internal/source/all names it}
+            - {pkg: github.com/deltaset/deltaset/internal/source/gitea, desc: only internal/source/all names it}
+            - {pkg: github.com/deltaset/deltaset/internal/source/bitbucketserver, desc: only internal/source/all names it}
+            - {pkg: github.com/deltaset/deltaset/internal/source/bitbucketcloud, desc: only internal/source/all names it}
+            - {pkg: github.com/deltaset/deltaset/internal/source/azuredevops, desc: only internal/source/all names it}
         helpers-are-for-tests:
           files: ["!$test", "!**/internal/testing/**"]
           deny:

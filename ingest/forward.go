@@ -5,13 +5,15 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"strings"
+	"regexp"
 	"time"
 
 	"github.com/rs/zerolog"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/metrics"
+	"github.com/deltaset/deltaset/internal/source/all"
 )
 
 const (
@@ -57,6 +59,9 @@ func Relay(
 	}, wait
 }
 
+var relayedHeader = regexp.MustCompile(
+	`^(X-(Github|Hub|Gitea|Gogs|Gitlab|Vss)-|(X-Hook-Uuid|X-Event-Key|Content-Type|User-Agent)$)`)
+
 func relay(transport http.RoundTripper, url string, header http.Header, body []byte) error {
 	ctx, cancel := context.WithTimeout(context.Background(), forwardTimeout)
 	defer cancel()
@@ -64,9 +69,9 @@ func relay(transport http.RoundTripper, url string, header http.Header, body []b
 	if err != nil {
 		return err
 	}
+	hasLogin := all.WebhookOf(header).Forge == fact.AzureDevOps // any other's is a proxy's, and not for Argo CD
 	for name, values := range header {
-		isGitHubs := strings.HasPrefix(name, "X-Github-") || strings.HasPrefix(name, "X-Hub-")
-		if isGitHubs || name == "Content-Type" || name == "User-Agent" {
+		if relayedHeader.MatchString(name) || name == "Authorization" && hasLogin {
 			req.Header[name] = values
 		}
 	}

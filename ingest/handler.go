@@ -1,17 +1,14 @@
-// Package ingest verifies GitHub's webhooks, reduces them to small events, and answers once the queue has stored them.
+// Package ingest verifies webhooks, reduces them to small events, and answers once the queue has stored them.
 package ingest
 
 import (
 	"bytes"
 	"context"
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/hex"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -19,7 +16,8 @@ import (
 
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/metrics"
-	"github.com/deltaset/deltaset/internal/source/github"
+	"github.com/deltaset/deltaset/internal/source/all"
+	"github.com/deltaset/deltaset/internal/source/forge"
 	"github.com/deltaset/deltaset/queue"
 )
 
@@ -31,8 +29,10 @@ type Publisher interface {
 // Config is what a receiver needs.
 type Config struct {
 	Queue Publisher
-	// Secrets returns the webhook secrets that are accepted now.
+	// Secrets returns GitHub's webhook secrets that are accepted now.
 	Secrets func() []string
+	// OtherSecrets, if set, does so for another key of argocd-secret, given as in "gitlab.secret".
+	OtherSecrets func(key string) []string
 	// Forward, if set, is given each verified push, and must not block.
 	Forward func(header http.Header, body []byte)
 	Metrics *metrics.Metrics
@@ -63,7 +63,7 @@ func Handler(config Config) http.Handler {
 	return mux
 }
 
-// An answer is a status, its name in metrics, and the words that GitHub shows beside the delivery.
+// An answer is a status, its name in metrics, and the words that a forge shows beside the delivery.
 type answer struct {
 	status        int
 	outcome, text string
@@ -78,7 +78,9 @@ var (
 var deliveryID = regexp.MustCompile(`^[\w.:-]{1,128}$`)
 
 func (r *receiver) ServeHTTP(w http.ResponseWriter, req *http.Request) {
-	a := r.receive(w, req)
+	d := &delivery{webhook: all.WebhookOf(req.Header), header: req.Header}
+	d.event.Delivery = req.Header.Get("X-GitHub-Delivery")
+	a := r.receive(w, req, d)
 	http.Error(w, a.text, a.status)
 	_ = http.NewResponseController(w).Flush() // the sender need not wait for the log
 
@@ -87,34 +89,44 @@ func (r *receiver) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	if a.status >= http.StatusBadRequest {
 		entry = r.Log.Warn()
 	}
-	entry.Str("delivery", fmt.Sprintf("%.128s", req.Header.Get("X-GitHub-Delivery"))).Str("outcome", a.outcome).Msg(a.text)
+	entry.Stringer("forge", d.webhook.Forge).Str("delivery", fmt.Sprintf("%.128s", d.event.Delivery)).
+		Str("outcome", a.outcome).Msg(a.text)
 }
 
-func (r *receiver) receive(w http.ResponseWriter, req *http.Request) answer {
+// A delivery is what is known of a request so far.
+type delivery struct {
+	webhook *forge.Webhook
+	header  http.Header
+	proof   []byte
+	body    []byte
+	event   fact.Event
+}
+
+func (r *receiver) receive(w http.ResponseWriter, req *http.Request, d *delivery) answer {
 	received := time.Now()
-	encoded, isSHA256 := strings.CutPrefix(req.Header.Get("X-Hub-Signature-256"), "sha256=")
-	signature, err := hex.DecodeString(encoded)
-	if !isSHA256 || err != nil {
-		return answer{http.StatusUnauthorized, "unauthorized", "no X-Hub-Signature-256; give the webhook a secret"}
+	if refusal := r.checkHeaders(d); refusal != nil {
+		return *refusal
 	}
 	parts, release, refusal := r.readBody(w, req)
 	defer release()
+	if refusal == nil {
+		refusal = r.verifyAndReduce(d, parts)
+	}
 	if refusal != nil {
 		return *refusal
 	}
-	event, body, refusal := r.verifyAndReduce(req.Header, parts, signature)
-	if refusal != nil {
-		return *refusal
+	event := &d.event
+	if event.Received = received; !deliveryID.MatchString(event.Delivery) {
+		if event.Forge == fact.GitHub {
+			return answer{http.StatusBadRequest, "malformed",
+				"X-GitHub-Delivery must be an id of up to 128 letters, digits and dashes"}
+		}
+		event.Delivery = "unnamed-" + rand.Text() // older servers send none
 	}
-	event.Delivery, event.Received = req.Header.Get("X-GitHub-Delivery"), received
-	if !deliveryID.MatchString(event.Delivery) {
-		return answer{http.StatusBadRequest, "malformed",
-			"X-GitHub-Delivery must be an id of up to 128 letters, digits and dashes"}
+	if isPush := event.Kind == "push" || event.Action == forge.Pushed; isPush && r.Forward != nil {
+		r.Forward(req.Header, d.body)
 	}
-	if event.Kind == "push" && r.Forward != nil {
-		r.Forward(req.Header, body)
-	}
-	switch duplicate, err := r.Queue.Publish(req.Context(), queue.Event(event)); {
+	switch duplicate, err := r.Queue.Publish(req.Context(), queue.Event(*event)); {
 	case err != nil:
 		r.Log.Error().Err(err).Str("delivery", event.Delivery).Msg("the queue did not store an event")
 		return answer{http.StatusServiceUnavailable, "unavailable", "the queue did not store the event; deliver it again"}
@@ -124,35 +136,23 @@ func (r *receiver) receive(w http.ResponseWriter, req *http.Request) answer {
 	return answer{http.StatusAccepted, "stored", "stored"}
 }
 
-// verifyAndReduce returns the event and the whole body, or else the answer.
-func (r *receiver) verifyAndReduce(
-	header http.Header, parts [][]byte, signature []byte,
-) (event fact.Event, body []byte, _ *answer) {
+// verifyAndReduce fills in the event and the whole body, or else returns the answer.
+func (r *receiver) verifyAndReduce(d *delivery, parts [][]byte) *answer {
 	if len(parts) > headBytes/minPartBytes {
 		r.decoding <- struct{}{}
 		defer func() { <-r.decoding }()
 	}
-	secrets := r.Secrets()
-	if len(secrets) == 0 {
-		return event, nil, &answer{http.StatusServiceUnavailable, "unavailable", "deltaset has no webhook secret"}
+	if refusal := r.verify(d, parts); refusal != nil {
+		return refusal
 	}
-	if !slices.ContainsFunc(secrets, func(secret string) bool {
-		mac := hmac.New(sha256.New, []byte(secret))
-		for _, part := range parts {
-			mac.Write(part)
-		}
-		return secret != "" && hmac.Equal(mac.Sum(nil), signature)
-	}) {
-		return event, nil, &answer{http.StatusUnauthorized, "unauthorized",
-			"the signature is wrong; give GitHub and deltaset the same webhook secret"}
-	}
-	body = bytes.Join(parts, nil)
-	event, err := github.Reduce(header, body)
+	var err error
+	d.body = bytes.Join(parts, nil)
+	d.event, err = d.webhook.Reduce(d.header, d.body)
 	switch {
-	case errors.Is(err, github.ErrUnused):
-		return event, nil, &answer{http.StatusOK, "ignored", "deltaset does not use this event"}
+	case errors.Is(err, forge.ErrUnused):
+		return &answer{http.StatusOK, "ignored", "deltaset does not use this event"}
 	case err != nil:
-		return event, nil, &answer{http.StatusBadRequest, "malformed", err.Error()}
+		return &answer{http.StatusBadRequest, "malformed", err.Error()}
 	}
-	return event, body, nil
+	return checkHosts(&d.event)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/provider"
 	"github.com/deltaset/deltaset/internal/tmpl"
 )
 
@@ -23,27 +24,20 @@ func refusals(set *argo.Set) []argo.FieldError {
 	if _, err := tmpl.New(set.Spec.GoTemplate, set.Spec.GoTemplateOptions, nil); err != nil {
 		refuse("spec.goTemplateOptions", "%v", err)
 	}
-	if _, err := parsePullPolicy(set); err != nil {
+	policy, err := parsePullPolicy(set)
+	if err != nil {
 		refuse(annotationsField+argo.PullRequestsAnnotation, "%v", err)
 	}
 	eachGenerator(set.Spec.Generators, "spec", 0, func(g argo.Generator, field string, depth int) {
 		if depth == maxDepth+1 {
 			refuse(field, "generators nest over %d deep; flatten them, since a matrix takes any number of children", maxDepth)
 		}
-		var other argo.OtherProviders
-		if g.SCMProvider != nil {
-			other, field = g.SCMProvider.OtherProviders, field+".scmProvider"
-		} else if g.PullRequest != nil {
-			other, field = g.PullRequest.OtherProviders, field+".pullRequest"
+		if g.SCMProvider != nil && g.SCMProvider.AWSCodeCommit != nil {
+			refuse(field+".scmProvider.awsCodeCommit",
+				"the provider awsCodeCommit is not supported; leave this namespace to Argo CD's controller")
 		}
-		for name, given := range map[string]*argo.JSON{
-			"gitlab": other.GitLab, "gitea": other.Gitea, "bitbucket": other.Bitbucket, "bitbucketServer": other.BitbucketServer,
-			"azureDevOps": other.AzureRepos, "azuredevops": other.AzurePulls, "awsCodeCommit": other.AWSCodeCommit,
-		} {
-			if given != nil {
-				refuse(field+"."+name,
-					"the provider %s is not supported, only github; leave this namespace to Argo CD's controller", name)
-			}
+		if g.PullRequest != nil {
+			faults = append(faults, policy.unservedKeys(set, g.PullRequest, field)...)
 		}
 	})
 	return faults
@@ -139,11 +133,26 @@ func (c *checker) generator(g argo.Generator, field string, depth int) {
 			}
 		}
 	}
+	c.provider(g, field)
 	if g.Matrix != nil {
 		c.collisions = append(c.collisions, c.certainCollisions(g.Matrix.Generators)...)
 	}
 	if g.Merge != nil && len(g.Merge.MergeKeys) == 0 {
 		add(&c.Errors, field+".merge", "a merge needs one or more mergeKeys")
+	}
+}
+
+// provider finds the fields that a generator's forge lacks.
+func (c *checker) provider(g argo.Generator, field string) {
+	if spec := g.SCMProvider; spec != nil && spec.AWSCodeCommit == nil && len(c.set.Unreadable) == 0 {
+		if _, err := provider.OfSCM(spec.SCMProviders, ""); err != nil {
+			add(&c.Errors, field+".scmProvider", "%v", err)
+		}
+	}
+	if spec := g.PullRequest; spec != nil && len(c.set.Unreadable) == 0 {
+		if _, err := provider.OfPulls(spec.PullProviders, ""); err != nil {
+			add(&c.Errors, field+".pullRequest", "%v", err)
+		}
 	}
 }
 

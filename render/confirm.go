@@ -68,7 +68,7 @@ func (b *recordBuilder) originConfirmed(origin desired.Origin) bool {
 	}
 	keys := b.unconfirmed[origin.Pull.Repo.FullName()]
 	for _, repo := range origin.Listed {
-		keys = slices.Concat(keys, b.unconfirmed[strings.ToLower(repo.Org+"/"+repo.Name)])
+		keys = slices.Concat(keys, b.unconfirmed[strings.ToLower(repo.FullName())])
 	}
 	for _, key := range keys {
 		b.e.graph.confirmed(key)

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/deltaset/deltaset/internal/argo"
-	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/tmpl"
 )
 
@@ -213,13 +212,5 @@ func (at position) fromDecoded(decoded map[string]any) map[string]any {
 }
 
 func (at position) goTemplate() bool { return at.e.set.Spec.GoTemplate }
-
-func (at position) access(spec argo.GitHubAccess) fact.Access {
-	access := fact.Access{API: spec.API, Namespace: at.e.set.Namespace, AppSecret: spec.AppSecretName}
-	if spec.TokenRef != nil && spec.AppSecretName == "" {
-		access.TokenSecret, access.TokenKey = spec.TokenRef.SecretName, spec.TokenRef.Key
-	}
-	return access
-}
 
 func prefix(text string, length int) string { return text[:min(len(text), length)] }

@@ -29,7 +29,7 @@ func TestRefusesByNameAndRemovesNothing(t *testing.T) {
 		"a link out of the tree": {world{files: map[string]string{"apps/a.yaml": "-> ../../x"}}, yamls, "leads to no file"},
 		"many rows":              {world{files: map[string]string{"apps/a.yaml": strings.Repeat("- {}\n", 4)}, options: render.Options{MaxRows: 3}}, yamls, "over 3 rows"},
 		"deep nesting":           {world{}, nested(11), "nest over 10 deep"},
-		"another provider":       {world{}, `{pullRequest: {gitlab: {project: a}}}`, "gitlab is not supported"},
+		"another provider":       {world{}, `{scmProvider: {awsCodeCommit: {}}}`, "awsCodeCommit is not supported"},
 		"an unknown field":       {world{}, `{list: {elements: [], later: true}}`, "later: unknown field"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -123,6 +123,7 @@ func anyGenerator(generators []argo.Generator, matches func(argo.Generator) bool
 
 func (c *checker) portableGenerator(g argo.Generator, field string, depth int) {
 	c.portableCredentials(g, field)
+	c.portablePaging(g, field)
 	for _, k := range kindsOf(g) {
 		if depth > 1 && (k.name == "matrix" || k.name == "merge") {
 			add(&c.Extensions, field+"."+k.name, "Argo CD nests a matrix or merge only one deep")
@@ -237,6 +238,23 @@ func (c *checker) portableCredentials(g argo.Generator, field string) {
 		url := fact.Git{URL: g.Git.RepoURL}.PublicURL()
 		add(&c.Caveats, field+".git.repoURL", "Argo CD cannot read git with deltaset's App or token, and would stop "+
 			"updating the set; if %s is private, see that a repository Secret covers it", url)
+	}
+}
+
+// portablePaging finds the lists of which Argo CD reads only the first page.
+func (c *checker) portablePaging(g argo.Generator, field string) {
+	onePage := func(isRead bool, provider, page string) {
+		if isRead {
+			add(&c.Caveats, field+provider, "Argo CD reads only %s, and would delete the Applications of the rest", page)
+		}
+	}
+	if spec := g.SCMProvider; spec != nil {
+		onePage(spec.Gitea != nil, ".scmProvider.gitea", "30 repositories, and 30 branches of each")
+		onePage(spec.Bitbucket != nil && spec.Bitbucket.AllBranches, ".scmProvider.bitbucket", "10 branches of a repository")
+	}
+	if spec := g.PullRequest; spec != nil {
+		onePage(spec.Gitea != nil, ".pullRequest.gitea", "the newest 30 pull requests")
+		onePage(spec.AzureDevOps != nil, ".pullRequest.azuredevops", "the newest 101 pull requests of the whole project")
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/provider"
 	"github.com/deltaset/deltaset/internal/tmpl"
 	"github.com/deltaset/deltaset/internal/yamltext"
 )
@@ -81,6 +82,22 @@ func (p *pullPolicy) validate() error {
 	}
 	templated := func(pattern string) bool { return strings.Contains(pattern, "{{") }
 	return checkPathPatterns(slices.DeleteFunc(slices.Clone(p.Paths), templated))
+}
+
+// unservedKeys finds what a set asks for that the forge of one of its generators cannot give.
+func (p *pullPolicy) unservedKeys(set *argo.Set, spec *argo.PullGenerator, field string) (faults []argo.FieldError) {
+	from, _ := provider.OfPulls(spec.PullProviders, set.Namespace) // the generator reports its own faults
+	check := func(annotation, key string, isUsed bool) {
+		if why := from.Lacks(key); isUsed && why != "" {
+			message := fmt.Sprintf("%s cannot be served on %s, which %s reads: %s; remove it, or give that generator "+
+				"a set of its own", key, from.Repo.Forge, field, why)
+			faults = append(faults, argo.FieldError{Field: annotationsField + annotation, Message: message})
+		}
+	}
+	check(argo.PullRequestsAnnotation, "excludeLabels", len(p.ExcludeLabels) > 0)
+	check(argo.PullRequestsAnnotation, "idleFor", p.IdleFor != "")
+	check(argo.ReportAnnotation, "comment", set.Annotations[argo.ReportAnnotation] == "comment")
+	return faults
 }
 
 // checkPathPatterns refuses patterns that would silently match nothing.

@@ -3,7 +3,6 @@ package render
 import (
 	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -13,12 +12,14 @@ import (
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/provider"
 	"github.com/deltaset/deltaset/internal/tmpl"
 )
 
 type pullGenerator struct {
 	at      position
 	spec    *argo.PullGenerator
+	from    provider.Pulls
 	repo    fact.Repo
 	filters []pullFilter
 	seen    map[int]*seenPull
@@ -38,11 +39,11 @@ type seenPull struct {
 }
 
 func startPulls(at position, spec *argo.PullGenerator) node {
-	if spec.GitHub == nil {
-		return at.failed(errors.New("no provider is named; add github"))
+	from, err := provider.OfPulls(spec.PullProviders, at.e.set.Namespace)
+	if err != nil {
+		return at.failed(err)
 	}
-	repo := fact.NewRepo(at.access(spec.GitHub.GitHubAccess), spec.GitHub.Owner, spec.GitHub.Repo)
-	g := &pullGenerator{at: at, spec: spec, repo: repo}
+	g := &pullGenerator{at: at, spec: spec, from: from, repo: from.Repo}
 	for i, f := range spec.Filters {
 		var err error
 		filter := pullFilter{compile(f.BranchMatch, &err), compile(f.TargetBranchMatch, &err), compile(f.TitleMatch, &err)}
@@ -62,11 +63,16 @@ func (g *pullGenerator) rows(l *leaf) (map[string]*row, error) {
 	if err != nil {
 		return nil, err
 	}
-	if list.Missing && !g.spec.ContinueOnRepoNotFoundError {
-		return nil, fmt.Errorf("repository %s was not found; check its name and the credential's access, "+
-			"or set continueOnRepoNotFoundError", g.repo.FullName())
-	}
 	e, taken := g.at.e, 0
+	if list.Missing && !g.spec.ContinueOnRepoNotFoundError {
+		err := fmt.Errorf("repository %s was not found; check its name and the credential's access, "+
+			"or set continueOnRepoNotFoundError", g.repo.FullName())
+		// On Azure DevOps, Argo CD takes it for one with no pull requests. That is safe only if it deletes nothing.
+		if !list.OwnerFound || g.at.overrides || e.records.hasPullsOf(g.repo) {
+			return nil, err
+		}
+		e.warn(g.at.field + ": " + err.Error())
+	}
 	severalLabels := func(pull *fact.Pull) bool { return len(pull.Labels) > 1 }
 	if e.seesLabelOrder && slices.ContainsFunc(list.Open, severalLabels) && !e.graph.confirmed(fact.Pulls{Repo: g.repo}) {
 		return nil, fact.ErrPending
@@ -99,6 +105,9 @@ func (g *pullGenerator) rows(l *leaf) (map[string]*row, error) {
 
 func (g *pullGenerator) examine(pull *fact.Pull) *seenPull {
 	origin := desired.Pull{Repo: g.repo, RepoID: pull.RepoID, Number: pull.Number, Digest: digest(pull.WithSortedLabels())}
+	if g.repo.IsID() {
+		origin.Path = pull.Repository
+	}
 	return &seenPull{
 		Pull: pull, key: subkey(g.at.key, "pull request ", pull.Number),
 		origin:   desired.Origin{Pull: origin},
@@ -112,10 +121,8 @@ func digest(p fact.Pull) string {
 }
 
 func (g *pullGenerator) rejects(pull *fact.Pull) string {
-	for _, label := range g.spec.GitHub.Labels {
-		if !slices.Contains(pull.Labels, label) {
-			return fmt.Sprintf("%s.github.labels: it lacks the label %q", g.at.field, label)
-		}
+	if why := g.from.Rejects(pull); why != "" {
+		return g.at.field + "." + why
 	}
 	var reasons []string
 	for i, f := range g.filters {
@@ -132,6 +139,9 @@ func (g *pullGenerator) rejects(pull *fact.Pull) string {
 // decide returns a pull request's row, which may be a dropped one. taken counts the older ones that have a row.
 func (g *pullGenerator) decide(c *cell, p *seenPull, taken int) (*row, error) {
 	policy := g.at.e.policy
+	if why := g.from.Omits(p.Pull); why != "" {
+		return &row{dropped: g.at.field + "." + why, origin: p.origin}, nil
+	}
 	if p.rejected == "" {
 		why, err := policy.rejectsForNow(c, p.Pull, taken)
 		if why != "" || err != nil {
@@ -174,7 +184,7 @@ func (g *pullGenerator) shownHead(c *cell, pull *fact.Pull) (string, error) {
 }
 
 func (g *pullGenerator) row(p *seenPull, head string) (*row, error) {
-	r := &row{origin: p.origin, waiting: head == ""}
+	r := &row{origin: p.origin, waiting: head == "" && g.at.e.policy.WaitForCheck != ""}
 	r.origin.Pull.Head = head
 	head = cmp.Or(head, p.Head)
 	r.origin.Commit = head

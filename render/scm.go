@@ -5,20 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/provider"
 	"github.com/deltaset/deltaset/internal/tmpl"
 )
 
 type scmGenerator struct {
 	at   position
 	spec *argo.SCMGenerator
-	list fact.Repos
+	from provider.SCM
 	// A row must pass one filter of each group that has any.
 	repoFilters, branchFilters []scmFilter
 	running                    map[fact.RepoID]runningRepo
@@ -29,21 +29,15 @@ type runningRepo struct {
 	node
 }
 
-type scmFilter struct {
-	argo.SCMFilter
-	index                     int
-	repository, label, branch *regexp.Regexp
-}
-
 func startSCM(at position, spec *argo.SCMGenerator) node {
-	if spec.GitHub == nil {
-		return at.failed(errors.New("no provider is named; add github"))
+	from, err := provider.OfSCM(spec.SCMProviders, at.e.set.Namespace)
+	if err != nil {
+		return at.failed(err)
 	}
-	if !slices.Contains([]string{"", "ssh", "https"}, spec.CloneProtocol) {
+	if !slices.Contains([]string{"", "ssh", "https"}, spec.CloneProtocol) && !from.TakesAnyProtocol() {
 		return at.failed(fmt.Errorf("cloneProtocol %q is unknown; use ssh or https, in lower case", spec.CloneProtocol))
 	}
-	list := fact.Repos{Access: at.access(spec.GitHub.GitHubAccess), Org: strings.ToLower(spec.GitHub.Organization)}
-	g := &scmGenerator{at: at, spec: spec, list: list, running: map[fact.RepoID]runningRepo{}}
+	g := &scmGenerator{at: at, spec: spec, from: from, running: map[fact.RepoID]runningRepo{}}
 	for i, f := range spec.Filters {
 		var err error
 		filter := scmFilter{f, i, compile(f.RepositoryMatch, &err), compile(f.LabelMatch, &err), compile(f.BranchMatch, &err)}
@@ -57,7 +51,7 @@ func startSCM(at position, spec *argo.SCMGenerator) node {
 		}
 	}
 	l := newLeaf(at, func(l *leaf) (map[string]*row, error) {
-		repos, err := read(&l.cell, g.list)
+		repos, err := read(&l.cell, from.List)
 		if err == nil {
 			g.setRepos(repos)
 		} else {
@@ -87,19 +81,8 @@ func (g *scmGenerator) addRepos(repos fact.RepoList) {
 	}
 }
 
-// compile returns nil for an absent expression, and adds a fault to *failure.
-func compile(expression *string, failure *error) *regexp.Regexp {
-	if expression == nil {
-		return nil
-	}
-	compiled, err := regexp.Compile(*expression)
-	*failure = errors.Join(*failure, err)
-	return compiled
-}
-
 func (g *scmGenerator) startRepo(repo fact.Repository) node {
-	listed := desired.Listed{Host: repo.Host, Org: g.list.Org, Name: repo.Name, RepoID: repo.ID}
-	origin := desired.Origin{Listed: []desired.Listed{listed}}
+	origin := desired.Origin{Listed: []desired.Listed{desired.ListedIn(g.from.List, repo)}}
 	at := g.at
 	at.key = subkey(at.key, "repository ", repo.ID)
 	at.out = func(key string, r *row) {
@@ -110,29 +93,22 @@ func (g *scmGenerator) startRepo(repo fact.Repository) node {
 	}
 	dropped := func(why string) *row { return &row{dropped: at.field + "." + why, origin: origin} }
 	return newLeaf(at, func(l *leaf) (map[string]*row, error) {
-		if why := g.rejectsRepo(repo); why != "" {
-			return map[string]*row{at.key: dropped(why)}, nil
-		}
-		key := fact.Branches{Repo: fact.NewRepo(g.list.Access, repo.Owner, repo.Name)}
-		if !g.spec.GitHub.AllBranches {
-			key.Default = repo.DefaultBranch
-		}
-		branches, err := read(&l.cell, key)
+		repo, branches, why, err := g.readRepo(&l.cell, repo)
 		// An advisory's temporary fork is listed, but answers nothing. Unknown for good, it would stop every deletion.
 		if errors.Is(err, fact.ErrUnreadable) && !at.overrides && !g.at.e.records.hasRecordsOf(repo.ID) {
-			return map[string]*row{at.key: dropped("github: the repository is listed, but cannot be read")}, nil
+			why, err = g.from.Field+": the repository is listed, but cannot be read", nil
 		}
 		if err != nil {
 			return nil, err
 		}
-		if len(branches) == 0 {
-			return map[string]*row{at.key: dropped("github: the repository has no branch " + repo.DefaultBranch)}, nil
+		if why != "" {
+			return map[string]*row{at.key: dropped(why)}, nil
 		}
 		rows := make(map[string]*row, len(branches))
 		for branch, commit := range branches {
 			rowKey := subkey(at.key, "branch ", branch)
 			why, err := rejections(g.branchFilters, func(f scmFilter) (string, error) {
-				return f.rejectsBranch(&l.cell, repo, branch, fact.Path{Repo: key.Repo, Commit: commit})
+				return f.rejectsBranch(&l.cell, repo, branch, fact.Path{Repo: g.keyOf(repo), Commit: commit})
 			})
 			if why != "" {
 				rows[rowKey] = dropped(why)
@@ -147,63 +123,60 @@ func (g *scmGenerator) startRepo(repo fact.Repository) node {
 	})
 }
 
+func (g *scmGenerator) keyOf(repo fact.Repository) fact.Repo {
+	return fact.NewRepo(g.from.List.Access, repo.Owner, repo.Name)
+}
+
+// readRepo returns a repository with its labels as Topics, and its branches, or else why it has no row.
+func (g *scmGenerator) readRepo(
+	c *cell, repo fact.Repository,
+) (_ fact.Repository, _ fact.BranchList, why string, _ error) {
+	if why = g.rejectsRepo(repo, !g.from.HasLabelsApart()); why != "" {
+		return repo, nil, why, nil
+	}
+	if g.from.HasLabelsApart() {
+		labels, err := read(c, fact.Labels{Repo: g.keyOf(repo)})
+		if err != nil {
+			return repo, nil, "", err
+		}
+		repo.Topics = labels
+		if why = g.rejectsRepo(repo, true); why != "" {
+			return repo, nil, why, nil
+		}
+	}
+	key := fact.Branches{Repo: g.keyOf(repo)}
+	if !g.from.AllBranches {
+		// Where a list names none, all are read: it may be that the credential has lost access to them.
+		key.Default = repo.DefaultBranch
+	}
+	branches, err := read(c, key)
+	if err == nil && (len(branches) == 0 || !g.from.AllBranches && key.Default == "") {
+		if g.from.NeedsDefaultBranch() {
+			return repo, nil, "", fmt.Errorf("%s lacks its default branch, which is an error on %s, as in Argo CD; "+
+				"push that branch, or leave the repository out with a filter", repo.FullName(), g.from.List.Access.Forge)
+		}
+		why = g.from.Field + ": the repository has no branch " + cmp.Or(repo.DefaultBranch, fact.AnyDefault)
+	}
+	return repo, branches, why, err
+}
+
 // rejectsRepo applies every condition that costs no call.
-func (g *scmGenerator) rejectsRepo(repo fact.Repository) string {
-	if repo.Archived && g.spec.GitHub.ExcludeArchivedRepos {
-		return "github.excludeArchivedRepos: the repository is archived"
+func (g *scmGenerator) rejectsRepo(repo fact.Repository, hasLabels bool) string {
+	if why := g.from.Rejects(repo); why != "" {
+		return why
 	}
 	for _, group := range [][]scmFilter{g.repoFilters, g.branchFilters} {
-		if why, _ := rejections(group, func(f scmFilter) (string, error) { return f.rejectsRepo(repo), nil }); why != "" {
+		why, _ := rejections(group, func(f scmFilter) (string, error) {
+			if !hasLabels {
+				f.label = nil
+			}
+			return f.rejectsRepo(repo), nil
+		})
+		if why != "" {
 			return why
 		}
 	}
 	return ""
-}
-
-// rejections returns "" as soon as one filter passes, and otherwise what each one objects to.
-func rejections(filters []scmFilter, rejects func(scmFilter) (string, error)) (string, error) {
-	var reasons []string
-	for _, f := range filters {
-		why, err := rejects(f)
-		if why == "" || err != nil {
-			return "", err
-		}
-		reasons = append(reasons, fmt.Sprintf("filters[%d].%s", f.index, why))
-	}
-	return strings.Join(reasons, "; "), nil
-}
-
-func (f scmFilter) rejectsRepo(repo fact.Repository) string {
-	if f.label != nil && !slices.ContainsFunc(repo.Topics, f.label.MatchString) {
-		return fmt.Sprintf("labelMatch: %q matches no topic", f.label)
-	}
-	return mismatch("repositoryMatch", f.repository, repo.Name)
-}
-
-func mismatch(field string, expression *regexp.Regexp, text string) string {
-	if expression == nil || expression.MatchString(text) {
-		return ""
-	}
-	return fmt.Sprintf("%s: %q does not match %q", field, expression, text)
-}
-
-func (f scmFilter) rejectsBranch(c *cell, repo fact.Repository, branch string, key fact.Path) (string, error) {
-	if why := cmp.Or(f.rejectsRepo(repo), mismatch("branchMatch", f.branch, branch)); why != "" {
-		return why, nil
-	}
-	for i, path := range slices.Concat(f.PathsExist, f.PathsDoNotExist) {
-		key.Path = strings.TrimRight(path, "/")
-		exists, err := read(c, key)
-		switch wanted := i < len(f.PathsExist); {
-		case err != nil:
-			return "", err
-		case wanted && !bool(exists):
-			return fmt.Sprintf("pathsExist: branch %s has no %s", branch, path), nil
-		case !wanted && bool(exists):
-			return fmt.Sprintf("pathsDoNotExist: branch %s has %s", branch, path), nil
-		}
-	}
-	return "", nil
 }
 
 func (g *scmGenerator) row(repo fact.Repository, branch, commit string, origin desired.Origin) (*row, error) {
@@ -212,8 +185,8 @@ func (g *scmGenerator) row(repo fact.Repository, branch, commit string, origin d
 		url = repo.CloneURL
 	}
 	params := map[string]any{
-		"organization": repo.Owner, "repository": repo.Name, "repository_id": repo.ID.Value(), "url": url,
-		"branch": branch, "branchNormalized": tmpl.Normalize(branch), "labels": strings.Join(repo.Topics, ","),
+		"organization": g.from.Organization(repo), "repository": repo.Name, "repository_id": g.from.RepositoryID(repo),
+		"url": url, "branch": branch, "branchNormalized": tmpl.Normalize(branch), "labels": strings.Join(repo.Topics, ","),
 		"sha": commit, "short_sha": prefix(commit, 8), "short_sha_7": prefix(commit, 7),
 	}
 	origin.Commit, origin.BranchHead = commit, commit

@@ -1,8 +1,8 @@
 package render
 
 import (
-	"slices"
 	"strings"
+	"sync"
 
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/fact"
@@ -114,11 +114,12 @@ func (b *recordBuilder) remove(removal desired.Record) {
 }
 
 func (b *recordBuilder) removeUnclaimed(unsettled bool) {
+	watchedLists := sync.OnceValue(b.repoLists)
 	for repo := range b.toCheck {
 		if w := b.pullWatches[repo]; w != nil && w.err == nil && !w.list.Missing {
 			for name := range w.names {
 				record := b.stored[name]
-				ended := b.isListOf(record.Origin, w.list, unsettled) && b.pullEnded(record, w.list)
+				ended := b.isListOf(record.Origin, w.list, watchedLists, unsettled) && b.pullEnded(record, w.list)
 				// A row that this evaluator has seen can have gone only by a read of its own.
 				if ended && (b.inherited[record.Row] == nil || b.e.graph.confirmed(fact.Pulls{Repo: repo})) {
 					b.remove(desired.Record{Key: name, State: desired.Closed})
@@ -140,7 +141,7 @@ func (b *recordBuilder) removeUnclaimed(unsettled bool) {
 	if len(b.unclaimed)+len(b.undecided) == 0 {
 		return
 	}
-	lists := b.repoLists()
+	lists := watchedLists()
 	for _, names := range []map[desired.Key]bool{b.undecided, b.unclaimed} {
 		for name := range names {
 			record := b.stored[name]
@@ -180,68 +181,4 @@ func (b *recordBuilder) pullEnded(record *desired.Record, list fact.PullList) bo
 		}
 		key = key[:end]
 	}
-}
-
-// isListOf reports whether pull requests are those of a record's repository, not of another that has taken its name.
-// An empty list may name no repository. Then the organisation's list must tell, once no event is changing it.
-func (b *recordBuilder) isListOf(origin desired.Origin, list fact.PullList, unsettled bool) bool {
-	pull := origin.Pull
-	if len(list.Open) > 0 {
-		return list.Open[0].RepoID == pull.RepoID
-	}
-	if list.RepoID != "" {
-		return list.RepoID == pull.RepoID
-	}
-	w := b.e.graph.watched[fact.Repos{Access: pull.Repo.Access, Org: pull.Repo.Owner}]
-	if w == nil || w.state.Err != nil {
-		return true
-	}
-	repos, _ := w.state.Value.(fact.RepoList)
-	i, listed := repos.Find(pull.RepoID)
-	return !unsettled && listed && strings.EqualFold(repos[i].Name, pull.Repo.Name)
-}
-
-// repoLists returns the organisations' lists that the set reads.
-func (b *recordBuilder) repoLists() map[fact.Repos]fact.RepoList {
-	lists := map[fact.Repos]fact.RepoList{}
-	for key, w := range b.e.graph.watched {
-		if repos, isList := key.(fact.Repos); isList && len(w.readers) > 0 {
-			lists[repos], _ = w.state.Value.(fact.RepoList)
-		}
-	}
-	return lists
-}
-
-// isUnlisted reports whether a row's repository has vanished with no word that it was deleted.
-func (b *recordBuilder) isUnlisted(origin desired.Origin, lists map[fact.Repos]fact.RepoList) bool {
-	return slices.ContainsFunc(origin.Listed, func(repo desired.Listed) bool {
-		if b.deleted[repo.Host][repo.RepoID] {
-			return false
-		}
-		// Under continueOnRepoNotFoundError, lost access can show in the pull requests before it shows in the list.
-		if w := b.e.graph.watched[fact.Pulls{Repo: origin.Pull.Repo}]; w != nil && origin.Pull.RepoID == repo.RepoID {
-			if list, _ := w.state.Value.(fact.PullList); list.Missing {
-				return true
-			}
-		}
-		for key, list := range lists {
-			if key.Org != repo.Org {
-				continue
-			}
-			if _, listed := list.Find(repo.RepoID); !listed && key.Access.MayBeOn(repo.Host) {
-				return true
-			}
-		}
-		return false
-	})
-}
-
-// hasRecordsOf reports whether any Application, or any removal that is held, comes from a repository.
-func (b *recordBuilder) hasRecordsOf(repo fact.RepoID) bool {
-	for _, record := range b.stored {
-		if slices.ContainsFunc(record.Origin.Listed, func(listed desired.Listed) bool { return listed.RepoID == repo }) {
-			return true
-		}
-	}
-	return false
 }

@@ -3,7 +3,9 @@ package worker
 import (
 	"fmt"
 	"net/http"
+	"os"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -11,6 +13,7 @@ import (
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/testing/cases"
 	"github.com/deltaset/deltaset/internal/testing/gittest"
+	"github.com/deltaset/deltaset/queue"
 )
 
 // newGitHarness has a set with an Application for each directory under apps, in a repository that is not on GitHub.
@@ -171,4 +174,21 @@ func TestAPinnedCommitIsCheckedAgainWhenTheProjectOrTheKeysChange(t *testing.T) 
 		h.rest()
 		h.requireApps(step.problem, "cart")
 	}
+}
+
+func TestAnEventOfFormat1StillReplays(t *testing.T) {
+	h, dir := newHarness(t), t.TempDir()
+	require.NoError(t, os.CopyFS(dir, os.DirFS("../queue/testdata/format-1")))
+	released, err := queue.Open(t.Context(), queue.Options{DataDir: dir, HistoryAge: 200 * 365 * 24 * time.Hour})
+	require.NoError(t, err)
+	defer released.Close()
+	h.github.Set("acme/fleet", repo{Branches: branches{"main": {"a.yaml": "version: v1"}}})
+	h.applySet(testSet{name: "fleet", generators: `{git: {repoURL: 'https://github.com/acme/fleet', revision: HEAD, files: [{path: a.yaml}]}}`, appName: "a", revision: "{{.version}}"})
+	h.start()
+	h.github.Edit("acme/fleet", func(r *repo) { r.Branches["main"]["a.yaml"] = "version: v2" })
+	require.NoError(t, released.Events(t.Context(), time.Time{}, false, func(event queue.Event) {
+		_, err := h.queue.Replay(t.Context(), event)
+		require.NoError(t, err)
+	}))
+	h.await("the replayed push", func() bool { return h.revisionOf("fleet", "a") == "v2" })
 }

@@ -29,6 +29,7 @@ import (
 	"github.com/deltaset/deltaset/internal/metrics"
 	"github.com/deltaset/deltaset/internal/source"
 	"github.com/deltaset/deltaset/internal/source/all"
+	"github.com/deltaset/deltaset/internal/source/forge"
 	"github.com/deltaset/deltaset/internal/source/github"
 	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
 	"github.com/deltaset/deltaset/internal/testing/cases"
@@ -53,6 +54,8 @@ type harness struct {
 	queue   *queue.Queue
 	config  Config
 	options github.Options
+	// others is for the forges other than GitHub.
+	others forge.Options
 
 	// patience is how long await waits.
 	patience time.Duration
@@ -70,7 +73,9 @@ type harness struct {
 	unrouted map[string]bool
 	// removed has, as set/name, every removal that was stored, however briefly.
 	removed []string
-	stacks  []string
+	// deletable has those of them that the writer does not hold as lost access.
+	deletable []string
+	stacks    []string
 }
 
 func newHarness(t *testing.T) *harness {
@@ -93,6 +98,7 @@ func newSerialHarness(t testing.TB) *harness {
 		Clock: h.clock,
 	}
 	h.options = github.Options{Transport: h.config.Transport, Metrics: h.config.Metrics}
+	h.others = forge.Options{Transport: h.config.Transport, Metrics: h.config.Metrics}
 	h.applyObjects(cases.Standing(h.github)...)
 	return h
 }
@@ -114,8 +120,8 @@ func (h *harness) start() {
 
 func (h *harness) newSources() []source.Source {
 	c := h.config
-	pool := github.NewPool(h.options, c.Inputs)
-	return all.Sources(all.Config{Inputs: c.Inputs, GitHub: pool, Transport: c.Transport, Resources: c.Resources})
+	forges := all.Forges{GitHub: github.NewPool(h.options, c.Inputs), Others: all.OtherForges(h.others, c.Inputs)}
+	return all.Sources(all.Config{Inputs: c.Inputs, Forges: forges, Transport: c.Transport, Resources: c.Resources})
 }
 
 // A watchedSource tells the harness of each read.
@@ -168,6 +174,9 @@ func (h *harness) Write(line []byte) (int, error) {
 		h.unrouted[entry.Delivery] = false
 	case entry.Message == "storing a record" && !entry.State.Wanted():
 		h.removed = append(h.removed, strings.TrimPrefix(entry.Set, cases.Namespace+"/")+"/"+entry.Application)
+		if entry.State != desired.Unlisted {
+			h.deletable = append(h.deletable, h.removed[len(h.removed)-1])
+		}
 	}
 	return len(line), err
 }
@@ -189,13 +198,18 @@ func (h *harness) Publish(ctx context.Context, event queue.Event) (bool, error) 
 	return h.queue.Publish(ctx, event)
 }
 
+func (h *harness) receive(request *http.Request) *httptest.ResponseRecorder {
+	store, answer := h.config.Inputs, httptest.NewRecorder()
+	config := ingest.Config{Queue: h, Secrets: store.WebhookSecrets, OtherSecrets: store.WebhookValues, Metrics: h.config.Metrics}
+	ingest.Handler(config).ServeHTTP(answer, request)
+	return answer
+}
+
 func (h *harness) post(deliveries []fakegithub.Delivery) {
-	receiver := ingest.Handler(ingest.Config{Queue: h, Secrets: h.config.Inputs.WebhookSecrets, Metrics: h.config.Metrics})
 	for _, delivery := range deliveries {
 		request, err := delivery.Request(h.Context(), "http://127.0.0.1/api/webhook", h.config.Inputs.WebhookSecrets()[0])
 		require.NoError(h, err)
-		answer := httptest.NewRecorder()
-		receiver.ServeHTTP(answer, request)
+		answer := h.receive(request)
 		require.Less(h, answer.Code, http.StatusMultipleChoices, answer.Body.String())
 	}
 }

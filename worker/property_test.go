@@ -189,7 +189,7 @@ func (h *history) ageAPull() {
 }
 
 // requireFresh compares the queue with an evaluation from nothing, and returns the wanted Applications as set/name.
-func (h *history) requireFresh(round int) map[string]string {
+func (h *harness) requireFresh(round int) map[string]string {
 	config := h.config
 	config.Sources, config.Clock = h.newSources(), nil
 	results, err := Evaluate(h.Context(), config, config.Inputs.Sets(), nil)

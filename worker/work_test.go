@@ -182,7 +182,9 @@ type uuidForge struct{ head atomic.Value }
 
 const shopUUID = "{9b2f6c1e-0000-4000-8000-000000000007}"
 
-func (f *uuidForge) Topics(event *fact.Event) []source.Topic { return source.EventTopics(event) }
+func (f *uuidForge) Topics(event *fact.Event) []source.Topic {
+	return source.EventTopics(event.Host, event)
+}
 
 func (f *uuidForge) Reader(key fact.Key) *source.Reader {
 	if _, isPulls := key.(fact.Pulls); !isPulls {
@@ -193,7 +195,7 @@ func (f *uuidForge) Reader(key fact.Key) *source.Reader {
 			return fact.PullList{Open: []*fact.Pull{{RepoID: shopUUID, Number: 1, Head: f.head.Load().(string)}}}, nil
 		},
 		Topics:    source.RepoTopics("forge.example", "acme/shop"),
-		ChangedBy: func(event *fact.Event) (string, bool) { return "", event.Pull != 0 },
+		ChangedBy: func(event *fact.Event, _ fact.Value) (string, bool) { return "", event.Pull != 0 },
 	}
 }
 

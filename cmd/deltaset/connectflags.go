@@ -35,23 +35,19 @@ func addNamespaceFlags(flags *pflag.FlagSet, o *connect.Kube) {
 	asInArgo(flags, "applicationset-namespaces", "NAMESPACES", "namespaces")
 }
 
-func addAppFlags(flags *pflag.FlagSet, o *connect.GitHub) {
+func addGitHubFlags(flags *pflag.FlagSet, o *connect.GitHub) {
 	o.Network, o.ProvidersEnabled = connect.NewTransport(), true
 	flags.Int64Var(&o.AppID, "github-app-id", 0,
 		"The GitHub App for generators that name no credentials. Without one, GITHUB_TOKEN serves them")
 	flags.StringVar(&o.AppKeyFile, "github-app-key-file", "", "The App's private key. It is read again when it changes")
 	flags.StringVar(&o.API, "github-api-url", "", "The GitHub Enterprise API that the App or GITHUB_TOKEN belongs to")
-}
-
-func addGitHubFlags(flags *pflag.FlagSet, o *connect.GitHub) {
-	addAppFlags(flags, o)
 	flags.BoolVar(&o.ProvidersEnabled, "enable-scm-providers", true, "Allow scmProvider and pullRequest generators")
 	flags.StringSliceVar(&o.AllowedProviders, "allowed-scm-providers", nil,
 		"The only api addresses that generators may name")
 	flags.BoolVar(&o.StrictTokenRefs, "token-ref-strict-mode", false,
 		"Require the label argocd.argoproj.io/secret-type=scm-creds on the Secret of a tokenRef")
-	flags.StringVar(&o.CAFile, "scm-root-ca-path", "", "Further certificate authorities for GitHub's API, as PEM")
-	flags.StringVar(&o.Proxy, "scm-proxy-url", "", "A proxy for GitHub's API, in place of HTTPS_PROXY")
+	flags.StringVar(&o.CAFile, "scm-root-ca-path", "", "Further certificate authorities for the forges' APIs, as PEM")
+	flags.StringVar(&o.Proxy, "scm-proxy-url", "", "A proxy for the forges' APIs, in place of HTTPS_PROXY")
 	flags.StringVar(&o.NoProxy, "scm-no-proxy", "", "Hosts that bypass --scm-proxy-url")
 	asInArgo(flags, "enable-scm-providers", "ENABLE_SCM_PROVIDERS", "enable.scm.providers")
 	asInArgo(flags, "allowed-scm-providers", "ALLOWED_SCM_PROVIDERS", "allowed.scm.providers")

@@ -11,9 +11,9 @@ func doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check an installation, and name the cure for each fault",
-		Long: `Check the CRDs, the permissions, the webhook secret, the GitHub App, the queue, the sets, the targets, and
-whether Argo CD's own ApplicationSet controller still runs. Run in deltaset's pod, it takes deltaset's own settings
-from the environment; those that are left come from argocd-cmd-params-cm.
+		Long: `Check the CRDs, the permissions, the webhook secrets, the generators' credentials, the GitHub App, the queue,
+the sets, the targets, and whether Argo CD's own ApplicationSet controller still runs. Run in deltaset's pod, it takes
+deltaset's own settings from the environment; those that are left come from argocd-cmd-params-cm.
 The exit status is 1 if a check fails, as for a set that is in error, refused or paused. A warning leaves it 0.`,
 		Args: cobra.NoArgs,
 	}
@@ -22,7 +22,7 @@ The exit status is 1 if a check fails, as for a set that is in error, refused or
 	flags := cmd.Flags()
 	addKubeFlags(flags, &f.Kube)
 	addNamespaceFlags(flags, &f.Kube)
-	addAppFlags(flags, &f.GitHub)
+	addGitHubFlags(flags, &f.GitHub)
 	addQueueFlags(flags, &history)
 	addRenderFlags(flags, &f.Render)
 	flags.StringVar(&f.ServiceAccount, "service-account", "", "Check the permissions of this ServiceAccount, not your own")

@@ -19,7 +19,7 @@ func addWorkspaceFlags(cmd *cobra.Command, o *workspace.Options) {
 	flags.StringArrayVar(&o.Repos, "repo", nil,
 		"URL=DIR: read that repository, at any revision, from a local checkout as it is on disk")
 	flags.BoolVar(&o.Anonymous, "github-anonymous", false,
-		"The controller has no App and no GITHUB_TOKEN, so read anonymously for generators that name no credentials")
+		"The controller has no App and no token of any forge, so read anonymously for generators that name no credentials")
 	o.Console, o.Inherit = cmd, inheritParameters(flags)
 }
 
@@ -29,7 +29,8 @@ func renderCommand() *cobra.Command {
 		Short: "Print the Applications that sets give",
 		Long: `Print the Applications that the sets in files, folders or standard input (-) give.
 Clusters, Secrets and argocd-cmd-params-cm come from the same files or, with --kubeconfig, from the cluster too.
-GITHUB_TOKEN stands in for credentials that are not among them.`,
+GITHUB_TOKEN stands in for credentials that are not among them, as do GITLAB_TOKEN and GITEA_TOKEN on the servers
+that GITLAB_HOST and GITEA_HOST name.`,
 		Example: "  deltaset render sets/ --repo https://github.com/acme/fleet=.",
 		Args:    needsArgument("name a file, a folder, or - for standard input"),
 	}
@@ -49,7 +50,7 @@ func diffCommand() *cobra.Command {
 		Long: `Compare what the sets in the files give with the cluster's Applications or, with --against, with other files.
 With no files, compare every set in the cluster, under the settings in argocd-cmd-params-cm.
 The exit status is 0 for no difference, 1 for differences, and 2 for an error or for knowledge that is missing:
-the clusters, a credential for GitHub, or anything else that the answer depends on.`,
+the clusters, a credential for a forge, or anything else that the answer depends on.`,
 		Example: `  deltaset diff
   deltaset diff sets/ --against ../main/sets/ -o markdown
   deltaset diff sets/ --repo https://github.com/acme/fleet=. --against https://github.com/acme/fleet=../main`,

@@ -35,7 +35,7 @@ func replayCommand() *cobra.Command {
 		Use:   "replay",
 		Short: "Process stored events again",
 		Long: `Store the chosen events again, under new ids. An event only says where to look, so a replay brings
-Applications up to what GitHub says now, and never back to an older state. Replays wait behind live events.`,
+Applications up to what the forge says now, and never back to an older state. Replays wait behind live events.`,
 		Example: "  deltaset replay --since 2h --repo acme/shop --dry-run",
 		Args:    cobra.NoArgs,
 	}

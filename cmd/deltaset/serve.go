@@ -89,7 +89,9 @@ func (o *serveOptions) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.MetricsAddr, "metrics-addr", "", "Argo CD's flag: a further address like --admin-listen")
 	flags.StringVar(&o.ProbeAddr, "probe-addr", "", "Argo CD's flag: a further address like --admin-listen")
 	flags.StringSliceVar(&o.SecretFiles, "webhook-secret-file", nil,
-		"A file with the webhook secret, in place of argocd-secret. Give two while it is rotated")
+		"A file with GitHub's webhook secret, in place of argocd-secret. Give two while it is rotated")
+	flags.BoolVar(&o.OtherForgeSecrets, "other-forge-secrets", false,
+		"Make a receiver that has --webhook-secret-file still read argocd-secret, for the other forges' secrets")
 	flags.StringVar(&o.ForwardURL, "forward-url", "",
 		"Relay each verified push to this address, such as argocd-server's /api/webhook")
 	flags.StringVar(&o.ForwardCA, "forward-ca-file", "", "A further certificate authority for --forward-url, as PEM")
@@ -109,7 +111,7 @@ func (o *serveOptions) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.SetsDir, "sets", "", "Read sets, Secrets and the rest from this folder, with no cluster")
 	flags.StringVar(&o.OutDir, "out", "", "With --sets, keep one YAML file for each Application in this folder")
 	flags.BoolVar(&o.DryRun, "dry-run", false,
-		"Write nothing to a cluster or to GitHub; log and count the differences that last")
+		"Write nothing to a cluster or to a forge; log and count the differences that last")
 	flags.IntVar(&o.Parallel, "concurrent-application-updates", 4,
 		"Writes to one cluster at a time, beside those for live events")
 	flags.IntVar(&o.MaxResources, "max-resources-status-count", 5000, "Applications listed in a set's status; 0 lists all")

@@ -15,7 +15,7 @@ func TestValidatePublicSets(t *testing.T) {
 	require.NoError(t, err)
 	require.NotEmpty(t, manifests, "../shared/public/applicationsets is missing")
 	for _, manifest := range manifests {
-		fault := map[string]string{"04": "head_branch", "06": "the provider gitea is not supported", "13": "context"}[filepath.Base(manifest)[:2]]
+		fault := map[string]string{"04": "head_branch", "13": "context"}[filepath.Base(manifest)[:2]]
 		if fault != "" {
 			require.Contains(t, run(t, 1, "validate", manifest).stdout, fault)
 		} else {

@@ -57,38 +57,11 @@ type PathPattern struct {
 	Exclude bool   `json:"exclude,omitempty"`
 }
 
-// GitHubAccess says which GitHub to ask, and as whom.
-type GitHubAccess struct {
-	API      string `json:"api,omitempty"`
-	TokenRef *struct {
-		SecretName string `json:"secretName"`
-		Key        string `json:"key"`
-	} `json:"tokenRef,omitempty"`
-	AppSecretName string `json:"appSecretName,omitempty"`
-}
-
-// OtherProviders are decoded only to be refused by name.
-type OtherProviders struct {
-	GitLab          *JSON `json:"gitlab,omitempty"`
-	Gitea           *JSON `json:"gitea,omitempty"`
-	Bitbucket       *JSON `json:"bitbucket,omitempty"`
-	BitbucketServer *JSON `json:"bitbucketServer,omitempty"`
-	AzureRepos      *JSON `json:"azureDevOps,omitempty"`
-	AzurePulls      *JSON `json:"azuredevops,omitempty"`
-	AWSCodeCommit   *JSON `json:"awsCodeCommit,omitempty"`
-}
-
 // SCMGenerator gives a row for each branch of each repository of an organisation.
 type SCMGenerator struct {
-	GitHub *struct {
-		Organization         string `json:"organization"`
-		AllBranches          bool   `json:"allBranches,omitempty"`
-		ExcludeArchivedRepos bool   `json:"excludeArchivedRepos,omitempty"`
-		GitHubAccess
-	} `json:"github,omitempty"`
+	SCMProviders
 	Filters       []SCMFilter `json:"filters,omitempty"`
 	CloneProtocol string      `json:"cloneProtocol,omitempty"`
-	OtherProviders
 	Polled
 }
 
@@ -103,19 +76,13 @@ type SCMFilter struct {
 
 // PullGenerator gives a row for each open pull request of a repository.
 type PullGenerator struct {
-	GitHub *struct {
-		Owner  string   `json:"owner"`
-		Repo   string   `json:"repo"`
-		Labels []string `json:"labels,omitempty"`
-		GitHubAccess
-	} `json:"github,omitempty"`
+	PullProviders
 	Filters []struct {
 		BranchMatch       *string `json:"branchMatch,omitempty"`
 		TargetBranchMatch *string `json:"targetBranchMatch,omitempty"`
 		TitleMatch        *string `json:"titleMatch,omitempty"`
 	} `json:"filters,omitempty"`
 	ContinueOnRepoNotFoundError bool `json:"continueOnRepoNotFoundError,omitempty"`
-	OtherProviders
 	Polled
 
 	// Paths comes from the set's pull request policy. Here, a matrix renders it with the rest.

@@ -125,12 +125,15 @@ func DecodeSet(data []byte) (*Set, error) {
 	return set, nil
 }
 
+// embeddedType is a step in the decoder's path that is no field, which its capital shows.
+var embeddedType = regexp.MustCompile(`\b[A-Z]\w*\.`)
+
 func wrongType(err error) FieldError {
 	match := typeMismatch.FindStringSubmatch(err.Error())
 	if match == nil {
 		return FieldError{"spec", err.Error()}
 	}
-	field := strings.NewReplacer("Tools.", "", "Polled.", "", "GitHubAccess.", "").Replace(match[2])
+	field := embeddedType.ReplaceAllString(match[2], "")
 	wanted := "an object"
 	switch goType := match[3]; {
 	case goType == "string":

@@ -2,6 +2,7 @@
 package desired
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 	"time"
@@ -89,7 +90,24 @@ type Listed struct {
 	Org    string      `json:"org"`
 	Name   string      `json:"name"`
 	RepoID fact.RepoID `json:"repoID"`
+	// The rest is for the forges other than GitHub. Owner is there if it is not Org, as in a subgroup.
+	Forge fact.Forge `json:"forge,omitempty"`
+	Owner string     `json:"owner,omitempty"`
+	// List tells apart the lists of one Org.
+	List string `json:"list,omitempty"`
 }
+
+// ListedIn describes an entry of a list.
+func ListedIn(list fact.Repos, repo fact.Repository) Listed {
+	listed := Listed{Host: repo.Host, Org: list.Org, Name: repo.Name, RepoID: repo.ID, Forge: list.Access.Forge}
+	if listed.List = list.Variant(); listed.Forge != fact.GitHub && !strings.EqualFold(repo.Owner, list.Org) {
+		listed.Owner = repo.Owner
+	}
+	return listed
+}
+
+// FullName is owner/name.
+func (l Listed) FullName() string { return cmp.Or(l.Owner, l.Org) + "/" + l.Name }
 
 // Pull is the pull request behind a row.
 type Pull struct {
@@ -100,7 +118,12 @@ type Pull struct {
 	Head string `json:"head,omitempty"`
 	// Digest covers what filters look at. It tells a changed pull request from a changed filter.
 	Digest string `json:"digest"`
+	// Path is the repository's owner/name, where Repo is an id.
+	Path string `json:"path,omitempty"`
 }
+
+// RepoName is the owner/name of its repository.
+func (p Pull) RepoName() string { return cmp.Or(p.Path, p.Repo.FullName()) }
 
 // Cause is the webhook that led to a change. It is zero for a first evaluation or a periodic check.
 type Cause struct {

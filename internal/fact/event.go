@@ -15,7 +15,9 @@ type Event struct {
 	// ReplayOf is the delivery that a replayed event repeats.
 	ReplayOf string `json:"replayOf,omitempty"`
 
-	// Kind is GitHub's name for the event, such as pull_request.
+	// Forge is the one whose secret proved the event.
+	Forge Forge `json:"forge,omitempty"`
+	// Kind is GitHub's name for such an event, such as pull_request.
 	Kind    string `json:"kind"`
 	Action  string `json:"action,omitempty"`
 	Host    string `json:"host"`
@@ -28,12 +30,17 @@ type Event struct {
 	RepoUID string `json:"repoUID,omitempty"`
 	// Repos, parted by spaces, are those to which an event of an account gives access or ends it.
 	Repos string `json:"repos,omitempty"`
+	// Clones, parted by spaces, are the repository's git addresses, where Host and Repo do not tell them.
+	Clones string `json:"clones,omitempty"`
 
-	// Ref is fully qualified.
+	// Ref is fully qualified. A push to several has Refs in its place: REF:COMMIT for each, parted by spaces.
 	Ref             string `json:"ref,omitempty"`
+	Refs            string `json:"refs,omitempty"`
 	IsDefaultBranch bool   `json:"isDefaultBranch,omitempty"`
-	Pull            int    `json:"pull,omitempty"`
-	Check           string `json:"check,omitempty"`
+	// DefaultUnknown says that any branch may be the default one.
+	DefaultUnknown bool   `json:"defaultUnknown,omitempty"`
+	Pull           int    `json:"pull,omitempty"`
+	Check          string `json:"check,omitempty"`
 
 	// The rest is what the event claims. It serves only to choose a read, and to notice that the API lags behind.
 	Commit  string    `json:"commit,omitempty"`
@@ -45,9 +52,15 @@ type Event struct {
 // DeletesRepo reports whether the event announces that its repository was deleted.
 func (e *Event) DeletesRepo() bool { return e.Kind == "repository" && e.Action == "deleted" }
 
-// Parts returns one event for each of Repos and, if others may be Gone, the event itself, which then stands for
-// the account's list alone. An event with no Repos is its only part.
+// Parts returns one event for each of Refs or Repos and, if other repositories may be Gone, the event itself,
+// which then stands for the account's list alone. An event with neither is its only part.
 func (e *Event) Parts() (parts []*Event) {
+	for change := range strings.FieldsSeq(e.Refs) {
+		part := *e
+		part.Ref, part.Commit, _ = strings.Cut(change, ":")
+		part.Gone = part.Commit == ""
+		parts = append(parts, &part)
+	}
 	for repo := range strings.FieldsSeq(e.Repos) {
 		part := *e
 		part.Repo = repo
@@ -61,3 +74,12 @@ func (e *Event) Parts() (parts []*Event) {
 
 // ID returns the id of the event's repository, if it has one.
 func (e *Event) ID() RepoID { return cmp.Or(RepoID(e.RepoUID), NumberedRepo(e.RepoID)) }
+
+// SetID is the reverse of ID.
+func (e *Event) SetID(id RepoID) {
+	if number, isNumber := id.Value().(int64); isNumber {
+		e.RepoID = number
+	} else {
+		e.RepoUID = string(id)
+	}
+}

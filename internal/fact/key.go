@@ -5,9 +5,9 @@
 package fact
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
-	"net/url"
 	"regexp"
 	"strings"
 )
@@ -44,54 +44,46 @@ type State struct {
 	Unconfirmed bool
 }
 
-// Access says which GitHub a set asks, and where its credential is kept.
-type Access struct {
-	API         string `json:"api,omitempty"`
-	Namespace   string `json:"namespace"`
-	TokenSecret string `json:"tokenSecret,omitempty"`
-	TokenKey    string `json:"tokenKey,omitempty"`
-	AppSecret   string `json:"appSecret,omitempty"`
-}
-
-// MayBeOn reports whether the access can be to a host. An App's Secret may name one that the set does not.
-func (a Access) MayBeOn(host string) bool {
-	return a.API == "" && a.AppSecret != "" || WebHost(a.API) == host
-}
-
-// WebHost returns the host that webhooks name for a GitHub API address. The empty address is github.com.
-func WebHost(api string) string {
-	parsed, err := url.Parse(api)
-	if err != nil || api == "" {
-		return "github.com"
-	}
-	host := strings.ToLower(parsed.Hostname())
-	if host == "api.github.com" || strings.HasSuffix(host, ".ghe.com") {
-		return strings.TrimPrefix(host, "api.")
-	}
-	return host
-}
-
-// Repo is a repository as seen with one credential. Owner and Name are in lower case.
-type Repo struct {
-	Access
-	Owner string `json:"owner"`
-	Name  string `json:"name"`
-}
-
-// NewRepo returns the Repo for names in any letter case.
-func NewRepo(access Access, owner, name string) Repo {
-	return Repo{access, strings.ToLower(owner), strings.ToLower(name)}
-}
-
-// FullName is owner/name.
-func (r Repo) FullName() string { return r.Owner + "/" + r.Name }
-
 // Repos is every repository of an organisation.
 type Repos struct {
 	of[RepoList]
 	Access Access
 	Org    string
+	// Subgroups and Shared add those of a GitLab group's subgroups, and those that are shared with it.
+	Subgroups, Shared bool
 }
+
+// Covers reports whether the list is one of an owner's repositories, going by names.
+func (k Repos) Covers(owner string) bool {
+	owner = strings.ToLower(owner)
+	return owner == k.Org || k.Subgroups && strings.HasPrefix(owner, k.Org+"/")
+}
+
+// MayHave reports whether the list can have any of an owner's repositories.
+func (k Repos) MayHave(owner string) bool { return k.Covers(owner) || k.Shared || k.IsID() }
+
+// Variant tells apart the lists that a forge other than GitHub has under one Org.
+func (k Repos) Variant() string {
+	if k.Access.Forge == GitHub {
+		return ""
+	}
+	sum := sha256.Sum256(fmt.Appendln(nil, k.Access.API, k.Access.Organization, k.Subgroups, k.Shared))
+	return fmt.Sprintf("%.4x", sum)
+}
+
+var numberOrUUID = regexp.MustCompile(`^(\d+|\{?[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\}?)$`)
+
+// IsID reports whether Org may be an id, which the forges other than GitHub take in place of a name.
+func (k Repos) IsID() bool { return k.Access.Forge != GitHub && numberOrUUID.MatchString(k.Org) }
+
+// Labels is the labels that a repository's issues can have.
+type Labels struct {
+	of[LabelList]
+	Repo Repo
+}
+
+// AnyDefault stands for the name of a default branch where a forge's list does not give it.
+const AnyDefault = "HEAD"
 
 // Branches is every branch of a repository or, where Default names it, the default branch alone.
 type Branches struct {
@@ -107,7 +99,7 @@ type Path struct {
 	Commit, Path string
 }
 
-// Pulls is the open pull requests of a repository.
+// Pulls is the open pull requests of a repository or, on GitLab, those of its PullState.
 type Pulls struct {
 	of[PullList]
 	Repo Repo
@@ -160,10 +152,11 @@ type Plugin struct {
 	Namespace, Set, ConfigMap, Input string
 }
 
-// Deleted is the repositories whose deletion GitHub has announced.
+// Deleted is the repositories whose deletion a forge has announced.
 type Deleted struct{ of[DeletedRepos] }
 
 func (k Repos) String() string    { return "the repositories of " + k.Org }
+func (k Labels) String() string   { return "the labels of " + k.Repo.FullName() }
 func (k Branches) String() string { return "the branches of " + k.Repo.FullName() }
 func (k Path) String() string     { return fmt.Sprintf("the path %s in %s", k.Path, k.Repo.FullName()) }
 func (k Pulls) String() string    { return "the pull requests of " + k.Repo.FullName() }

@@ -28,6 +28,9 @@ type Repository struct {
 	Archived         bool
 }
 
+// FullName is owner/name.
+func (r Repository) FullName() string { return r.Owner + "/" + r.Name }
+
 // Find returns the place that a repository has, or would have, in the list.
 func (l RepoList) Find(id RepoID) (int, bool) {
 	return slices.BinarySearchFunc(l, id, func(r Repository, id RepoID) int { return cmp.Compare(r.ID, id) })
@@ -42,6 +45,9 @@ func (l RepoList) With(repo Repository) RepoList {
 	return slices.Concat(l[:i], RepoList{repo}, l[i:])
 }
 
+// LabelList is the names of labels, in the forge's order.
+type LabelList []string
+
 // BranchList maps branch names to their commits.
 type BranchList map[string]string
 
@@ -50,20 +56,24 @@ type PullList struct {
 	Open []*Pull
 	// RepoID is empty if no pull request, open or just closed, has told it.
 	RepoID RepoID
-	// Missing is GitHub's "not found": the repository is gone, or hidden from the credential.
+	// Missing is the forge's "not found": the repository is gone, or hidden from the credential.
 	Missing bool
+	// OwnerFound says that the Azure DevOps project of a Missing repository is there.
+	OwnerFound bool
 }
 
-// Pull is an open pull request.
+// Pull is a pull request.
 type Pull struct {
 	RepoID             RepoID
 	Number             int
 	Title, Author, URL string
 	Branch, Base, Head string
 	HeadRepository     string
-	Labels             []string
-	Draft, Fork        bool
-	Updated            time.Time
+	// Repository is owner/name in the forge's letter case, on the forges where a generator needs it.
+	Repository          string
+	Labels              []string
+	Draft, Fork, Closed bool
+	Updated             time.Time
 }
 
 // WithSortedLabels returns the pull request as it is compared, since APIs differ in the order of its labels.
@@ -81,7 +91,7 @@ func (l PullList) Find(number int) (int, bool) {
 // FileList is the paths that a pull request changes, with the old names of renamed files.
 type FileList struct {
 	Paths []string
-	// CutOff says that GitHub has left files out.
+	// CutOff says that the forge has left files out.
 	CutOff bool
 }
 
@@ -104,11 +114,12 @@ type DecisionList struct {
 // RowList is the decoded rows of a plugin.
 type RowList []map[string]any
 
-// DeletedRepos is the value of Deleted: the ids by host.
-type DeletedRepos map[string]map[RepoID]bool
+// DeletedRepos is the value of Deleted: the ids by site.
+type DeletedRepos map[Site]map[RepoID]bool
 
 func (Answer) isValue()        {}
 func (RepoList) isValue()      {}
+func (LabelList) isValue()     {}
 func (BranchList) isValue()    {}
 func (PullList) isValue()      {}
 func (FileList) isValue()      {}

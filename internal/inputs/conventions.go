@@ -91,9 +91,12 @@ func (s *Store) Resolve(reference string) (string, error) {
 	return value, nil
 }
 
-// WebhookSecrets returns the current webhook secret and, during a rotation, the previous one.
-func (s *Store) WebhookSecrets() (secrets []string) {
-	for _, key := range []string{"webhook.github.secret", "webhook.github.secret.previous"} {
+// WebhookSecrets returns GitHub's current webhook secret and, during a rotation, the previous one.
+func (s *Store) WebhookSecrets() []string { return s.WebhookValues("github.secret") }
+
+// WebhookValues is WebhookSecrets for any key of argocd-secret, given without its "webhook.".
+func (s *Store) WebhookValues(key string) (secrets []string) {
+	for _, key := range []string{"webhook." + key, "webhook." + key + ".previous"} {
 		value := strings.TrimSpace(s.Secret(s.Namespace, argo.MainSecret).Value(key))
 		if strings.HasPrefix(value, "$") {
 			value, _ = s.Resolve(value) // a reference that leads nowhere is guessable, so it is no secret

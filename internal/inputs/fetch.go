@@ -55,6 +55,37 @@ func (s *Store) FetchConfigMap(name string) (*Data, error) {
 	return s.fetch(Ref{KindConfigMap, s.Namespace, name})
 }
 
+// FetchConfigMapIn is FetchConfigMap for any namespace. A cluster's other namespaces have no watch on ConfigMaps,
+// so there it asks each time.
+func (s *Store) FetchConfigMapIn(namespace, name string) (*Data, error) {
+	ref := Ref{KindConfigMap, namespace, name}
+	s.mu.Lock()
+	s.asked[ref] = true
+	fetcher, isKnown := s.fetcher, namespace == s.Namespace || s.data[ref] != nil
+	s.mu.Unlock()
+	if isKnown || fetcher == nil {
+		return s.fetch(ref)
+	}
+	data, err := fetchData(ref, fetcher)
+	if err != nil {
+		return nil, fmt.Errorf("the ConfigMap %s/%s cannot be read; let deltaset list that namespace's: %w",
+			namespace, name, err)
+	}
+	return data, nil
+}
+
+func fetchData(ref Ref, fetcher Fetcher) (*Data, error) {
+	object, err := fetcher(ref)
+	if object == nil {
+		return nil, err
+	}
+	encoded, err := json.Marshal(object.Object)
+	if err != nil {
+		return nil, err
+	}
+	return decodeData(ref.Kind, encoded)
+}
+
 func (s *Store) fetch(ref Ref) (data *Data, err error) {
 	s.mu.Lock()
 	s.asked[ref] = true // before the read, so that any later version comes whole
@@ -78,20 +109,15 @@ func (s *Store) fill(ref Ref, placeholder *Data, fetcher Fetcher) (*Data, error)
 		if held := s.get(ref); held != nil {
 			return held, nil
 		}
-		object, err := fetcher(ref)
-		if object == nil {
+		data, err := fetchData(ref, fetcher)
+		if data == nil {
 			return nil, err
 		}
-		encoded, err := json.Marshal(object.Object)
-		if err != nil {
-			return nil, err
-		}
-		data, err := decodeData(ref.Kind, encoded)
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		// A version that came meanwhile may be the later one, and has been announced. One that has just become
 		// Argo CD's is left for the watch to bring, since that must be announced too.
-		if err == nil && s.data[ref] == placeholder && !s.isArgos(ref, data.Labels) {
+		if s.data[ref] == placeholder && !s.isArgos(ref, data.Labels) {
 			s.data[ref] = data
 		}
 		return data, err

@@ -24,6 +24,9 @@ type Metrics struct {
 	// These have a series for each credential and resource.
 	RateLimit, RateLimitRemaining *prometheus.GaugeVec
 	RateLimitSpent                *prometheus.CounterVec
+	// These are of the forges other than GitHub.
+	ForgeRequests *prometheus.CounterVec
+	ForgeQuota    *prometheus.GaugeVec
 
 	EventToWrite prometheus.Histogram
 	Writes       *prometheus.CounterVec
@@ -74,6 +77,10 @@ func New(registry prometheus.Registerer, setLabels ...string) *Metrics {
 			"What is left of the hourly quota.", "credential", "resource"),
 		RateLimitSpent: counter("deltaset_github_rate_limit_spent_total",
 			"What this process has spent of the quota.", "credential", "resource"),
+		ForgeRequests: counter("deltaset_forge_requests_total",
+			"Requests to the API of a forge other than GitHub, by HTTP status.", "forge", "status"),
+		ForgeQuota: gauge("deltaset_forge_rate_limit_remaining",
+			"What such a forge last said is left of a credential's quota.", "forge", "credential"),
 
 		EventToWrite: with.NewHistogram(prometheus.HistogramOpts{
 			Name: "deltaset_event_to_write_seconds", Help: "Seconds from receiving a webhook to writing an Application.",

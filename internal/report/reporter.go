@@ -14,6 +14,7 @@ import (
 	"github.com/deltaset/deltaset/internal/clock"
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/source"
+	"github.com/deltaset/deltaset/internal/tmpl"
 )
 
 const (
@@ -71,7 +72,7 @@ func New(commenterOf func(fact.Repo) (source.Commenter, error), c clock.Clock, l
 // Update gives the whole current picture of a set, and never waits for GitHub.
 // The comment of a pull request that is absent is left as it is, once a pending write is done.
 func (r *Reporter) Update(set *argo.Set, pulls map[Pull]State) {
-	key, idleFor := set.Key(), idleFor(set)
+	key, idleFor := set.Key(), tmpl.PolicyText(set, "idleFor")
 	drafts := make(map[Pull]draft, len(pulls))
 	for pull, state := range pulls {
 		drafts[pull] = compose(key, idleFor, state)

@@ -7,10 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/terminal"
-	"github.com/deltaset/deltaset/internal/tmpl"
 )
 
 const (
@@ -27,15 +25,6 @@ type draft struct {
 }
 
 func marker(set string) string { return "<!-- deltaset:" + url.QueryEscape(set) + " -->" }
-
-// idleFor returns that key of a set's pull request policy. A faulty policy is reported in the set's status.
-func idleFor(set *argo.Set) string {
-	var policy struct {
-		IdleFor string `json:"idleFor"`
-	}
-	_ = tmpl.ParseYAML([]byte(set.Annotations[argo.PullRequestsAnnotation]), &policy)
-	return policy.IdleFor
-}
 
 func compose(set, idleFor string, state State) draft {
 	head := marker(set) + "\n**Previews** from the ApplicationSet " + code(set) + "\n\n"

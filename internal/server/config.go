@@ -36,7 +36,7 @@ type Config struct {
 	SetsDir, OutDir, HistorySize, Version       string
 	SecretFiles, SetLabels                      []string
 	RedeliveryInterval, LeaseDuration           time.Duration
-	DryRun, LeaderElection                      bool
+	DryRun, LeaderElection, OtherForgeSecrets   bool
 	Shards, Parallel, MaxResources              int
 	Log                                         zerolog.Logger
 }

@@ -6,16 +6,12 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/deltaset/deltaset/ingest"
 	"github.com/deltaset/deltaset/internal/metrics"
@@ -26,7 +22,7 @@ func (s *server) ready() error {
 	switch {
 	case !s.started.Load():
 		return errors.New("starting")
-	case s.Receiver && len(s.webhookSecrets()) == 0:
+	case s.Receiver && !s.hasWebhookSecret():
 		return errNoSecret
 	}
 	return s.q.Ready()
@@ -61,7 +57,9 @@ func (s *server) serveWebhooks(ctx context.Context) error {
 	if !s.Receiver {
 		return nil
 	}
-	config := ingest.Config{Queue: s.q, Secrets: s.webhookSecrets, Metrics: s.metrics, Log: s.Log}
+	config := ingest.Config{
+		Queue: s.q, Secrets: s.webhookSecrets, OtherSecrets: s.otherSecrets, Metrics: s.metrics, Log: s.Log,
+	}
 	if s.ForwardURL != "" {
 		transport, err := connect.Trusting(s.GitHub.Network, "--forward-ca-file", s.ForwardCA)
 		if err != nil {
@@ -88,26 +86,4 @@ func (s *server) serveHTTP(ctx context.Context, name, address string, handler ht
 		_ = web.Shutdown(grace) // a request that is cut off was not answered, so GitHub counts it as failed
 	})
 	return nil
-}
-
-// webhookSecrets reads the secrets anew each time, so that a rotation needs no restart.
-func (s *server) webhookSecrets() (secrets []string) {
-	if len(s.SecretFiles) == 0 {
-		return s.store.WebhookSecrets()
-	}
-	for _, file := range s.SecretFiles {
-		if text, err := readText(file); err == nil && text != "" { // the second file exists only during a rotation
-			secrets = append(secrets, text)
-		}
-	}
-	return secrets
-}
-
-func readText(file string) (string, error) {
-	data, err := os.ReadFile(file)
-	if err != nil {
-		return "", err
-	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return strings.TrimSpace(string(data)), err
 }

@@ -55,7 +55,7 @@ func Run(ctx context.Context, config Config) (err error) {
 		}
 	}()
 	// A receiver whose secret is in a file needs no cluster.
-	needsCluster := s.SetsDir == "" && (s.Worker || s.Writer || len(s.SecretFiles) == 0)
+	needsCluster := s.SetsDir == "" && (s.Worker || s.Writer || len(s.SecretFiles) == 0 || s.OtherForgeSecrets)
 	if needsCluster {
 		if s.cluster, err = s.Kube.Connect(s.Log); err != nil {
 			return err
@@ -75,7 +75,7 @@ func Run(ctx context.Context, config Config) (err error) {
 	if err != nil {
 		return err
 	}
-	if s.Receiver && len(s.webhookSecrets()) == 0 {
+	if s.Receiver && !s.hasWebhookSecret() {
 		return errNoSecret
 	}
 	s.Queue.Log = s.Log
@@ -90,9 +90,6 @@ func Run(ctx context.Context, config Config) (err error) {
 	<-ctx.Done()
 	return nil
 }
-
-var errNoSecret = errors.New("there is no webhook secret; set webhook.github.secret in the Secret argocd-secret, " +
-	"or give a --webhook-secret-file that can be read")
 
 func (s *server) watchCluster(ctx context.Context) (err error) {
 	s.store, s.resources = inputs.NewStore(s.Kube.Namespaces.Own, false), s.cluster

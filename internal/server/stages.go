@@ -10,7 +10,6 @@ import (
 	"github.com/deltaset/deltaset/internal/command/doctor"
 	"github.com/deltaset/deltaset/internal/report"
 	"github.com/deltaset/deltaset/internal/source/all"
-	"github.com/deltaset/deltaset/internal/source/github"
 	"github.com/deltaset/deltaset/k8s"
 	"github.com/deltaset/deltaset/worker"
 )
@@ -27,12 +26,12 @@ func (s *server) startStages(ctx context.Context) error {
 		s.GitHub.Workers = s.Shards
 		s.Log.Info().Msg("an external NATS must have sync_interval: always, or a power cut can lose accepted webhooks")
 	}
-	pool, err := s.GitHub.Pool(s.store, s.metrics)
+	forges, err := s.GitHub.Forges(s.store, s.metrics)
 	if err != nil {
 		return err
 	}
 	if s.Worker {
-		sources := all.Config{Inputs: s.store, GitHub: pool, Transport: s.GitHub.Network, Resources: s.resources}
+		sources := all.Config{Inputs: s.store, Forges: forges, Transport: s.GitHub.Network, Resources: s.resources}
 		config := worker.Config{
 			Inputs: s.store, Sources: all.Sources(sources), Render: s.Render, Metrics: s.metrics, Log: s.Log,
 		}
@@ -45,7 +44,7 @@ func (s *server) startStages(ctx context.Context) error {
 		}
 	}
 	if s.Writer {
-		s.start(ctx, "deltaset-writer", (external || s.LeaderElection) && !s.DryRun, s.writerStage(pool))
+		s.start(ctx, "deltaset-writer", (external || s.LeaderElection) && !s.DryRun, s.writerStage(forges))
 		if s.cluster != nil && !s.DryRun && len(s.Kube.Namespaces.Only) == 0 {
 			s.running.Go(func() { s.warnOfArgo(ctx) })
 		}
@@ -53,18 +52,18 @@ func (s *server) startStages(ctx context.Context) error {
 	return nil
 }
 
-// writerStage also does what writes to GitHub, since there is one writer however many receivers there are.
-func (s *server) writerStage(pool *github.Pool) stage {
+// writerStage also does what writes to a forge, since there is one writer however many receivers there are.
+func (s *server) writerStage(forges all.Forges) stage {
 	return func(ctx context.Context, confirm func(context.Context) error) error {
 		var beside sync.WaitGroup
 		defer beside.Wait()
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		comments := report.New(pool.Commenter, nil, s.Log)
+		comments := report.New(forges.Commenter, nil, s.Log)
 		beside.Go(func() { comments.Run(ctx) })
 		if s.GitHub.AppID != 0 && s.RedeliveryInterval > 0 && !s.DryRun {
 			recovery := ingest.Recovery{
-				App: pool.App, Ready: s.ready, Interval: s.RedeliveryInterval, Metrics: s.metrics, Log: s.Log,
+				App: forges.GitHub.App, Ready: s.ready, Interval: s.RedeliveryInterval, Metrics: s.metrics, Log: s.Log,
 			}
 			beside.Go(func() { recovery.Run(ctx) })
 		}

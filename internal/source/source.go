@@ -39,7 +39,8 @@ type Reader struct {
 	Topics  []Topic
 	TopicOf func(fact.Value) Topic
 	// ChangedBy reports whether an event may have changed the fact, and which item of it. The empty item is all of it.
-	ChangedBy func(*fact.Event) (item string, changed bool)
+	// It is given the last known value, if there is one.
+	ChangedBy func(event *fact.Event, last fact.Value) (item string, changed bool)
 	// Serves, if set, reports whether an event of the fact's repository could be waiting for it.
 	Serves func(*fact.Event) bool
 	// Lags reports whether a value is older than an event that changed it.
@@ -57,7 +58,8 @@ var ErrListOutdated = errors.New("the repository has changed")
 var ErrLasting = errors.New("the refusal will last")
 
 // A Topic is, on one host: a repository by name or by id, an account's list of repositories, or all of an account's
-// facts. Names are in lower case. The zero Topic is none.
+// facts. Names are in lower case. The zero Topic is none. For the API of a forge other than GitHub, Host stands for
+// all servers of that forge.
 type Topic struct {
 	Host, Repo, List, Account string
 	RepoID                    fact.RepoID
@@ -68,15 +70,15 @@ func RepoTopics(host, repo string) []Topic {
 	return []Topic{{Host: host, Repo: repo}, {Host: host, Account: path.Dir(repo)}}
 }
 
-// EventTopics returns the topics of the repository that an event is about or, if there is none, of its account.
-func EventTopics(event *fact.Event) []Topic {
+// EventTopics returns a host's topics of the repository that an event is about or, if there is none, of its account.
+func EventTopics(host string, event *fact.Event) []Topic {
 	if event.Repo == "" {
-		return []Topic{{Host: event.Host, Account: strings.ToLower(event.Account)}}
+		return []Topic{{Host: host, Account: strings.ToLower(event.Account)}}
 	}
 	return []Topic{
-		{Host: event.Host, Repo: strings.ToLower(event.Repo)},
-		{Host: event.Host, Repo: strings.ToLower(event.FormerRepo)},
-		{Host: event.Host, RepoID: event.ID()},
+		{Host: host, Repo: strings.ToLower(event.Repo)},
+		{Host: host, Repo: strings.ToLower(event.FormerRepo)},
+		{Host: host, RepoID: event.ID()},
 	}
 }
 

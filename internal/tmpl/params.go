@@ -11,6 +11,7 @@ import (
 	rawyaml "go.yaml.in/yaml/v2"
 	"sigs.k8s.io/yaml"
 
+	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/yamltext"
 )
 
@@ -29,6 +30,16 @@ func ParseYAML(data []byte, into any) error {
 		return nil
 	}
 	return yaml.Unmarshal(yamltext.FromJSON(data), into)
+}
+
+// PolicyText returns one key of a set's pull request policy. A faulty policy is reported in the set's status.
+func PolicyText(set *argo.Set, key string) string {
+	var policy map[string]any
+	_ = ParseYAML([]byte(set.Annotations[argo.PullRequestsAnnotation]), &policy)
+	if policy[key] == nil {
+		return ""
+	}
+	return fmt.Sprint(policy[key])
 }
 
 // Clone copies parameters deeply.

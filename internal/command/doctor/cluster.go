@@ -13,7 +13,6 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/deltaset/deltaset/internal/argo"
-	"github.com/deltaset/deltaset/internal/inputs"
 )
 
 var (
@@ -42,9 +41,10 @@ func (c *checker) checkCluster(ctx context.Context) {
 		return
 	}
 	c.checkRBAC(ctx)
-	c.checkWebhookSecret(ctx)
 	c.checkController(ctx)
 	c.checkSets(ctx)
+	c.checkWebhookSecrets(ctx)
+	c.checkCredentials(ctx)
 	c.checkTargets(ctx)
 }
 
@@ -76,43 +76,6 @@ func (c *checker) checkCRDs(ctx context.Context) bool {
 		c.add(OK, check, "ApplicationSet, Application and AppProject are installed", "")
 	}
 	return true
-}
-
-func (c *checker) checkWebhookSecret(ctx context.Context) {
-	const check, key = "Webhook secret", "webhook.github.secret"
-	if c.WebhookSecretFiles {
-		c.add(OK, check, "it comes from a file", "")
-		return
-	}
-	store := inputs.NewStore(c.Namespace, false)
-	load := func(name string) error {
-		secret, err := c.client.Resource(secrets).Namespace(c.Namespace).Get(ctx, name, metav1.GetOptions{})
-		if apierrors.IsNotFound(err) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		return store.Put(secret)
-	}
-	err, reference := load(argo.MainSecret), "$"+key
-	if value, _ := store.Resolve(reference); strings.HasPrefix(value, "$") {
-		reference = value
-		if name, _ := inputs.SplitReference(reference); name != "" {
-			err = load(name)
-		}
-	}
-	_, unresolved := store.Resolve(reference)
-	const cure = "set " + key + " in " + argo.MainSecret + " to the webhook's secret, or pass --webhook-secret-file"
-	switch {
-	case err != nil:
-		c.add(NotChecked, check, err.Error(), "")
-	case unresolved == nil:
-		c.add(OK, check, "it comes from "+argo.MainSecret, "")
-	case reference == "$"+key:
-		c.add(Failure, check, "there is none", cure)
-	default: // the reference is not shown, since it may be a secret that happens to start with $
-		c.add(Failure, check, key+" starts with $, but refers to no key of a Secret", cure)
-	}
 }
 
 // scopes returns the namespaces in which sets are listed. The empty name is the whole cluster.

@@ -42,12 +42,13 @@ func Command(ctx context.Context, console command.Console, f *Flags) (err error)
 	if o.Only {
 		o.Namespaces = namespaces.Only
 	}
-	pool, err := f.GitHub.Pool(inputs.NewStore(o.Namespace, false), metrics.New(nil))
-	if pool == nil {
+	f.GitHub.Personal = true // a token of the environment goes only to its own host
+	o.Store = inputs.NewStore(o.Namespace, false)
+	if o.Forges, err = f.GitHub.Forges(o.Store, metrics.New(nil)); o.Forges.GitHub == nil {
 		return err
 	}
 	if f.GitHub.AppID != 0 {
-		o.App, o.AppAPI = pool.App, f.GitHub.API
+		o.App, o.AppAPI = o.Forges.GitHub.App, f.GitHub.API
 	}
 	if f.History != nil {
 		o.Leases, o.Queue = f.History.URL != "", func(ctx context.Context) error {

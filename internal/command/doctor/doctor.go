@@ -14,6 +14,8 @@ import (
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
 
+	"github.com/deltaset/deltaset/internal/inputs"
+	"github.com/deltaset/deltaset/internal/source/all"
 	"github.com/deltaset/deltaset/internal/source/github"
 	"github.com/deltaset/deltaset/render"
 )
@@ -46,6 +48,9 @@ type Options struct {
 	App func() (*github.REST, error)
 	// AppAPI is the App's GitHub. Empty means github.com.
 	AppAPI string
+	// Forges try the credentials of generators, which they find in Store. Without them, none is checked.
+	Forges all.Forges
+	Store  *inputs.Store
 	// Queue says why NATS is unusable. It may be nil.
 	Queue func(context.Context) error
 }
@@ -113,6 +118,8 @@ type checker struct {
 	client   dynamic.Interface
 	metadata metadata.Interface
 	findings []Finding
+	// uses are those of all sets.
+	uses []use
 	// comments and checks say that some set uses deltaset.io/report or waitForCheck.
 	comments, checks bool
 }

@@ -23,7 +23,9 @@ func (c *checker) checkSets(ctx context.Context) {
 	for _, set := range sets {
 		c.checkErrors(set)
 		c.checkStops(set)
-		c.noteAppNeeds(set)
+		uses := usesOf(set, set.Spec.Generators)
+		c.uses = append(c.uses, uses...)
+		c.noteAppNeeds(set, uses)
 	}
 	if len(c.findings) == before {
 		c.add(OK, setsCheck, fmt.Sprintf("%d found, none in error, paused or with held deletions", len(sets)), "")
@@ -109,14 +111,12 @@ func (c *checker) checkStops(set *argo.Set) {
 	}
 }
 
-func (c *checker) noteAppNeeds(set *argo.Set) {
-	if set.Namespace != c.Namespace { // deltaset's own App serves only Argo CD's namespace
+func (c *checker) noteAppNeeds(set *argo.Set, uses []use) {
+	onGitHub := func(u use) bool { return u.repo.Forge == fact.GitHub }
+	// deltaset's own App serves only Argo CD's namespace.
+	if set.Namespace != c.Namespace || len(uses) > 0 && !slices.ContainsFunc(uses, onGitHub) {
 		return
 	}
-	var policy struct {
-		WaitForCheck string `json:"waitForCheck"`
-	}
-	_ = tmpl.ParseYAML([]byte(set.Annotations[argo.PullRequestsAnnotation]), &policy) // a fault shows as the set's error
-	c.checks = c.checks || policy.WaitForCheck != ""
+	c.checks = c.checks || tmpl.PolicyText(set, "waitForCheck") != ""
 	c.comments = c.comments || set.Annotations[argo.ReportAnnotation] == "comment"
 }

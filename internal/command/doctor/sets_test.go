@@ -13,10 +13,10 @@ import (
 func TestRefusedSetsUnderADryRun(t *testing.T) {
 	const pulls = "generators: [{pullRequest: {github: {owner: acme, repo: shop}}}]"
 	for manifest, want := range map[string]string{
-		setWith("web", "", "generators: [{scmProvider: {gitlab: {group: a}}}]"): `failure +Sets: deltaset cannot serve .*/web: .*gitlab is not supported`,
-		setWith("web", "", pulls+", novelty: 1"):                                `failure +Sets: deltaset cannot serve .*/web: spec.novelty: unknown field`,
-		setWith("web", "annotations: {deltaset.io/from-the-future: a}", pulls):  `warning +Sets: .*/web does not pass deltaset validate: .*from-the-future`,
-		setWith("web", "", pulls+", strategy: {type: RollingSync}"):             `ok +Sets: 1 found`,
+		setWith("web", "", "generators: [{scmProvider: {awsCodeCommit: {}}}]"): `failure +Sets: deltaset cannot serve .*/web: .*awsCodeCommit is not supported`,
+		setWith("web", "", pulls+", novelty: 1"):                               `failure +Sets: deltaset cannot serve .*/web: spec.novelty: unknown field`,
+		setWith("web", "annotations: {deltaset.io/from-the-future: a}", pulls): `warning +Sets: .*/web does not pass deltaset validate: .*from-the-future`,
+		setWith("web", "", pulls+", strategy: {type: RollingSync}"):            `ok +Sets: 1 found`,
 	} {
 		cluster, o := inCluster(t)
 		o.DryRun = true

@@ -19,6 +19,7 @@ import (
 
 	"github.com/deltaset/deltaset/internal/clock"
 	"github.com/deltaset/deltaset/internal/command"
+	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/terminal"
 	"github.com/deltaset/deltaset/queue"
 )
@@ -135,9 +136,15 @@ func (l *eventList) print(before time.Time) error {
 }
 
 func describeEvent(event queue.Event) string {
-	about := strings.TrimSpace(cmp.Or(event.Repo, event.Repos, event.Account) + " " + event.Ref + event.Check)
+	about := cmp.Or(event.Repo, event.Repos, event.Account)
+	for _, part := range (*fact.Event)(&event).Parts() {
+		about = strings.TrimSpace(about + " " + part.Ref + part.Check)
+	}
 	if event.Pull != 0 {
 		about = fmt.Sprint(event.Repo, "#", event.Pull)
+	}
+	if event.Forge != fact.GitHub {
+		about += " on " + event.Forge.String()
 	}
 	return fmt.Sprintf("%d\t%s\t%s\t%s\t%s", event.Sequence, event.Received.Local().Format(time.DateTime), event.Delivery,
 		terminal.Line(strings.TrimSuffix(event.Kind+"."+event.Action, ".")), terminal.Line(about))

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -129,10 +130,10 @@ func (e *explainer) row(ctx context.Context, result worker.Result, row render.Ro
 	origin := row.Origin
 	var from []string
 	for _, repo := range origin.Listed {
-		from = append(from, "repository "+repo.Org+"/"+repo.Name)
+		from = append(from, "repository "+repo.FullName())
 	}
 	if origin.Pull.Number != 0 {
-		from = append(from, fmt.Sprintf("pull request %s#%d", origin.Pull.Repo.FullName(), origin.Pull.Number))
+		from = append(from, fmt.Sprintf("pull request %s#%d", origin.Pull.RepoName(), origin.Pull.Number))
 	}
 	if origin.File != "" {
 		from = append(from, origin.File+" in "+origin.Repo)
@@ -193,7 +194,7 @@ func (e *explainer) commits(
 // nothing says why no row is about the subject.
 func (e *explainer) nothing() {
 	fmt.Fprintf(e.out, "No row is about %s\n", e.subject.text)
-	owner, _, _ := strings.Cut(e.subject.repo, "/")
+	owner := cmp.Or(strings.TrimSuffix(path.Dir(e.subject.repo), "."), e.subject.repo)
 	var causes []string
 	for _, result := range e.Results {
 		add := func(format string, args ...any) {
@@ -209,15 +210,17 @@ func (e *explainer) nothing() {
 		for _, key := range result.Read {
 			switch key := key.(type) {
 			case fact.Pulls:
-				if key.Repo.FullName() == e.subject.repo {
+				if name := e.NameOf(key.Repo); strings.EqualFold(name, e.subject.repo) {
 					add("it reads %s, and finds no such pull request open", key)
+				} else if name == "" && e.subject.pull != 0 {
+					add("it reads %s by that id, and finds none; whether that is %s, nothing says", key, e.subject.repo)
 				}
 			case fact.Repos:
 				listed := slices.ContainsFunc(result.Read, func(other fact.Key) bool {
 					branches, isBranches := other.(fact.Branches)
 					return isBranches && branches.Repo.FullName() == e.subject.repo
 				})
-				if key.Org == owner && !listed {
+				if (key.Covers(owner) || key.IsID()) && !listed {
 					add("%s is not among %s that its credential can see", e.subject.repo, key)
 				}
 			case fact.Git:

@@ -28,7 +28,8 @@ var repoName = regexp.MustCompile(`^[\w.-]+/[\w.-]+$`)
 func narrowingFor(s subject, sets []*argo.Set) *narrowing {
 	merges := func(set *argo.Set) bool { return hasMerge(set.Spec.Generators) }
 	mayName := func(set *argo.Set) bool { return set.Namespace == s.namespace } // NAMESPACE/NAME can be of any repository
-	if !repoName.MatchString(s.repo) || slices.ContainsFunc(sets, merges) || slices.ContainsFunc(sets, mayName) {
+	mayBeRepo := s.pull != 0 || repoName.MatchString(s.repo)
+	if !mayBeRepo || slices.ContainsFunc(sets, merges) || slices.ContainsFunc(sets, mayName) {
 		return nil
 	}
 	return &narrowing{repo: s.repo}
@@ -55,7 +56,7 @@ func (s narrowedSource) Reader(key fact.Key) *source.Reader {
 	switch key := key.(type) {
 	case fact.Repos:
 		return s.hiding(func(ctx context.Context) (fact.Value, error) {
-			if key.Org != path.Dir(s.repo) {
+			if !key.MayHave(path.Dir(s.repo)) {
 				return fact.RepoList{}, nil
 			}
 			repo, err := reader.ReadEntry(ctx, s.repo)
@@ -65,7 +66,7 @@ func (s narrowedSource) Reader(key fact.Key) *source.Reader {
 			return fact.RepoList{repo}, err
 		})
 	case fact.Pulls:
-		if key.Repo.FullName() != s.repo {
+		if !key.Repo.IsID() && key.Repo.FullName() != s.repo {
 			return s.hiding(func(context.Context) (fact.Value, error) { return fact.PullList{}, nil })
 		}
 	}
@@ -85,12 +86,12 @@ func (s subject) isRepository(results []worker.Result) bool {
 		return slices.ContainsFunc(result.Read, func(key fact.Key) bool {
 			switch key := key.(type) {
 			case fact.Repos:
-				return key.Org == path.Dir(s.repo)
+				return key.Covers(path.Dir(s.repo))
 			case fact.Pulls:
 				return key.Repo.FullName() == s.repo
 			case fact.Git:
 				_, repo := git.Locate(key.URL)
-				return repo == s.repo
+				return repo == s.clonePath
 			}
 			return false
 		})

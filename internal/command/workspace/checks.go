@@ -161,7 +161,7 @@ func (w *Workspace) checkGaps(ctx context.Context, result *worker.Result) []gap 
 		switch pull := record.Origin.Pull; {
 		case record.State != desired.Keep || !mayExist:
 		case Waits(record.Origin):
-			pulls = append(pulls, fmt.Sprintf("%s#%d", pull.Repo.FullName(), pull.Number))
+			pulls = append(pulls, fmt.Sprintf("%s#%d", pull.RepoName(), pull.Number))
 		default: // an origin names one pull request, and none that a merge brought in
 			pulls = append(pulls, record.String())
 		}

@@ -17,7 +17,6 @@ import (
 	"github.com/deltaset/deltaset/internal/plan"
 	"github.com/deltaset/deltaset/internal/source/all"
 	"github.com/deltaset/deltaset/internal/source/git"
-	"github.com/deltaset/deltaset/internal/source/github"
 	"github.com/deltaset/deltaset/internal/terminal"
 	"github.com/deltaset/deltaset/worker"
 )
@@ -32,12 +31,12 @@ func (w *Workspace) Evaluate(ctx context.Context, moreRepos ...string) (err erro
 	if sources.Checkouts, err = checkoutsOf(slices.Concat(w.Repos, moreRepos)); err != nil {
 		return err
 	}
-	if sources.GitHub, err = w.pool(); err != nil {
+	if sources.Forges, err = w.forges(); err != nil {
 		return err
 	}
 	const clearLine = "\r\x1b[K"
 	stderr, config := w.ErrOrStderr(), worker.Config{Inputs: w.Store, Sources: all.Sources(sources), Render: w.Render}
-	w.observed = &observations{lists: map[fact.Key]fact.Value{}}
+	w.observed = &observations{lists: map[fact.Key]fact.Value{}, gitLabNames: map[fact.RepoID]string{}}
 	for i, from := range config.Sources {
 		config.Sources[i] = observedSource{from, w.observed}
 		if w.WrapSource != nil {
@@ -58,21 +57,21 @@ func (w *Workspace) Evaluate(ctx context.Context, moreRepos ...string) (err erro
 		return err
 	}
 	w.noteCheckouts(sources.Checkouts)
-	forge := forge{sources.GitHub, sync.OnceValue(func() bool { return sources.GitHub.TokenHasOneRepository(ctx) })}
+	forges := reach{sources.Forges, sync.OnceValue(func() bool { return sources.GitHub.TokenHasOneRepository(ctx) })}
 	for i := range w.Results {
 		if err := w.recallCommits(ctx, config, &w.Results[i]); err != nil {
 			return err
 		}
-		if err := w.noteGaps(ctx, forge, &w.Results[i]); err != nil {
+		if err := w.noteGaps(ctx, forges, &w.Results[i]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (w *Workspace) pool() (*github.Pool, error) {
+func (w *Workspace) forges() (all.Forges, error) {
 	if w.Anonymous && w.GitHub.AppID != 0 {
-		return nil, errors.New("give --github-anonymous or --github-app-id, not both")
+		return all.Forges{}, errors.New("give --github-anonymous or --github-app-id, not both")
 	}
 	// The controller's credential serves only Argo CD's namespace. Which one that is, files leave to a guess.
 	isSure := w.Cluster != nil
@@ -80,7 +79,7 @@ func (w *Workspace) pool() (*github.Pool, error) {
 		return w.Anonymous || isSure && namespace != w.Store.Namespace
 	}
 	w.GitHub.Personal = true
-	return w.GitHub.Pool(w.Store, metrics.New(nil))
+	return w.GitHub.Forges(w.Store, metrics.New(nil))
 }
 
 // checkoutsOf returns the folders by URL.

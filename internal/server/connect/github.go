@@ -15,10 +15,12 @@ import (
 
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/metrics"
+	"github.com/deltaset/deltaset/internal/source/all"
+	"github.com/deltaset/deltaset/internal/source/forge"
 	"github.com/deltaset/deltaset/internal/source/github"
 )
 
-// GitHub says how GitHub is reached, and what sets may ask of it.
+// GitHub says how GitHub and the other forges are reached, and what sets may ask of them.
 type GitHub struct {
 	github.Options
 	ProvidersEnabled       bool
@@ -35,17 +37,17 @@ func NewTransport() *http.Transport {
 	return transport
 }
 
-// Pool returns the clients for GitHub, and checks the App's key.
-func (o *GitHub) Pool(store *inputs.Store, m *metrics.Metrics) (*github.Pool, error) {
+// Forges returns the clients for all forges, and checks the App's key. They are there even if only that fails.
+func (o *GitHub) Forges(store *inputs.Store, m *metrics.Metrics) (forges all.Forges, _ error) {
 	if (o.AppID == 0) != (o.AppKeyFile == "") {
-		return nil, errors.New("give both --github-app-id and --github-app-key-file")
+		return forges, errors.New("give both --github-app-id and --github-app-key-file")
 	}
 	if _, err := github.BaseURL(o.API); err != nil {
-		return nil, fmt.Errorf("--github-api-url: %w", err)
+		return forges, fmt.Errorf("--github-api-url: %w", err)
 	}
 	transport, err := Trusting(o.Network, "--scm-root-ca-path", o.CAFile)
 	if err != nil {
-		return nil, err
+		return forges, err
 	}
 	if o.Proxy != "" {
 		proxy := (&httpproxy.Config{HTTPProxy: o.Proxy, HTTPSProxy: o.Proxy, NoProxy: o.NoProxy}).ProxyFunc()
@@ -54,12 +56,15 @@ func (o *GitHub) Pool(store *inputs.Store, m *metrics.Metrics) (*github.Pool, er
 	options := o.Options
 	options.Token, options.ProvidersDisabled = strings.TrimSpace(os.Getenv("GITHUB_TOKEN")), !o.ProvidersEnabled
 	options.Transport, options.Metrics = transport, m
-	pool := github.NewPool(options, store)
-	if o.AppID == 0 {
-		return pool, nil
+	forges.GitHub = github.NewPool(options, store)
+	forges.Others = all.OtherForges(forge.Options{
+		Guards: options.Guards, Getenv: os.Getenv, Personal: o.Personal, ReadsAnonymously: o.ReadsAnonymously,
+		Workers: o.Workers, Transport: transport, Metrics: m,
+	}, store)
+	if o.AppID != 0 {
+		_, err = forges.GitHub.App()
 	}
-	_, err = pool.App()
-	return pool, err
+	return forges, err
 }
 
 // Trusting returns a copy of a transport that also trusts the certificates in a file, if one is named.

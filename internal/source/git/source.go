@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 	"weak"
 
@@ -48,18 +49,30 @@ func (c commits) Reader(key fact.Key) *source.Reader {
 		},
 		Topics:   source.RepoTopics(host, repo),
 		Siblings: source.Topic{Host: host, Repo: repo}, // one commit can move a row from one revision to another
-		ChangedBy: func(event *fact.Event) (string, bool) {
-			followed := event.Ref != "" && Follows(wanted.Revision, event.Ref, event.IsDefaultBranch)
+		ChangedBy: func(event *fact.Event, _ fact.Value) (string, bool) {
+			mayBeDefault := event.IsDefaultBranch || event.DefaultUnknown && !strings.HasPrefix(event.Ref, tagPrefix)
+			followed := event.Ref != "" && Follows(wanted.Revision, event.Ref, mayBeDefault)
 			return "", followed || source.ChangesAll(event)
 		},
 		Lags: func(value fact.Value, event *fact.Event) bool {
 			snapshot := value.(*fact.Snapshot)
-			return event.Kind == "push" && (event.Gone || snapshot.Tip != event.Commit && snapshot.Commit != event.Commit)
+			differs := event.Gone || snapshot.Tip != event.Commit && snapshot.Commit != event.Commit
+			return event.Kind == "push" && differs && Follows(wanted.Revision, event.Ref, event.IsDefaultBranch)
 		},
 	}
 }
 
-func (commits) Topics(event *fact.Event) []source.Topic { return source.EventTopics(event) }
+func (commits) Topics(event *fact.Event) (topics []source.Topic) {
+	if event.Forge == fact.GitHub {
+		return source.EventTopics(event.Host, event)
+	}
+	for url := range strings.FieldsSeq(event.Clones) {
+		if host, repo := Locate(url); repo != "" {
+			topics = append(topics, source.Topic{Host: host, Repo: repo}, source.Topic{Host: host, RepoID: event.ID()})
+		}
+	}
+	return topics
+}
 
 func (c commits) read(ctx context.Context, key fact.Git, previous *fact.Snapshot) (*fact.Snapshot, error) {
 	auditor, err := c.auditorFor(key)

@@ -19,6 +19,8 @@ import (
 	"github.com/deltaset/deltaset/internal/clock"
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/source"
+	"github.com/deltaset/deltaset/internal/source/budget"
+	"github.com/deltaset/deltaset/internal/source/forge"
 )
 
 // errNotInstalled means that the App has no installation on an account.
@@ -139,7 +141,7 @@ func (a appRequests) RoundTrip(req *http.Request) (*http.Response, error) {
 		return resp, err
 	}
 	_ = resp.Body.Close()
-	wait, _ := retryAfter(resp.Header)
+	wait, _ := budget.RetryAfter(resp.Header)
 	return nil, &source.LimitError{Forge: "GitHub", Until: a.clock.Now().Add(cmp.Or(wait, time.Minute))}
 }
 
@@ -176,19 +178,6 @@ func newSigner(base *url.URL, appID int64, key string, next http.RoundTripper) (
 	return signer, nil
 }
 
-// onlyTo refuses requests that leave the API, so that a redirect cannot carry a credential elsewhere.
-type onlyTo struct {
-	base *url.URL
-	next http.RoundTripper
-}
-
-func (o onlyTo) RoundTrip(req *http.Request) (*http.Response, error) {
-	if req.URL.Scheme != o.base.Scheme || !strings.EqualFold(req.URL.Host, o.base.Host) {
-		return nil, fmt.Errorf("refusing a redirect from %s to %s; correct the api address", o.base.Host, req.URL.Host)
-	}
-	return o.next.RoundTrip(req)
-}
-
 func restClient(base *url.URL, transport http.RoundTripper) *gogithub.Client {
 	client := gogithub.NewClient(&http.Client{Transport: transport})
 	client.BaseURL, client.UserAgent = base, "deltaset"
@@ -205,7 +194,7 @@ func (p *Pool) App() (*gogithub.Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--github-app-key-file: %w", err)
 	}
-	signer, err := newSigner(base, p.options.AppID, string(key), onlyTo{base, p.options.Transport})
+	signer, err := newSigner(base, p.options.AppID, string(key), forge.OnlyTo{Base: base, Next: p.options.Transport})
 	if err != nil {
 		return nil, err
 	}
@@ -243,7 +232,7 @@ func (p *Pool) token(ctx context.Context, cred credential) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, budget.RequestTimeout)
 	defer cancel()
 	return c.auth.currentToken(ctx)
 }

@@ -14,6 +14,8 @@ import (
 	"github.com/deltaset/deltaset/internal/clock"
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/source"
+	"github.com/deltaset/deltaset/internal/source/budget"
+	"github.com/deltaset/deltaset/internal/source/forge"
 )
 
 const (
@@ -30,10 +32,10 @@ const (
 // It keeps no answer. Each comes from a query that left after its read began, so none is older than what was known.
 type bulkReader struct {
 	client *Client
-	budget *budget
+	limits *limits
 
 	mu      sync.Mutex
-	waiting waitingList[repoName]
+	waiting budget.WaitingList[repoName]
 	reads   map[repoName][]*bulkRead
 	running bool
 	// size is how many repositories a query may name before sizeUntil.
@@ -61,8 +63,8 @@ type repoReads struct {
 	reads []*bulkRead
 }
 
-func newBulkReader(client *Client, budget *budget) *bulkReader {
-	return &bulkReader{client: client, budget: budget, reads: map[repoName][]*bulkRead{}, logins: map[actor]string{}}
+func newBulkReader(client *Client, limits *limits) *bulkReader {
+	return &bulkReader{client: client, limits: limits, reads: map[repoName][]*bulkRead{}, logins: map[actor]string{}}
 }
 
 // read returns nil for what is better read over REST, and for whatever GraphQL does not answer whole.
@@ -84,7 +86,7 @@ func (b *bulkReader) add(repo repoReads) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, read := range repo.reads {
-		b.waiting.add(source.TurnOf(read.ctx), repo.repoName)
+		b.waiting.Add(source.TurnOf(read.ctx), repo.repoName)
 	}
 	b.reads[repo.repoName] = append(b.reads[repo.repoName], repo.reads...)
 	if !b.running {
@@ -104,7 +106,7 @@ func (b *bulkReader) run() {
 			return
 		}
 		// One repository is as cheap over REST, which gives an ETag for the next time.
-		if len(batch) == 1 || !b.budget.reservedUntil(graphQLPoints, turn.Priority).IsZero() {
+		if len(batch) == 1 || !b.limits.ReservedUntil(graphQLPoints, turn.Priority).IsZero() {
 			leaveToREST(batch)
 			continue
 		}
@@ -123,8 +125,8 @@ func (b *bulkReader) take(size int) (first source.Turn, batch []repoReads) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for len(b.waiting) > 0 && len(batch) < size {
-		turn, repo := b.waiting.first()
-		b.waiting.dropFirst()
+		turn, repo := b.waiting.First()
+		b.waiting.DropFirst()
 		reads := slices.DeleteFunc(b.reads[repo], func(read *bulkRead) bool { return read.ctx.Err() != nil })
 		delete(b.reads, repo)
 		if len(batch) == 0 {
@@ -141,7 +143,7 @@ func (b *bulkReader) take(size int) (first source.Turn, batch []repoReads) {
 func (b *bulkReader) currentSize() int {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.budget.clock.Now().Before(b.sizeUntil) {
+	if b.limits.clock.Now().Before(b.sizeUntil) {
 		return b.size
 	}
 	return reposPerQuery
@@ -150,7 +152,7 @@ func (b *bulkReader) currentSize() int {
 func (b *bulkReader) limitSize(size int) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.size, b.sizeUntil = max(size, 1), b.budget.clock.Now().Add(sizePeriod)
+	b.size, b.sizeUntil = max(size, 1), b.limits.clock.Now().Add(sizePeriod)
 }
 
 func leaveToREST(batch []repoReads) {
@@ -169,11 +171,13 @@ func (b *bulkReader) answer(turn source.Turn, batch []repoReads) {
 	switch {
 	case errors.Is(err, errInvalidQuery) && !b.oldSchema:
 		b.oldSchema = true
-	case hasStatus(err, http.StatusForbidden) && b.client.auth.isYoung():
-		clock.Sleep(ctx, b.budget.clock, youngTokenRetry)
-	case errors.Is(err, errInvalidQuery), errors.Is(err, source.ErrLasting), hasStatus(err, http.StatusNotImplemented):
+	case forge.HasStatus(err, http.StatusForbidden) && b.client.auth.isYoung():
+		clock.Sleep(ctx, b.limits.clock, youngTokenRetry)
+	case errors.Is(err, errInvalidQuery), errors.Is(err, source.ErrLasting),
+		forge.HasStatus(err, http.StatusNotImplemented):
 		b.limitSize(1)
-	case errors.Is(err, errTooCostly), hasStatus(err, http.StatusBadGateway), hasStatus(err, http.StatusGatewayTimeout):
+	case errors.Is(err, errTooCostly),
+		forge.HasStatus(err, http.StatusBadGateway), forge.HasStatus(err, http.StatusGatewayTimeout):
 		b.limitSize(b.currentSize() / 2)
 	case err != nil:
 		leaveToREST(batch) // which meets the same trouble, and reports it
@@ -228,9 +232,9 @@ func (b *bulkReader) send(ctx context.Context, q query) (*queryResult, error) {
 	case err != nil:
 		return nil, failureOf(resp, err)
 	case result.isLimited():
-		return nil, b.budget.limited(graphQLPoints, resp.Header)
+		return nil, b.limits.limited(graphQLPoints, resp.Header)
 	}
-	b.budget.spent(graphQLPoints, result.cost())
+	b.limits.spent(graphQLPoints, result.cost())
 	return &result, result.failure()
 }
 
@@ -243,8 +247,8 @@ func (b *bulkReader) login(ctx context.Context, repo repoName, pull bulkPull) st
 	if b.logins[author] == "" {
 		// This must not wait for the REST quota, since every query would wait with it.
 		ctx = source.WithTurn(ctx, source.Turn{Priority: source.Initial, Number: source.TurnOf(ctx).Number})
-		path := fmt.Sprintf("repos/%s/pulls/%d", escape(repo.owner, repo.name), pull.Number)
-		if found, _, err := get[wirePull](ctx, read{Client: b.client}.once(), path); err == nil && found.URL == pull.URL {
+		path := fmt.Sprintf("repos/%s/pulls/%d", forge.Escape(repo.owner, repo.name), pull.Number)
+		if found, _, err := forge.Get[wirePull](ctx, forge.NewRead(b.client), path); err == nil && found.URL == pull.URL {
 			b.logins[author] = found.Author
 		}
 	}

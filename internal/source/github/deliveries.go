@@ -8,6 +8,8 @@ import (
 	"time"
 
 	gogithub "github.com/google/go-github/v53/github"
+
+	"github.com/deltaset/deltaset/internal/source/budget"
 )
 
 const (
@@ -75,7 +77,7 @@ func (l *deliveryLog) read(ctx context.Context, app *REST, now time.Time) error 
 
 	for pages := 0; pages < l.pagesPerRead && len(l.unread) > 0; pages++ {
 		s := &l.unread[len(l.unread)-1]
-		call, cancel := context.WithTimeout(ctx, requestTimeout)
+		call, cancel := context.WithTimeout(ctx, budget.RequestTimeout)
 		rows, resp, err := app.Apps.ListHookDeliveries(call, &gogithub.ListCursorOptions{PerPage: pageSize, Cursor: s.cursor})
 		cancel()
 		if status := statusOf(resp); status == http.StatusBadRequest || status == http.StatusUnprocessableEntity {

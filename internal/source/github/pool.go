@@ -8,17 +8,15 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
-	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/clock"
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/metrics"
+	"github.com/deltaset/deltaset/internal/source/forge"
 )
 
 // Options are deltaset's own credential, and the operator's guards on those of sets.
@@ -35,9 +33,7 @@ type Options struct {
 	// generators that name none. Nothing stands in for those.
 	ReadsAnonymously func(namespace string) bool
 
-	ProvidersDisabled bool
-	AllowedProviders  []string
-	StrictTokenRefs   bool
+	forge.Guards
 
 	// Workers is how many processes may read with one credential, and so share GitHub's secondary limits.
 	Workers int
@@ -80,13 +76,8 @@ func NewPool(options Options, store *inputs.Store) *Pool {
 
 // Client returns the client with which a generator reads an account's repositories.
 func (p *Pool) Client(access fact.Access, account string) (*Client, error) {
-	o := p.options
-	switch {
-	case o.ProvidersDisabled:
-		return nil, errors.New("scm providers are disabled; start deltaset with --enable-scm-providers")
-	case access.API != "" && len(o.AllowedProviders) > 0 && !slices.Contains(o.AllowedProviders, access.API):
-		return nil, fmt.Errorf("the api %q is not allowed; use one of %q, or add it to --allowed-scm-providers",
-			access.API, o.AllowedProviders)
+	if err := p.options.Allow(access); err != nil {
+		return nil, err
 	}
 	cred, _, err := p.credentialFor(access, account)
 	if err != nil {
@@ -98,13 +89,11 @@ func (p *Pool) Client(access fact.Access, account string) (*Client, error) {
 	return p.client(cred)
 }
 
-var errNoSecret = errors.New("was not found; create it")
-
-func (p *Pool) credentialFor(access fact.Access, account string) (credential, Viewer, error) {
+func (p *Pool) credentialFor(access fact.Access, account string) (credential, forge.Viewer, error) {
 	o := p.options
 	cred, err := p.named(access, account)
-	isMissing := o.Personal && errors.Is(err, errNoSecret)
-	viewer := AsController
+	isMissing := o.Personal && errors.Is(err, forge.ErrNoSecret)
+	viewer := forge.AsController
 	switch {
 	case !isMissing && (err != nil || access.AppSecret != "" || cred.token != ""):
 		return cred, viewer, err
@@ -112,9 +101,9 @@ func (p *Pool) credentialFor(access fact.Access, account string) (credential, Vi
 		return anonymous(access.API), viewer, nil
 	case p.isOwnAPI(access.API) && p.Serves(access.Namespace):
 		if o.AppID == 0 {
-			viewer = StandInToken
+			viewer = forge.StandInToken
 		} else if isMissing {
-			viewer = StandInApp
+			viewer = forge.StandInApp
 		}
 		cred, err = p.own(account)
 		return cred, viewer, err
@@ -125,7 +114,7 @@ func (p *Pool) credentialFor(access fact.Access, account string) (credential, Vi
 		return cred, viewer, fmt.Errorf("GITHUB_TOKEN serves only the namespace %s and the host of --github-api-url; "+
 			"add a tokenRef or an appSecretName", p.inputs.Namespace)
 	}
-	return anonymous(access.API), Anonymous, nil
+	return anonymous(access.API), forge.Anonymous, nil
 }
 
 // Cure says how a person gives a command a credential that stands in for that of an access.
@@ -140,32 +129,15 @@ func (p *Pool) Cure(access fact.Access) string {
 func anonymous(api string) credential { return credential{api: api, label: "anonymous"} }
 
 func (p *Pool) named(access fact.Access, account string) (credential, error) {
-	namespace, name := access.Namespace, access.TokenSecret
-	if access.AppSecret != "" {
-		namespace, name = p.inputs.Namespace, access.AppSecret
+	if access.AppSecret == "" {
+		token, err := p.options.Guards.Token(p.inputs, access)
+		return credential{api: access.API, token: token, label: access.Namespace + "/" + access.TokenSecret}, err
 	}
-	if name == "" && access.TokenKey == "" {
-		return credential{}, nil
-	}
-	secret, err := p.inputs.FetchSecret(namespace, name)
-	switch {
-	case err != nil:
+	secret, err := forge.Secret(p.inputs, p.inputs.Namespace, access.AppSecret)
+	if err != nil {
 		return credential{}, err
-	case secret == nil:
-		return credential{}, fmt.Errorf("the Secret %s/%s %w", namespace, name, errNoSecret)
-	case access.AppSecret != "":
-		return appCredential(secret.Values, access.API, account)
-	case p.options.StrictTokenRefs && secret.Labels[argo.SecretTypeLabel] != "scm-creds":
-		return credential{}, fmt.Errorf("under --token-ref-strict-mode the Secret %s/%s needs the label %s=scm-creds",
-			namespace, name, argo.SecretTypeLabel)
 	}
-	token := strings.TrimSpace(secret.Values[access.TokenKey])
-	if token == "" {
-		// Reading without it would hide the private repositories, which looks like their deletion.
-		return credential{}, fmt.Errorf("the Secret %s/%s has no token under the key %q; add it",
-			namespace, name, access.TokenKey)
-	}
-	return credential{api: access.API, token: token, label: namespace + "/" + name}, nil
+	return appCredential(secret.Values, access.API, account)
 }
 
 func appCredential(values map[string]string, api, account string) (credential, error) {
@@ -228,9 +200,6 @@ func BaseURL(api string) (*url.URL, error) {
 	return base, nil
 }
 
-// Tokens that are rotated often would otherwise pile up.
-const idleClientLife = 2 * time.Hour
-
 func (p *Pool) client(cred credential) (*Client, error) {
 	base, err := BaseURL(cred.api)
 	if err != nil {
@@ -244,7 +213,7 @@ func (p *Pool) client(cred credential) (*Client, error) {
 	c := p.clients[key]
 	if c == nil {
 		for other, idle := range p.clients {
-			if p.options.Clock.Since(idle.lastUsed) > idleClientLife {
+			if p.options.Clock.Since(idle.lastUsed) > forge.IdleClientLife {
 				delete(p.clients, other)
 				p.options.Metrics.ForgetCredential(idle.auth.label)
 			}

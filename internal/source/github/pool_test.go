@@ -1,6 +1,7 @@
 package github
 
 import (
+	"context"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/metrics"
 	"github.com/deltaset/deltaset/internal/source"
+	"github.com/deltaset/deltaset/internal/source/forge"
 	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
 )
 
@@ -167,7 +169,34 @@ func TestOneCredentialHasOneClient(t *testing.T) {
 	require.NotSame(t, client("acme", "a", "one"), client("acme", "a", "two"))
 }
 
+// A read is one reading of a fact with a client.
+type read struct {
+	*Client
+	forge.Read
+}
+
+func remembering(c *Client, memory forge.Read, last fact.Value, items ...string) read {
+	memory.Last, memory.Items = last, items
+	return read{c, memory}
+}
+
 // reading starts a read that remembers nothing.
 func reading(c *Client, last fact.Value, items ...string) read {
-	return read{c, map[string]answer{}, last, items}
+	return remembering(c, forge.NewRead(c), last, items...)
+}
+
+func (r read) repos(ctx context.Context, key fact.Repos) (fact.RepoList, error) {
+	return forge.ReadRepos(ctx, r.Client, r.Read, key)
+}
+
+func (r read) branches(ctx context.Context, key fact.Branches) (fact.BranchList, error) {
+	return forge.ReadBranches(ctx, r.Client, r.Read, key)
+}
+
+func (r read) hasPath(ctx context.Context, key fact.Path) (fact.Answer, error) {
+	return forge.ReadPath(ctx, r.Client, r.Read, key)
+}
+
+func (r read) pulls(ctx context.Context, key fact.Pulls) (fact.PullList, error) {
+	return forge.ReadPulls(ctx, r.Client, r.Read, key)
 }

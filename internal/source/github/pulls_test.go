@@ -11,6 +11,7 @@ import (
 
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/source"
+	"github.com/deltaset/deltaset/internal/source/forge"
 	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
 )
 
@@ -28,14 +29,15 @@ func (f *fixture) closePull(number int) {
 
 // pullReader reads acme/shop's pull requests as a worker does, with what it read before.
 func (f *fixture) pullReader() func(changed ...int) (fact.PullList, error) {
-	c, memory, previous := f.client(), map[string]answer{}, fact.PullList{}
+	c := f.client()
+	memory, previous := forge.NewRead(c), fact.PullList{}
 	return func(changed ...int) (fact.PullList, error) {
 		f.ResetRequests()
 		var numbers []string
 		for _, number := range changed {
 			numbers = append(numbers, strconv.Itoa(number))
 		}
-		pulls, err := read{c, memory, previous, numbers}.pulls(f.t.Context(), fact.Pulls{Repo: shop})
+		pulls, err := remembering(c, memory, previous, numbers...).pulls(f.t.Context(), fact.Pulls{Repo: shop})
 		if err == nil {
 			previous = pulls
 		}
@@ -149,20 +151,21 @@ func TestAnOddAnswerIsNoEmptyList(t *testing.T) {
 
 func TestAPullRequestsFilesIncludeFormerNames(t *testing.T) {
 	f := newFixture(t)
+	c := f.client()
 	f.Edit("acme/shop", func(r *fakegithub.Repo) {
 		r.Pulls[1] = fakegithub.Pull{Files: fakegithub.Files{"b.yaml": "a"}, Renamed: map[string]string{"b.yaml": "deploy/a #1.yaml"}}
 	})
-	require.Equal(t, fact.FileList{Paths: []string{"b.yaml", "deploy/a #1.yaml"}}, must(reading(f.client(), nil).pullFiles(t.Context(), fact.PullFiles{Repo: shop, Number: 1})))
+	require.Equal(t, fact.FileList{Paths: []string{"b.yaml", "deploy/a #1.yaml"}}, must(c.PullFiles(t.Context(), forge.NewRead(c), fact.PullFiles{Repo: shop, Number: 1})))
 }
 
 func TestACheckIsARunOrAStatus(t *testing.T) {
 	f := newFixture(t)
-	head := f.BranchHead("acme/shop", "main")
+	c, head := f.client(), f.BranchHead("acme/shop", "main")
 	f.SetCheck("acme/shop", head, "build & test", "success")
 	f.SetCheck("acme/shop", head, "running", "")
 	f.SetStatus("acme/shop", head, "ci/image", "success")
 	f.SetStatus("acme/shop", head, "ci/lint", "failure")
 	for name, want := range map[string]bool{"build & test": true, "running": false, "ci/image": true, "ci/lint": false, "absent": false} {
-		require.Equal(t, fact.CheckResult{Passed: want}, must(reading(f.client(), nil).check(t.Context(), fact.Check{Repo: shop, Commit: head, Name: name})), name)
+		require.Equal(t, fact.CheckResult{Passed: want}, must(c.Check(t.Context(), forge.NewRead(c), fact.Check{Repo: shop, Commit: head, Name: name})), name)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/deltaset/deltaset/internal/clock"
+	"github.com/deltaset/deltaset/internal/source/budget"
 )
 
 const (
@@ -123,7 +124,7 @@ func (r *Redeliverer) redeliver(ctx context.Context, app *REST, due []*delivery,
 		if i == r.perSweep || i > 0 && !clock.Sleep(ctx, r.clock, time.Second) {
 			return len(due) - i, ctx.Err()
 		}
-		call, cancel := context.WithTimeout(ctx, requestTimeout)
+		call, cancel := context.WithTimeout(ctx, budget.RequestTimeout)
 		_, resp, err := app.Apps.RedeliverHookDelivery(call, d.newestRow())
 		cancel()
 		status := statusOf(resp)

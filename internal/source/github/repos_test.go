@@ -9,21 +9,23 @@ import (
 
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/source"
+	"github.com/deltaset/deltaset/internal/source/forge"
 	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
 )
 
 func TestAListOfRepositoriesFollowsEachChange(t *testing.T) {
 	f := newFixture(t)
-	c, memory := f.client(), map[string]answer{}
-	repos := must(read{c, memory, nil, nil}.repos(t.Context(), fact.Repos{Org: "acme"}))
+	c := f.client()
+	memory := forge.NewRead(c)
+	repos := must(remembering(c, memory, nil).repos(t.Context(), fact.Repos{Org: "acme"}))
 	requireAfter := func(changed string, requests int, want ...string) {
 		t.Helper()
 		f.ResetRequests()
 		var err error
-		repos, err = read{c, memory, repos, []string{changed}}.repos(t.Context(), fact.Repos{Org: "acme"})
+		repos, err = remembering(c, memory, repos, "acme/"+changed).repos(t.Context(), fact.Repos{Org: "acme"})
 		if err != nil {
 			require.ErrorIs(t, err, source.ErrListOutdated)
-			repos = must(read{c, memory, nil, nil}.repos(t.Context(), fact.Repos{Org: "acme"}))
+			repos = must(remembering(c, memory, nil).repos(t.Context(), fact.Repos{Org: "acme"}))
 		}
 		var got []string
 		for _, repo := range repos {

@@ -5,26 +5,17 @@ import (
 	"strings"
 
 	"github.com/deltaset/deltaset/internal/fact"
-)
-
-// A Viewer is who reads for a generator, where that need not be who reads for it in the controller.
-type Viewer int
-
-// The viewers.
-const (
-	// AsController sees what the controller sees.
-	AsController Viewer = iota
-	Anonymous
-	// StandInToken is GITHUB_TOKEN. StandInApp is the App of the flags, in place of a Secret that is missing.
-	StandInToken
-	StandInApp
+	"github.com/deltaset/deltaset/internal/source/forge"
 )
 
 // Viewer says who reads with an access, under Personal.
-func (p *Pool) Viewer(access fact.Access, account string) Viewer {
+func (p *Pool) Viewer(access fact.Access, account string) forge.Viewer {
 	_, viewer, _ := p.credentialFor(access, account) // a read reports the error
 	return viewer
 }
+
+// Variable returns the name of the variable whose token may stand in for a credential.
+func (*Pool) Variable(fact.Access) string { return "GITHUB_TOKEN" }
 
 // TokenHasOneRepository reports whether the Token is known to be an installation's that was issued for a single
 // repository, as the one that GitHub Actions gives to a workflow is.
@@ -40,6 +31,6 @@ func (p *Pool) TokenHasOneRepository(ctx context.Context) bool {
 		Count     int    `json:"total_count"`
 		Selection string `json:"repository_selection"`
 	}
-	found, _, err := get[reach](ctx, read{Client: client}.once(), "installation/repositories?per_page=1")
+	found, _, err := forge.Get[reach](ctx, forge.NewRead(client), "installation/repositories?per_page=1")
 	return err == nil && found.Count == 1 && found.Selection != "all"
 }

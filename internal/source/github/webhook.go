@@ -2,28 +2,24 @@ package github
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"mime"
 	"net/http"
-	"net/url"
 	"path"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/source/forge"
 )
 
-// ErrUnused marks a webhook of a kind that no fact depends on.
-var ErrUnused = errors.New("unused event")
+// Webhook is GitHub's.
+var Webhook = forge.Webhook{
+	Sent: func(header http.Header) bool { return header.Get("X-GitHub-Event") != "" },
+	Keys: []string{"github.secret"}, Signature: "X-Hub-Signature-256", Parse: parse,
+}
 
 var accountEvents = []string{"installation", "installation_repositories", "installation_target"}
 var repoEvents = []string{"pull_request", "push", "create", "delete", "repository", "label", "check_run", "status"}
-
-// No name at GitHub is this long, and the bound keeps every event small.
-const maxNameBytes = 1024
 
 // An event that names more repositories than this is taken to be about the whole account, which is read in bulk.
 const maxNamedRepos = 20
@@ -82,30 +78,18 @@ type payload struct {
 	SHA, Context, State string
 }
 
-// Reduce keeps of a webhook only what says where to look.
-func Reduce(header http.Header, body []byte) (fact.Event, error) {
-	event := fact.Event{Kind: header.Get("X-GitHub-Event")}
+func parse(header http.Header, body []byte) (fact.Event, error) {
+	event := fact.Event{Kind: header.Get("X-GitHub-Event"), Delivery: header.Get("X-GitHub-Delivery")}
 	ofAccount := slices.Contains(accountEvents, event.Kind)
 	if !ofAccount && !slices.Contains(repoEvents, event.Kind) {
-		return event, ErrUnused
-	}
-	mediaType, _, _ := mime.ParseMediaType(header.Get("Content-Type"))
-	if mediaType == "application/x-www-form-urlencoded" {
-		form, err := url.ParseQuery(string(body))
-		if err != nil || !form.Has("payload") {
-			return event, errors.New("the form has no readable payload field; send JSON as application/json")
-		}
-		body = []byte(form.Get("payload"))
+		return event, forge.ErrUnused
 	}
 	var p payload
-	if err := json.Unmarshal(body, &p); err != nil {
-		return event, fmt.Errorf("the body is not the JSON of a %s event: %.200w", event.Kind, err)
+	if err := forge.Decode(header, body, &p); err != nil {
+		return event, err
 	}
-	event.Action, event.Host = p.Action, "github.com"
-	page, err := url.Parse(cmp.Or(p.Repository.URL, p.Installation.URL, p.Account.URL))
-	if err == nil && page.Hostname() != "" {
-		event.Host = strings.ToLower(page.Hostname())
-	}
+	event.Action = p.Action
+	event.Host = cmp.Or(forge.HostOf(cmp.Or(p.Repository.URL, p.Installation.URL, p.Account.URL)), "github.com")
 	if ofAccount {
 		// After an account's rename, it is the sets with the old name that must learn of it.
 		installed := p.Installation.Account
@@ -113,20 +97,6 @@ func Reduce(header http.Header, body []byte) (fact.Event, error) {
 		p.nameRepos(&event)
 	} else {
 		p.fillIn(&event)
-	}
-	names := []string{
-		event.Action, event.Host, event.Account, event.Repo, event.FormerRepo, event.Ref, event.Check, event.Commit,
-	}
-	switch {
-	case event.Account == "" || event.Account == "." || event.Kind == "pull_request" && event.Pull <= 0:
-		return event, fmt.Errorf("the %s event does not say which account, repository or pull request it is about",
-			event.Kind)
-	case slices.ContainsFunc(names, func(name string) bool { return len(name) > maxNameBytes }):
-		return event, fmt.Errorf("a name in the event is over %d bytes", maxNameBytes)
-	case event.Updated.Year() < 0 || event.Updated.Year() > 9999:
-		return event, errors.New("updated_at is out of range") // it could not be stored
-	case (event.Kind == "check_run" || event.Kind == "status") && !event.Passed:
-		return event, ErrUnused // only a success moves a preview, and CI sends many more of the rest
 	}
 	return event, nil
 }
@@ -136,7 +106,8 @@ func (p *payload) nameRepos(event *fact.Event) {
 	for _, repo := range slices.Concat(p.Added, p.Removed) {
 		names = append(names, repo.FullName)
 	}
-	if joined := strings.Join(names, " "); len(names) > 0 && len(names) <= maxNamedRepos && len(joined) <= maxNameBytes {
+	joined := strings.Join(names, " ")
+	if len(names) > 0 && len(names) <= maxNamedRepos && len(joined) <= forge.MaxNameBytes {
 		// Going from all repositories to a selection names none of those that go.
 		event.Repos, event.Gone = joined, len(p.Removed) > 0 || p.Selection != "all"
 	}
@@ -148,17 +119,14 @@ func (p *payload) fillIn(event *fact.Event) {
 	case "pull_request":
 		pull := p.PullRequest
 		event.Pull, event.Commit = pull.Number, pull.Head.SHA
-		event.Gone, event.Updated = pull.State == "closed", pull.Updated.UTC()
+		event.Gone, event.Updated = pull.State == "closed", pull.Updated
 	case "push":
 		event.Ref, event.Gone = p.Ref, p.Deleted
 		if !p.Deleted {
 			event.Commit = p.After
 		}
 	case "create", "delete":
-		event.Ref, event.Gone = "refs/heads/"+p.Ref, event.Kind == "delete"
-		if p.RefType == "tag" {
-			event.Ref = "refs/tags/" + p.Ref
-		}
+		event.Ref, event.Gone = forge.RefOf(p.RefType, p.Ref), event.Kind == "delete"
 	case "repository":
 		from := p.Changes.Owner.From
 		owner := cmp.Or(from.Organization.Login, from.User.Login, event.Account)

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/source/forge"
 )
 
 const formType = "application/x-www-form-urlencoded"
@@ -74,7 +75,7 @@ func TestEachKindIsReducedAsJSONAndAsAForm(t *testing.T) {
 			c.want.Host, c.want.Account, c.want.Repo, c.want.RepoID = "git.example", "Acme", "Acme/Shop", 3
 		}
 		for contentType, body := range map[string]string{"application/json": c.payload, formType + "; charset=utf-8": asForm(c.payload)} {
-			event, err := Reduce(headerOf(c.want.Kind, contentType), []byte(body))
+			event, err := Webhook.Reduce(headerOf(c.want.Kind, contentType), []byte(body))
 			require.NoError(t, err, body)
 			require.Equal(t, c.want, event, body)
 		}
@@ -86,15 +87,15 @@ func TestWhatCannotBeReducedSaysWhy(t *testing.T) {
 		{"star", "", "anything", "unused"},
 		{"check_run", "", ofShop(`"check_run": {"name": "build", "conclusion": null}`), "unused"},
 		{"status", "", ofShop(`"state": "pending"`), "unused"},
-		{"push", "", "{", "not the JSON of a push event"},
+		{"push", "", "{", "not the JSON of that event"},
 		{"push", "", "null", "does not say which"},
 		{"installation", "", "{}", "does not say which"},
 		{"pull_request", "", ofShop(`"pull_request": {}`), "does not say which"},
 		{"pull_request", "", ofShop(`"pull_request": {"number": 1, "updated_at": "9999-12-31T23:59:59-01:00"}`), "out of range"},
 		{"push", formType, ofShop(`"ref": "a"`), "no readable payload field"},
-		{"push", "", ofShop(`"ref": "` + strings.Repeat("a", maxNameBytes+1) + `"`), "over 1024 bytes"},
+		{"push", "", ofShop(`"ref": "` + strings.Repeat("a", forge.MaxNameBytes+1) + `"`), "over 1024 bytes"},
 	} {
-		_, err := Reduce(headerOf(c.kind, c.contentType), []byte(c.body))
+		_, err := Webhook.Reduce(headerOf(c.kind, c.contentType), []byte(c.body))
 		require.ErrorContains(t, err, c.want, c.body)
 	}
 }
@@ -104,10 +105,10 @@ func FuzzReduce(f *testing.F) {
 		f.Add(c.want.Kind, c.payload)
 	}
 	f.Fuzz(func(t *testing.T, kind, body string) {
-		event, err := Reduce(headerOf(kind, "application/json"), []byte(body))
-		fromForm, formErr := Reduce(headerOf(kind, formType), []byte(asForm(body)))
+		event, err := Webhook.Reduce(headerOf(kind, "application/json"), []byte(body))
+		fromForm, formErr := Webhook.Reduce(headerOf(kind, formType), []byte(asForm(body)))
 		require.Equal(t, err == nil, formErr == nil)
-		if _, rawErr := Reduce(headerOf(kind, formType), []byte(body)); rawErr != nil {
+		if _, rawErr := Webhook.Reduce(headerOf(kind, formType), []byte(body)); rawErr != nil {
 			require.Less(t, len(rawErr.Error()), 1000)
 		}
 		if err != nil {

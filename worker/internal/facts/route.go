@@ -50,7 +50,7 @@ func (s *Store) concerned(event *fact.Event) map[*entry]bool {
 			for e := range s.byTopic[topic] {
 				found[e] = true
 				if topic.Repo != "" && event.ID() != "" { // so that events find it after a rename
-					s.addTopic(e, source.Topic{Host: event.Host, RepoID: event.ID()})
+					s.addTopic(e, source.Topic{Host: topic.Host, RepoID: event.ID()})
 				}
 			}
 		}
@@ -63,7 +63,7 @@ func (e *entry) requestFor(event *fact.Event) (asked request, changed bool) {
 	if e.ChangedBy == nil || !e.canChange() {
 		return asked, false
 	}
-	item, changed := e.ChangedBy(event)
+	item, changed := e.ChangedBy(event, e.last)
 	asked = request{whole: item == "", items: []string{item}, events: []*fact.Event{event}}
 	if isLive(event) {
 		asked.priority = source.Live
@@ -77,8 +77,9 @@ func (s *Store) RepoDeleted(event *fact.Event) {
 	defer s.mu.Unlock()
 	deleted := fact.DeletedRepos{} // the old value is shared
 	maps.Copy(deleted, s.deleted)
-	deleted[event.Host] = map[fact.RepoID]bool{event.ID(): true}
-	maps.Copy(deleted[event.Host], s.deleted[event.Host])
+	site := event.Forge.At(event.Host)
+	deleted[site] = map[fact.RepoID]bool{event.ID(): true}
+	maps.Copy(deleted[site], s.deleted[site])
 	s.deleted = deleted
 	if e := s.entries[fact.Deleted{}]; e != nil {
 		s.answer(e, &request{events: []*fact.Event{event}, priority: source.Live})

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/deltaset/deltaset/internal/fact"
-	"github.com/deltaset/deltaset/internal/metrics"
 	"github.com/deltaset/deltaset/internal/source"
+	"github.com/deltaset/deltaset/internal/source/budget"
 	"github.com/deltaset/deltaset/internal/testing/clocktest"
 )
 
@@ -46,18 +46,6 @@ func TestALimitStopsAllRequestsForAsLongAsGitHubSays(t *testing.T) {
 			require.WithinDuration(t, time.Now().Add(c.wait), limit.Until, 25*time.Second, name)
 		}
 		require.Len(t, f.Requests(), 1, name)
-	}
-}
-
-func TestASecondaryLimitDoublesItsPauseOnceForEachPause(t *testing.T) {
-	now := clocktest.New()
-	b := newBudget(nil, "", Options{Metrics: metrics.New(nil), Clock: now})
-	for _, wait := range []time.Duration{time.Minute, 2 * time.Minute, 4 * time.Minute} {
-		for range 3 {
-			require.Error(t, b.observe(restCalls, &http.Response{StatusCode: http.StatusTooManyRequests}, nil))
-		}
-		require.Equal(t, now.Now().Add(wait), b.pausedUntil)
-		now.Step(wait + time.Second)
 	}
 }
 
@@ -107,7 +95,7 @@ func TestConcurrencyIsBoundedAndLiveEventsHaveTheirOwnLane(t *testing.T) {
 		return false
 	})
 	var reads errgroup.Group
-	for i, want := range []int32{pacedLane, pacedLane + liveLane} {
+	for i, want := range []int32{budget.PacedLane, budget.PacedLane + budget.LiveLane} {
 		for range 50 {
 			reads.Go(func() error { return f.read(c, []source.Priority{source.Background, source.Live}[i]) })
 		}

@@ -1,4 +1,4 @@
-package github
+package budget
 
 import (
 	"context"
@@ -14,7 +14,7 @@ import (
 // queued adds a request to those that wait, and returns a function that tells whether it has been admitted.
 func (p *pacer) queued(priority source.Priority, number uint64) (admitted func() bool) {
 	request := &pacedRequest{admitted: make(chan struct{})}
-	p.change(func() { p.waiting.add(source.Turn{Priority: priority, Number: number}, request) })
+	p.change(func() { p.waiting.Add(source.Turn{Priority: priority, Number: number}, request) })
 	return func() bool {
 		select {
 		case <-request.admitted:
@@ -60,7 +60,7 @@ func TestPacedRequestsStayUnderTheSecondaryLimits(t *testing.T) {
 
 func TestTheNewestFirstReadGoesFirstAndThenTheOldestCheck(t *testing.T) {
 	p := &pacer{clock: clocktest.New()}
-	for range pacedLane {
+	for range PacedLane {
 		require.NoError(t, p.enter(t.Context()))
 	}
 	oldCheck, oldRead := p.queued(source.Background, 1), p.queued(source.Initial, 2)

@@ -1,8 +1,7 @@
-package github
+package budget
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"time"
 
@@ -11,7 +10,7 @@ import (
 )
 
 // A load is what GitHub's secondary limits count in a minute: at most 900 requests, and 90 s of its processors, 60 s of
-// them for GraphQL. The time that an answer takes stands for the latter.
+// them for GraphQL. The time that an answer takes stands for the latter. No other forge is stricter by the minute.
 type load struct {
 	requests int
 	took     time.Duration
@@ -24,7 +23,8 @@ var allowances = map[source.Priority]load{
 }
 
 const (
-	pacedLane = 8
+	// PacedLane is how many requests that no event waits for run at once.
+	PacedLane = 8
 	// After a secondary limit, something else must be using the credential, so the allowances are halved for a while.
 	slowPeriod = 10 * time.Minute
 )
@@ -36,7 +36,7 @@ type pacer struct {
 	workers int
 
 	mu      sync.Mutex
-	waiting waitingList[*pacedRequest]
+	waiting WaitingList[*pacedRequest]
 	running int
 	// recent are the requests that ended in the last minute, and took is their sum.
 	recent    []pastRequest
@@ -58,7 +58,7 @@ type pastRequest struct {
 // enter waits for a request's turn. Unless it fails, leave must follow.
 func (p *pacer) enter(ctx context.Context) error {
 	request := &pacedRequest{admitted: make(chan struct{})}
-	p.change(func() { p.waiting.add(source.TurnOf(ctx), request) })
+	p.change(func() { p.waiting.Add(source.TurnOf(ctx), request) })
 	select {
 	case <-request.admitted:
 		return nil
@@ -93,8 +93,8 @@ func (p *pacer) change(do func()) {
 	for len(p.recent) > 0 && now.Sub(p.recent[0].ended) >= time.Minute {
 		p.recent, p.took = p.recent[1:], p.took-p.recent[0].took
 	}
-	for len(p.waiting) > 0 && p.running < pacedLane {
-		turn, request := p.waiting.first()
+	for len(p.waiting) > 0 && p.running < PacedLane {
+		turn, request := p.waiting.First()
 		if !request.abandoned {
 			if !p.allows(turn.Priority, now) {
 				p.lookAgainLater(now)
@@ -103,7 +103,7 @@ func (p *pacer) change(do func()) {
 			p.running++
 			close(request.admitted)
 		}
-		p.waiting.dropFirst()
+		p.waiting.DropFirst()
 	}
 }
 
@@ -121,23 +121,3 @@ func (p *pacer) lookAgainLater(now time.Time) {
 		p.clock.AfterFunc(p.recent[0].ended.Add(time.Minute).Sub(now), func() { p.change(func() { p.timerSet = false }) })
 	}
 }
-
-// A waitingList is sorted by turn, with the first at the end.
-type waitingList[T any] []waiter[T]
-
-type waiter[T any] struct {
-	turn source.Turn
-	item T
-}
-
-func (l *waitingList[T]) add(turn source.Turn, item T) {
-	i, _ := slices.BinarySearchFunc(*l, turn, func(w waiter[T], turn source.Turn) int { return w.turn.Compare(turn) })
-	*l = slices.Insert(*l, i, waiter[T]{turn, item})
-}
-
-func (l *waitingList[T]) first() (source.Turn, T) {
-	first := (*l)[len(*l)-1]
-	return first.turn, first.item
-}
-
-func (l *waitingList[T]) dropFirst() { *l = slices.Delete(*l, len(*l)-1, len(*l)) }

@@ -1,0 +1,172 @@
+// Package forge is what reading GitHub and the other forges has in common: conditional requests, paging, errors, and
+// how an event corrects a fact. Each forge is a package that implements API.
+package forge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/deltaset/deltaset/internal/fact"
+)
+
+// A Getter makes requests with one credential.
+type Getter interface {
+	// Get decodes the answer for a path, unless that still has the ETag.
+	Get(ctx context.Context, path, etag string, into any) (Reply, error)
+}
+
+// A Reply is what the headers of an answer say.
+type Reply struct {
+	ETag string
+	// Next is set if they announce a further page. Total is the length of the whole list, if they give it.
+	Next      string
+	Total     int
+	Unchanged bool
+}
+
+// A Read is one reading of a fact.
+type Read struct {
+	Getter
+	// answers are those that the fact was made from, by path, so that the next read can be conditional.
+	answers map[string]answer
+	// Last is the last known value. With Items, only those need be read.
+	Last  fact.Value
+	Items []string
+	// firstPage ends every list there.
+	firstPage bool
+}
+
+type answer struct {
+	Reply
+	decoded any
+}
+
+// NewRead returns a Read that remembers nothing.
+func NewRead(from Getter) Read { return Read{Getter: from, answers: map[string]answer{}} }
+
+// Once returns a Read whose answers are not kept.
+func (r Read) Once() Read { return NewRead(r.Getter) }
+
+// forgetItems drops the answers about single items, which would pile up.
+func (r Read) forgetItems() {
+	maps.DeleteFunc(r.answers, func(path string, _ answer) bool { return !strings.Contains(path, "page=") })
+}
+
+// Get makes one conditional request. The result is shared with later reads, and must not be changed.
+func Get[T any](ctx context.Context, r Read, path string) (T, Reply, error) {
+	var decoded *T
+	var none T
+	known := r.answers[path]
+	reply, err := r.Get(ctx, path, known.ETag, &decoded)
+	switch {
+	case err != nil:
+		return none, Reply{}, err
+	case reply.Unchanged:
+		known.Unchanged = true
+		return known.decoded.(T), known.Reply, nil
+	case decoded == nil:
+		return none, Reply{}, ErrEmpty
+	case reply.ETag != "":
+		r.answers[path] = answer{Reply: reply, decoded: *decoded}
+	}
+	return *decoded, reply, nil
+}
+
+// Anything decodes from any JSON.
+type Anything struct{}
+
+// UnmarshalJSON does nothing.
+func (*Anything) UnmarshalJSON([]byte) error { return nil }
+
+// A Page is one part of a list.
+type Page[T any] struct {
+	Items []T
+	// Next is what the Pager needs to find the next one, and is empty after the last.
+	Next      string
+	Unchanged bool
+}
+
+// A Position is how far a walk through a list has come.
+type Position struct {
+	// Page is the number of the one to read, from 1. Items is how many the earlier ones had.
+	Page, Items int
+	// Next is that of the page before.
+	Next string
+}
+
+// A Pager reads one page.
+type Pager[T any] func(context.Context, Read, Position) (Page[T], error)
+
+const maxPages, maxPasses = 2000, 5
+
+// List reads all pages of a list. Pages shift when an item goes during the walk, which would hide another,
+// so a list of several pages counts only when a second pass finds the same items.
+func List[T any, ID comparable](ctx context.Context, r Read, pager Pager[T], idOf func(T) ID) ([]T, error) {
+	var before []T
+	for range maxPasses {
+		var items []T
+		at, unchanged := Position{}, true
+		for at.Page == 0 || at.Next != "" && !r.firstPage {
+			if at.Page++; at.Page > maxPages {
+				return nil, fmt.Errorf("the list has over %d pages", maxPages)
+			}
+			page, err := pager(ctx, r, at)
+			if err != nil {
+				return nil, err
+			}
+			if slices.ContainsFunc(page.Items, func(item T) bool { return idOf(item) == *new(ID) }) {
+				return nil, errors.New("the list has an item with no id")
+			}
+			items, unchanged = append(items, page.Items...), unchanged && page.Unchanged
+			at.Items, at.Next = len(items), page.Next
+		}
+		sameIDs := before != nil && slices.EqualFunc(before, items, func(a, b T) bool { return idOf(a) == idOf(b) })
+		if at.Page == 1 || unchanged || sameIDs {
+			return items, nil
+		}
+		before = append([]T{}, items...)
+	}
+	return nil, errors.New("the list kept changing while it was read")
+}
+
+// Numbered pages a list as GitHub and GitLab do. path ends in ? or &.
+func Numbered[T any](path string, size int) Pager[T] {
+	return func(ctx context.Context, r Read, at Position) (Page[T], error) {
+		items, reply, err := Get[[]T](ctx, r, fmt.Sprintf("%sper_page=%d&page=%d", path, size, at.Page))
+		if len(items) == size { // a full last page keeps its ETag when a new page begins after it
+			reply.Next = More
+		}
+		return Page[T]{items, reply.Next, reply.Unchanged}, err
+	}
+}
+
+// More is the Next of a Pager that only counts.
+const More = "more"
+
+// Each converts the items that a read gave.
+func Each[T, U any](items []T, convert func(T) U) (converted []U) {
+	for _, item := range items {
+		converted = append(converted, convert(item))
+	}
+	return converted
+}
+
+// Escape makes each name one segment of a path, whatever it holds.
+func Escape(names ...string) string {
+	segments := make([]string, len(names))
+	for i, name := range names {
+		segments[i] = url.PathEscape(name)
+		if name == "." || name == ".." {
+			segments[i] = strings.Repeat("%2E", len(name))
+		}
+	}
+	return strings.Join(segments, "/")
+}
+
+// EscapePath is Escape for a name whose slashes part segments.
+func EscapePath(name string) string { return Escape(strings.Split(name, "/")...) }
