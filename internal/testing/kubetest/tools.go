@@ -30,10 +30,11 @@ var installers = map[string]struct {
 }{
 	"helm":            {"kubernetes-helm", buildHelm},
 	controllerManager: {"kubernetes-server", buildControllerManager},
+	"gitea":           {"gitea", func(string) error { return errors.New("micromamba is not on PATH") }},
 }
 
 // Tool returns the path of a program. It looks in KUBEBUILDER_ASSETS and on PATH, and else
-// installs helm or kube-controller-manager in the user's cache, with micromamba or with Go.
+// installs helm, kube-controller-manager or gitea in the user's cache, with micromamba or, where it can, with Go.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
 	if assets := os.Getenv(assetsVariable); assets != "" && installed(filepath.Join(assets, name)) {
