@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -195,6 +196,16 @@ func TestEachStageGetsJustItsFiles(t *testing.T) {
 	}
 	require.False(t, *pods["receiver"].Spec.AutomountServiceAccountToken)
 	require.NotContains(t, variables(pods["receiver"]), "GITHUB_TOKEN")
+}
+
+func TestAReceiverReadsArgosSecretOnlyForOtherForges(t *testing.T) {
+	t.Parallel()
+	const apart = "{nats: {url: 'nats://nats'}, githubApp: {existingSecret: app}, webhook: {otherForges: true}}"
+	for _, deployment := range ofKind[appsv1.Deployment](t, render(t, apart), "Deployment") {
+		pod := deployment.Spec.Template
+		require.True(t, *pod.Spec.AutomountServiceAccountToken)
+		require.Equal(t, strings.HasSuffix(deployment.Name, "-receiver"), variables(pod)["DELTASET_OTHER_FORGE_SECRETS"].Value == "true", deployment.Name)
+	}
 }
 
 func TestServicesLeadToWhatListens(t *testing.T) {

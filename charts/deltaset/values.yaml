@@ -38,6 +38,8 @@ webhook:
   # A Secret with webhookSecret and, during a rotation, webhookSecretPrevious. The default is githubApp.existingSecret,
   # or else argocd-secret, whose keys are webhook.github.secret and webhook.github.secret.previous.
   existingSecret: ""
+  # The other forges' secrets are always in argocd-secret. This lets receivers that run apart read it beside that Secret.
+  otherForges: false
   forward:
     # Relay each verified push, for example to https://argocd-server/api/webhook.
     url: ""
@@ -115,7 +117,7 @@ networkPolicy:
   # The peers that may reach each port. An empty list admits all.
   webhookFrom: []
   metricsFrom: []
-  # If there are rules, they must admit DNS, the API servers, GitHub, git hosts, plugins, NATS and webhook.forward.url.
+  # If there are rules, they must admit DNS, the API servers, the forges, git hosts, plugins, NATS and webhook.forward.url.
   egress: []
 
 metrics:

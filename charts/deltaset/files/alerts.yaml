@@ -36,7 +36,7 @@
   labels: {severity: warning}
   annotations:
     summary: Every webhook has a wrong signature.
-    description: Give GitHub and deltaset the same webhook secret.
+    description: Give the forge and deltaset the same webhook secret; deltaset's log names the forge.
 - alert: DeltasetQueueBehind
   expr: max by (shard) (deltaset_queue_lag_events{job="$job"}) > 100
   for: 10m
@@ -97,6 +97,15 @@
   annotations:
     summary: More than a fifth of the requests to GitHub fail.
     description: deltaset doctor checks the App; the sets' conditions name other credentials that fail.
+- alert: DeltasetForgeFailing
+  expr: >-
+    sum by (forge) (rate(deltaset_forge_requests_total{job="$job", status=~"error|203|401|403|429|5.."}[10m]))
+    / sum by (forge) (rate(deltaset_forge_requests_total{job="$job"}[10m])) > 0.2
+  for: 15m
+  labels: {severity: warning}
+  annotations:
+    summary: More than a fifth of the requests to {{ $labels.forge }} fail.
+    description: deltaset doctor checks each credential; the sets' conditions name what fails.
 - alert: DeltasetGitHubQuotaLow
   expr: min by (credential) (deltaset_github_quota_remaining{job="$job"}) < 250
   for: 10m

@@ -48,7 +48,7 @@ helm.sh/chart: {{ print .Chart.Name "-" .Chart.Version | replace "+" "_" }}
 {{- else if .Values.dryRun }}
 {{- fail "dryRun needs the embedded queue: leave nats.url empty" }}
 {{- else }}
-- {command: receiver, name: {{ $name }}-receiver, replicas: {{ .Values.receiver.replicas }}, receives: true, usesCluster: {{ empty (include "deltaset.webhookSecret" .) }}}
+- {command: receiver, name: {{ $name }}-receiver, replicas: {{ .Values.receiver.replicas }}, receives: true, usesCluster: {{ or .Values.webhook.otherForges (empty (include "deltaset.webhookSecret" .)) }}}
 - {command: worker, name: {{ $name }}-worker, replicas: {{ .Values.worker.replicas }}, evaluates: true, usesCluster: true}
 - {command: writer, name: {{ $name }}-writer, replicas: {{ .Values.writer.replicas }}, evaluates: true, writes: true, usesCluster: true}
 {{- end }}

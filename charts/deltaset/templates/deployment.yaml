@@ -30,6 +30,7 @@
   {{- /* Only a receiver gets the files; the flag tells doctor, in any pod, not to look in argocd-secret. */}}
   {{- $_ := set $flags "webhook-secret-file" (list "/etc/deltaset/webhook/webhookSecret" "/etc/deltaset/webhook/webhookSecretPrevious") }}
   {{- if $stage.receives }}
+    {{- $_ := set $flags "other-forge-secrets" (ternary "true" "" $stage.usesCluster) }}
     {{- $_ := set $secrets "webhook" (dict "name" $webhookSecret "keys" (list "webhookSecret" "webhookSecretPrevious") "optional" true) }}
   {{- end }}
 {{- end }}

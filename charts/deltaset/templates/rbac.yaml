@@ -42,6 +42,8 @@ subjects:
 {{- /* What a stage needs wherever sets are served. */}}
 {{- define "deltaset.setRules" }}
 - {apiGroups: [""], resources: [secrets], verbs: [list, watch]}
+{{- /* For a generator's caRef. */}}
+- {apiGroups: [""], resources: [configmaps], verbs: [list]}
 - {apiGroups: [argoproj.io], resources: [applicationsets], verbs: [list, watch]}
 {{- if .stage.writes }}
 - {apiGroups: [argoproj.io], resources: [applicationsets], verbs: [get]}
