@@ -252,6 +252,17 @@ func TestForgeContractOnlyAnAnnouncedDeletionReleasesAHold(t *testing.T) {
 	})
 }
 
+func TestForgeContractADeletionCountsOnlyOnceTheRepositoryIsGone(t *testing.T) {
+	onEachForge(t, func(h *forgeHarness) {
+		h.serve(h.previews(""))
+		other := fakeforge.New(h, h.forge.Forge, fakeforge.Options{}) // whose first repository has the id of acme/shop
+		other.Set("elsewhere/blog", forgeRepo{})
+		h.announce(other.Delete("elsewhere/blog"))
+		h.requireStates("previews", wanted("shop-1", "cart-1"))
+		require.Empty(h, h.takeRemoved())
+	})
+}
+
 func TestForgeContractAForgedWebhookChangesNothing(t *testing.T) {
 	onEachForge(t, func(h *forgeHarness) {
 		h.serve(h.shopPulls(""))

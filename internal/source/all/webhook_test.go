@@ -102,6 +102,19 @@ func TestPublishedWebhooksSayWhereToLook(t *testing.T) {
 	}
 }
 
+func TestAnIDAndAnAddressAreEnough(t *testing.T) {
+	for kind, body := range map[fact.Forge]string{
+		fact.GitLab: `{"object_kind": "merge_request", "project": {"id": 7, "web_url": "https://git.test/Retail%20Web/shop"}, "object_attributes": {"iid": 1}}`,
+		fact.AzureDevOps: `{"eventType": "git.pullrequest.created", "resource": {"pullRequestId": 1,
+			"repository": {"id": "7", "remoteUrl": "https://git.test/tfs/corp/Retail%20Web/_git/shop"}}}`,
+	} {
+		header := headerOf(kind, "Merge Request Hook")
+		event, err := WebhookOf(header).Reduce(header, []byte(body))
+		require.NoError(t, err)
+		require.Equal(t, "Retail Web/shop", event.Repo)
+	}
+}
+
 // wakes reports whether an event has a git generator read again.
 func wakes(event fact.Event, url, revision string) bool {
 	sources := Sources(Config{Inputs: inputs.NewStore("argocd", true), Transport: &http.Transport{}})

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/deltaset/deltaset/internal/fact"
@@ -48,6 +49,8 @@ var kinds = map[string]string{
 	"git.repo.renamed": "repository", "git.repo.statuschanged": "repository",
 }
 
+var remotePath = regexp.MustCompile(`/([^/]+)/_git/([^/]+)$`)
+
 type refUpdate struct{ Name, NewObjectID string }
 
 type resource struct {
@@ -79,6 +82,10 @@ func parse(header http.Header, body []byte) (event fact.Event, _ error) {
 	r, repo := p.Resource, p.Resource.Repository
 	if repo.ID == "" {
 		repo = repository{ID: r.RepositoryID, Name: cmp.Or(r.RepositoryName, string(r.RepositoryID)), Project: r.Project}
+	}
+	if match := remotePath.FindStringSubmatch(repo.RemoteURL); match != nil && repo.Project.Name == "" {
+		repo.Project.Name, _ = url.PathUnescape(match[1]) // an event that lacks a name is still routed by its id
+		repo.Name, _ = url.PathUnescape(match[2])
 	}
 	event.Host, event.Repo, event.Clones = forge.HostOf(repo.RemoteURL), repo.fullName(), clonesOf(repo)
 	event.SetID(repo.ID)

@@ -46,8 +46,9 @@ var (
 	ErrOwnerFound = errors.New("the project exists")
 	// ErrEmpty is an answer with no body, or with null.
 	ErrEmpty = errors.New("the answer was empty")
-	// ErrNoList and ErrNoPull are answers that lack what every such has. Taken as one, it would look empty or closed.
+	// ErrNoList is an answer that lacks what every list has. Taken as one, it would look empty.
 	ErrNoList = errors.New("the answer is no page of a list")
+	// ErrNoPull is such an answer about a pull request, which would look closed.
 	ErrNoPull = errors.New("the answer is no pull request")
 	// ErrReadAll says that one item cannot tell what has become of a fact.
 	ErrReadAll = errors.New("only the whole list can tell")

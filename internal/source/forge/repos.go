@@ -46,6 +46,9 @@ func updateRepos(ctx context.Context, api API, r Read, key fact.Repos, repos fac
 		name, rest, _ := strings.Cut(item, "\n")
 		id, deleted, _ := strings.Cut(rest, "\n")
 		isIt := func(repo fact.Repository) bool { return repo.ID == fact.RepoID(id) }
+		if i := slices.IndexFunc(repos, isIt); i >= 0 && deleted == "true" {
+			name = repos[i].FullName() // that another name is not found would confirm nothing
+		}
 		found, err := readEntry(ctx, api, r, key, name)
 		if err == nil {
 			name = found.FullName()

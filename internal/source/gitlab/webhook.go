@@ -92,14 +92,15 @@ func parse(header http.Header, body []byte) (event fact.Event, _ error) {
 
 func (p *payload) about(header http.Header) fact.Event {
 	instance := strings.TrimRight(header.Get("X-Gitlab-Instance"), "/")
+	page := cmp.Or(p.Project.URL, p.Repository.Homepage)
 	event := fact.Event{
 		Delivery: cmp.Or(header.Get("Idempotency-Key"), header.Get("X-Gitlab-Webhook-Uuid")),
-		Host:     forge.HostOf(cmp.Or(p.Project.URL, p.Repository.Homepage, instance)),
+		Host:     forge.HostOf(cmp.Or(page, instance)),
 		Repo:     cmp.Or(p.Project.Path, p.Path), RepoID: cmp.Or(p.Project.ID, p.ProjectID, p.Attributes.Project),
-		Clones: forge.Clones(p.Project.CloneURL, p.Project.SSHURL),
+		Clones: forge.Clones(cmp.Or(p.Project.CloneURL, page), p.Project.SSHURL),
 	}
-	if page, err := url.Parse(p.Repository.Homepage); err == nil && event.Repo == "" { // a job, in older releases
-		event.Repo = strings.Trim(page.Path, "/")
+	if parsed, err := url.Parse(page); err == nil && event.Repo == "" { // a job, in older releases
+		event.Repo = strings.Trim(parsed.Path, "/")
 	}
 	if event.Clones == "" && instance != "" {
 		event.Clones = forge.Clones(instance + "/" + event.Repo)
