@@ -31,7 +31,6 @@ func TestARealGiteaDrivesApplicationsByItsWebhooks(t *testing.T) {
 	for _, name := range []string{"blog", "cart", "shop"} { // two pages
 		g.call("POST /orgs/acme/repos", `{"name": %q, "auto_init": true, "private": %t}`, name, name != "blog")
 	}
-	g.push("acme/blog", "main", "main", "sites/first.json")
 	s.putSecret(s.namespace, argo.MainSecret, "webhook.gogs.secret", "giteas-own-secret")
 	s.putSecret(s.namespace, "gitea", "token", g.token)
 	access := fmt.Sprintf("owner: acme, api: %q, tokenRef: {secretName: gitea, key: token}", g.api)
@@ -39,8 +38,8 @@ func TestARealGiteaDrivesApplicationsByItsWebhooks(t *testing.T) {
 	s.applySet("previews", "{matrix: {generators: [{scmProvider: {gitea: {"+access+"}}}, "+pulls+"]}}", "{{.repository}}-{{.number}}", "{{.head_sha}}")
 	s.applySet("sites", fmt.Sprintf(`{git: {repoURL: "%s/acme/blog.git", revision: HEAD, files: [{path: "sites/*"}]}}`, g.url), "{{.path.filename | trimSuffix `.json`}}", "a")
 	server := s.serve("--requeue-after", "1h")
-	s.waitApps("first")
 	s.waitCondition("previews", argo.ResourcesUpToDate, "")
+	s.waitCondition("sites", argo.ResourcesUpToDate, "")
 	g.call("POST /orgs/acme/hooks", `{"type": "gitea", "active": true, "config": {"url": %q, "content_type": "json", "secret": "giteas-own-secret"},
 		"events": ["create", "delete", "push", "pull_request", "pull_request_label", "pull_request_sync", "repository", "status"]}`, server.WebhookURL(t))
 	g.takeRequests()
@@ -62,11 +61,11 @@ func TestARealGiteaDrivesApplicationsByItsWebhooks(t *testing.T) {
 	s.waitFresh()
 	g.takeRequests()
 	g.call("PATCH /repos/acme/shop/pulls/1", `{"state": "closed"}`)
-	s.waitApps("first")
+	s.waitApps()
 	requireOneRead("closing")
 
-	g.push("acme/blog", "main", "main", "sites/second.json")
-	s.waitApps("first", "second")
+	g.push("acme/blog", "main", "main", "sites/first.json")
+	s.waitApps("first")
 
 	s.annotate(argo.KindSet, "previews", argo.PullRequestsAnnotation, new("{paths: [app/**], waitForCheck: build}"))
 	s.annotate(argo.KindSet, "previews", argo.ReportAnnotation, new("comment"))
@@ -88,6 +87,6 @@ func TestARealGiteaDrivesApplicationsByItsWebhooks(t *testing.T) {
 	require.Contains(t, proctest.Output(t, s.args("explain", g.url+"/acme/feed/pulls/1")...), "Application feed-1")
 
 	g.call("DELETE /repos/acme/feed", "")
-	s.waitApps("first", "second")
+	s.waitApps("first")
 	require.False(t, slices.ContainsFunc([]string{g.token, "giteas-own-secret"}, func(secret string) bool { return strings.Contains(server.Log(), secret) }))
 }

@@ -150,11 +150,15 @@ func (g *scmGenerator) readRepo(
 		key.Default = repo.DefaultBranch
 	}
 	branches, err := read(c, key)
-	if err == nil && (len(branches) == 0 || !g.from.AllBranches && key.Default == "") {
-		if g.from.NeedsDefaultBranch() {
-			return repo, nil, "", fmt.Errorf("%s lacks its default branch, which is an error on %s, as in Argo CD; "+
-				"push that branch, or leave the repository out with a filter", repo.FullName(), g.from.List.Access.Forge)
-		}
+	switch hasNoDefault := !g.from.AllBranches && key.Default == ""; {
+	case err != nil || len(branches) > 0 && !hasNoDefault:
+	case g.from.NeedsDefaultBranch():
+		err = fmt.Errorf("%s lacks its default branch, which is an error on %s, as in Argo CD; "+
+			"push that branch, or leave the repository out with a filter", repo.FullName(), g.from.List.Access.Forge)
+	case len(branches) > 0: // the list is from when access was lost
+		err = fmt.Errorf("%w: its list names no default branch of %s; that is read again at the next check",
+			fact.ErrUnreadable, repo.FullName())
+	default:
 		why = g.from.Field + ": the repository has no branch " + cmp.Or(repo.DefaultBranch, fact.AnyDefault)
 	}
 	return repo, branches, why, err

@@ -197,7 +197,9 @@ func TestForgeContractLostAccessDeletesNothing(t *testing.T) {
 				h.requireStates("previews", states{"shop-1": desired.Unlisted, "cart-1": desired.Apply})
 			}
 			require.Equal(h, 1, h.requireStates("shop", wanted("pr-1")).Unknown, about)
+			h.start()
 			h.forge.Edit("acme/shop", func(r *forgeRepo) { lose(r, false) })
+			h.pass(retries) // the repository answers again before its list is next read
 			requireWhole(about)
 		}
 
