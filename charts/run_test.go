@@ -3,6 +3,7 @@ package charts
 import (
 	"crypto/tls"
 	"encoding/json"
+	"encoding/pem"
 	"fmt"
 	"maps"
 	"net/http"
@@ -21,7 +22,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/util/cert"
 
+	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
+	"github.com/deltaset/deltaset/internal/testing/fakeforge"
 	"github.com/deltaset/deltaset/internal/testing/kubetest"
 	"github.com/deltaset/deltaset/internal/testing/proctest"
 )
@@ -215,7 +218,9 @@ func TestBothShapesWorkUnderTheirOwnRights(t *testing.T) {
 			t.Parallel()
 			in := newInstallation(t)
 			team := in.cluster.Namespace(t)
-			values := []string{withApp, in.allowGitHub(), "applicationSetNamespaces: [" + team + "]", "metrics: {dashboard: {enabled: true}}"}
+			gitlab := fakeforge.New(t, fact.GitLab, fakeforge.Options{TLS: true})
+			allowed := fmt.Sprintf("settings: {allowed-scm-providers: [%q, %q]}", in.github.API(), gitlab.API())
+			values := []string{withApp, allowed, "applicationSetNamespaces: [" + team + "]", "metrics: {dashboard: {enabled: true}}"}
 			values = append(values, "settings: {enable-progressive-syncs: true}")
 			if shape == apart {
 				values = append(values, in.externalNATS(t))
@@ -223,6 +228,7 @@ func TestBothShapesWorkUnderTheirOwnRights(t *testing.T) {
 			in.start(t, values...)
 			in.lifecycle(t, in.namespace, team)
 			in.rollOut(t, team)
+			in.readGitLab(t, team, gitlab)
 
 			require.Contains(t, in.exec(t, "doctor"), "JetStream answers")
 			require.Contains(t, in.exec(t, "events"), "acme/shop#2")
@@ -237,6 +243,23 @@ func TestBothShapesWorkUnderTheirOwnRights(t *testing.T) {
 			in.await(t, in.namespace, 2)
 		})
 	}
+}
+
+// readGitLab has a team's set read a server whose authority is in that team's namespace.
+func (in *installation) readGitLab(t *testing.T, team string, gitlab *fakeforge.Server) {
+	t.Helper()
+	gitlab.Set("acme/blog", fakeforge.Repo{Pulls: map[int]fakeforge.Pull{1: {}}})
+	in.setSecret(t, "argocd-secret", fakeforge.WebhookKeys(fact.GitLab, "any"))
+	in.cluster.Apply(t, team, fmt.Sprintf(`
+{apiVersion: v1, kind: ConfigMap, metadata: {name: gitlab}, data: {ca: %q}}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: gitlab}, stringData: {token: %s}}
+---
+{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {name: blog}, spec: {
+  generators: [{pullRequest: {gitlab: {project: acme/blog, api: %q, tokenRef: {secretName: gitlab, key: token}, caRef: {configMapName: gitlab, key: ca}}}}],
+  template: {metadata: {name: "blog-{{number}}"}, spec: {project: default, source: {repoURL: "https://git.example/a"}, destination: {name: in-cluster}}}}}`,
+		pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: gitlab.Certificate().Raw}), fakeforge.Token, gitlab.API()))
+	proctest.Eventually(t, func(c assert.TestingT) { assert.Contains(c, in.cluster.Applications(t, team), "blog-1") })
 }
 
 // requireMetrics checks each query of the dashboard and the alerts against what the pods expose.
