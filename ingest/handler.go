@@ -142,8 +142,10 @@ func (r *receiver) verifyAndReduce(d *delivery, parts [][]byte) *answer {
 		r.decoding <- struct{}{}
 		defer func() { <-r.decoding }()
 	}
-	if refusal := r.verify(d, parts); refusal != nil {
-		return refusal
+	if d.webhook.Signature != "" { // checkHeaders has verified any other proof
+		if refusal := r.verify(d, parts); refusal != nil {
+			return refusal
+		}
 	}
 	var err error
 	d.body = bytes.Join(parts, nil)

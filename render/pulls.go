@@ -20,7 +20,6 @@ type pullGenerator struct {
 	at      position
 	spec    *argo.PullGenerator
 	from    provider.Pulls
-	repo    fact.Repo
 	filters []pullFilter
 	seen    map[int]*seenPull
 }
@@ -43,7 +42,7 @@ func startPulls(at position, spec *argo.PullGenerator) node {
 	if err != nil {
 		return at.failed(err)
 	}
-	g := &pullGenerator{at: at, spec: spec, from: from, repo: from.Repo}
+	g := &pullGenerator{at: at, spec: spec, from: from}
 	for i, f := range spec.Filters {
 		var err error
 		filter := pullFilter{compile(f.BranchMatch, &err), compile(f.TargetBranchMatch, &err), compile(f.TitleMatch, &err)}
@@ -59,22 +58,23 @@ func startPulls(at position, spec *argo.PullGenerator) node {
 }
 
 func (g *pullGenerator) rows(l *leaf) (map[string]*row, error) {
-	list, err := read(&l.cell, fact.Pulls{Repo: g.repo})
+	key := fact.Pulls{Repo: g.from.Repo}
+	list, err := read(&l.cell, key)
 	if err != nil {
 		return nil, err
 	}
 	e, taken := g.at.e, 0
 	if list.Missing && !g.spec.ContinueOnRepoNotFoundError {
 		err := fmt.Errorf("repository %s was not found; check its name and the credential's access, "+
-			"or set continueOnRepoNotFoundError", g.repo.FullName())
+			"or set continueOnRepoNotFoundError", g.from.Repo.FullName())
 		// On Azure DevOps, Argo CD takes it for one with no pull requests. That is safe only if it deletes nothing.
-		if !list.OwnerFound || g.at.overrides || e.records.hasPullsOf(g.repo) {
+		if !list.OwnerFound || g.at.overrides || e.records.hasPullsOf(g.from.Repo) {
 			return nil, err
 		}
 		e.warn(g.at.field + ": " + err.Error())
 	}
 	severalLabels := func(pull *fact.Pull) bool { return len(pull.Labels) > 1 }
-	if e.seesLabelOrder && slices.ContainsFunc(list.Open, severalLabels) && !e.graph.confirmed(fact.Pulls{Repo: g.repo}) {
+	if e.seesLabelOrder && slices.ContainsFunc(list.Open, severalLabels) && !e.graph.confirmed(key) {
 		return nil, fact.ErrPending
 	}
 	rows, seen := make(map[string]*row, len(l.rows)), make(map[int]*seenPull, len(list.Open))
@@ -87,7 +87,7 @@ func (g *pullGenerator) rows(l *leaf) (map[string]*row, error) {
 		r, err := g.decide(&l.cell, p, taken)
 		switch {
 		case err != nil:
-			unknown := g.at.unknownRow(fmt.Errorf("%s#%d: %w", g.repo.FullName(), pull.Number, err))
+			unknown := g.at.unknownRow(fmt.Errorf("%s#%d: %w", g.from.Repo.FullName(), pull.Number, err))
 			unknown.origin = p.origin
 			rows[p.key], rows[unknownKey(p.key)] = l.rows[p.key], unknown
 			taken++
@@ -95,7 +95,7 @@ func (g *pullGenerator) rows(l *leaf) (map[string]*row, error) {
 			rows[p.key] = r
 			taken++
 		// With paths, most outer rows drop most pull requests. Only those that may have an Application matter.
-		case e.options.Explain || l.rows[p.key] != nil || e.records.pullWatches[g.repo] != nil:
+		case e.options.Explain || l.rows[p.key] != nil || e.records.pullWatches[g.from.Repo] != nil:
 			rows[p.key] = r
 		}
 	}
@@ -104,8 +104,10 @@ func (g *pullGenerator) rows(l *leaf) (map[string]*row, error) {
 }
 
 func (g *pullGenerator) examine(pull *fact.Pull) *seenPull {
-	origin := desired.Pull{Repo: g.repo, RepoID: pull.RepoID, Number: pull.Number, Digest: digest(pull.WithSortedLabels())}
-	if g.repo.IsID() {
+	origin := desired.Pull{
+		Repo: g.from.Repo, RepoID: pull.RepoID, Number: pull.Number, Digest: digest(pull.WithSortedLabels()),
+	}
+	if g.from.Repo.IsID() {
 		origin.Path = pull.Repository
 	}
 	return &seenPull{
@@ -149,7 +151,7 @@ func (g *pullGenerator) decide(c *cell, p *seenPull, taken int) (*row, error) {
 		}
 	}
 	if p.rejected == "" && len(g.spec.Paths) > 0 {
-		files, err := read(c, fact.PullFiles{Repo: g.repo, Number: p.Number, Head: p.Head, Base: p.Base})
+		files, err := read(c, fact.PullFiles{Repo: g.from.Repo, Number: p.Number, Head: p.Head, Base: p.Base})
 		if err != nil {
 			return nil, err
 		}
@@ -169,11 +171,11 @@ func (g *pullGenerator) decide(c *cell, p *seenPull, taken int) (*row, error) {
 
 // shownHead returns the newest commit that is known to have passed waitForCheck, if any.
 func (g *pullGenerator) shownHead(c *cell, pull *fact.Pull) (string, error) {
-	check, shown := g.at.e.policy.WaitForCheck, g.at.e.records.heads[pullID{g.repo, pull.Number}]
+	check, shown := g.at.e.policy.WaitForCheck, g.at.e.records.heads[pullID{g.from.Repo, pull.Number}]
 	if check == "" || shown == pull.Head {
 		return pull.Head, nil
 	}
-	result, err := read(c, fact.Check{Repo: g.repo, Commit: pull.Head, Name: check})
+	result, err := read(c, fact.Check{Repo: g.from.Repo, Commit: pull.Head, Name: check})
 	if result.Passed {
 		shown = pull.Head
 	} else if result.StatusesOnly {

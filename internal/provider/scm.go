@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -114,12 +115,7 @@ func (p SCM) NeedsDefaultBranch() bool {
 }
 
 // Organization is that parameter of a repository.
-func (p SCM) Organization(repo fact.Repository) string {
-	if p.organization != "" {
-		return p.organization
-	}
-	return repo.Owner
-}
+func (p SCM) Organization(repo fact.Repository) string { return cmp.Or(p.organization, repo.Owner) }
 
 // RepositoryID is that parameter. Azure DevOps's is no text in Argo CD, so a plain template leaves it unreplaced.
 func (p SCM) RepositoryID(repo fact.Repository) any {

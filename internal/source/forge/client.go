@@ -14,8 +14,6 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
-
-	"github.com/deltaset/deltaset/internal/source"
 )
 
 // A client calls one forge with one credential, within its budget.
@@ -79,9 +77,7 @@ func (c *client) send(ctx context.Context, method, path, etag string, payload []
 		req.Header.Set("Content-Type", "application/json")
 	}
 	resp, err := c.http.Do(req)
-	if limit, limited := errors.AsType[*source.LimitError](err); limited {
-		return response{}, limit
-	} else if failed, isRequest := errors.AsType[*url.Error](err); isRequest {
+	if failed, isRequest := errors.AsType[*url.Error](err); isRequest { // as every error of Do is
 		return response{}, failed.Err
 	}
 	defer resp.Body.Close()

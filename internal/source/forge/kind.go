@@ -28,10 +28,19 @@ type Kind struct {
 
 func (k *Kind) forge() fact.Forge { return k.Webhook.Forge }
 
+// ParseAPI returns nil unless an address is one of HTTP or HTTPS, with no login in it.
+func ParseAPI(address string) *url.URL {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host == "" || parsed.Scheme != "https" && parsed.Scheme != "http" || parsed.User != nil {
+		return nil
+	}
+	return parsed
+}
+
 // base returns the address against which the paths of the API are resolved.
 func (k *Kind) base(access fact.Access) (*url.URL, error) {
-	base, err := url.Parse(cmp.Or(access.API, k.DefaultAPI))
-	if err != nil || base.Host == "" || base.Scheme != "https" && base.Scheme != "http" || base.User != nil {
+	base := ParseAPI(cmp.Or(access.API, k.DefaultAPI))
+	if base == nil {
 		return nil, fmt.Errorf("the api must be the address of %s, such as https://git.example.com, with no password in it",
 			k.forge())
 	}

@@ -40,7 +40,7 @@ func (of readers) repos(key fact.Repos) *source.Reader {
 			if !strings.EqualFold(path.Dir(event.Repo), key.Org) {
 				return "", event.Repo == "" || source.ChangesAll(event)
 			}
-			return ListItem(event), source.ChangesAll(event)
+			return itemIf(source.ChangesAll(event), event)
 		}
 		return r
 	}
@@ -53,9 +53,17 @@ func (of readers) repos(key fact.Repos) *source.Reader {
 		return source.Topic{}
 	}
 	r.ChangedBy = func(event *fact.Event, last fact.Value) (string, bool) {
-		return ListItem(event), changesList(event, key, last)
+		return itemIf(changesList(event, key, last), event)
 	}
 	return r
+}
+
+// itemIf makes no item for the events that change nothing, which are nearly all.
+func itemIf(changed bool, event *fact.Event) (string, bool) {
+	if !changed {
+		return "", false
+	}
+	return ListItem(event), true
 }
 
 // changesList is for the forges that do not announce every change of a repository. Any event may then be the news.

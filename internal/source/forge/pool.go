@@ -65,13 +65,13 @@ func NewPool(options Options, store *inputs.Store, kinds ...*Kind) *Pool {
 	return p
 }
 
-// hostOf is the Host of a forge's topics. Its API is often asked under another name than its webhooks give.
-func hostOf(forge fact.Forge) string { return "forge " + string(forge) }
+// topicHost is the Host of a forge's topics. Its API is often asked under another name than its webhooks give.
+func topicHost(forge fact.Forge) string { return "forge " + string(forge) }
 
 // Reader implements source.Source.
 func (p *Pool) Reader(key fact.Key) *source.Reader {
 	if repo, isOfForge := RepoOf(key); isOfForge && p.kinds[repo.Forge] != nil {
-		return NewReader(p, key, hostOf(repo.Forge))
+		return NewReader(p, key, topicHost(repo.Forge))
 	}
 	return nil
 }
@@ -81,7 +81,7 @@ func (p *Pool) Topics(event *fact.Event) []source.Topic {
 	if p.kinds[event.Forge] == nil {
 		return nil
 	}
-	return append(source.EventTopics(hostOf(event.Forge), event), everyList(hostOf(event.Forge)))
+	return append(source.EventTopics(topicHost(event.Forge), event), everyList(topicHost(event.Forge)))
 }
 
 // Uses implements Credentials.

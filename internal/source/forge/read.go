@@ -108,7 +108,7 @@ const maxPages, maxPasses = 2000, 5
 // so a list of several pages counts only when a second pass finds the same items.
 func List[T any, ID comparable](ctx context.Context, r Read, pager Pager[T], idOf func(T) ID) ([]T, error) {
 	var before []T
-	for range maxPasses {
+	for pass := range maxPasses {
 		var items []T
 		at, unchanged := Position{}, true
 		for at.Page == 0 || at.Next != "" && !r.firstPage {
@@ -125,11 +125,11 @@ func List[T any, ID comparable](ctx context.Context, r Read, pager Pager[T], idO
 			items, unchanged = append(items, page.Items...), unchanged && page.Unchanged
 			at.Items, at.Next = len(items), page.Next
 		}
-		sameIDs := before != nil && slices.EqualFunc(before, items, func(a, b T) bool { return idOf(a) == idOf(b) })
+		sameIDs := pass > 0 && slices.EqualFunc(before, items, func(a, b T) bool { return idOf(a) == idOf(b) })
 		if at.Page == 1 || unchanged || sameIDs {
 			return items, nil
 		}
-		before = append([]T{}, items...)
+		before = items
 	}
 	return nil, errors.New("the list kept changing while it was read")
 }

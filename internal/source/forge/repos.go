@@ -156,5 +156,5 @@ func ReadPath(ctx context.Context, api API, r Read, key fact.Path) (fact.Answer,
 		_, err = confirmAbsence(ctx, api, r.Once(), key.Repo)
 		return false, err
 	}
-	return fact.Answer(exists && err == nil), err
+	return fact.Answer(exists), err
 }

@@ -189,8 +189,8 @@ func (p *Pool) own(account string) (credential, error) {
 
 // BaseURL returns the root of the REST API for an address as people give it. The empty address is github.com.
 func BaseURL(api string) (*url.URL, error) {
-	base, err := url.Parse(cmp.Or(api, "https://api.github.com"))
-	if err != nil || base.Host == "" || base.Scheme != "https" && base.Scheme != "http" || base.User != nil {
+	base := forge.ParseAPI(cmp.Or(api, "https://api.github.com"))
+	if base == nil {
 		return nil, errors.New("the api must be an address such as https://github.example.com/api/v3, with no password in it")
 	}
 	base.Path = strings.TrimSuffix(base.Path, "/") + "/"
