@@ -16,9 +16,10 @@ demo: build ## Run the whole pipeline against a GitHub stand-in; needs only Go a
 test: ## Run the tests, on a real API server that they fetch themselves (TESTFLAGS=-race adds the race detector)
 	go test -count 1 -timeout 25m $(TESTFLAGS) ./...
 
+# The linter's cache holds absolute paths. Shared with another checkout, it makes the rules that go by path miss.
 lint: ## Run go vet and golangci-lint, which must be on the PATH
 	go vet -tags shared ./...
-	golangci-lint run
+	GOLANGCI_LINT_CACHE="$(CURDIR)/bin/lint-cache" golangci-lint run
 
 bench: ## Run the Go benchmarks
 	go test -p 1 -run '^$$' -bench . -benchmem -timeout 60m ./...
