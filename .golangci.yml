@@ -47,7 +47,7 @@ linters:
       # The table in CONTRIBUTING.md. Of an allow and a deny that both fit, the longer wins.
       rules:
         pure:
-          files: ["!$test", "**/render/**", "**/internal/{argo,fact,desired,tmpl,yamltext,plan,nested,provider}/**"]
+          files: ["!$test", "**/render/**", "**/internal/{argo,fact,desired,tmpl,yamltext,plan,nested,provider,history,inspect}/**"]
           list-mode: lax
           allow:
             - github.com/deltaset/deltaset/internal/argo
@@ -57,6 +57,8 @@ linters:
             - github.com/deltaset/deltaset/internal/yamltext
             - github.com/deltaset/deltaset/internal/nested
             - github.com/deltaset/deltaset/internal/provider
+            - github.com/deltaset/deltaset/internal/history
+            - github.com/deltaset/deltaset/internal/inspect
           deny:
             - {pkg: github.com/deltaset/deltaset, desc: a pure package imports only pure ones}
             - {pkg: net/http, desc: a pure package reads nothing itself}
@@ -100,6 +102,11 @@ linters:
           allow: [github.com/deltaset/deltaset/internal/source/all]
           deny:
             - {pkg: github.com/deltaset/deltaset/internal/source/, desc: use the interface in internal/source}
+        the-page-touches-only-the-queue:
+          files: ["!$test", "**/internal/web/**"]
+          deny:
+            - {pkg: github.com/deltaset/deltaset/internal/source, desc: ask a stage through the queue}
+            - {pkg: github.com/deltaset/deltaset/internal/inputs, desc: ask a stage through the queue}
         one-line-of-registration:
           files: ["!$test", "!**/internal/source/all/**"]
           deny:

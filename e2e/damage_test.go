@@ -19,7 +19,7 @@ func TestDamagedQueueIsRebuiltWithNoWrite(t *testing.T) {
 		dir := tr.queue[1]
 		blocks, err := filepath.Glob(filepath.Join(dir, "jetstream/$G/streams/*/msgs/*.blk"))
 		require.NoError(t, err)
-		require.Len(t, blocks, 3)
+		require.Len(t, blocks, 4)
 		for _, path := range blocks {
 			block, err := os.ReadFile(path)
 			require.NoError(t, err)

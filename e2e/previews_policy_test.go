@@ -118,7 +118,8 @@ func TestPolicyWaitForCheck(t *testing.T) {
 	s.deliver(s.pushPull("shop", 1))
 	next := s.github.Head("acme/shop", 1)
 	s.deliver(s.github.SetCheck("acme/shop", next, "lint", "success"))
-	require.Equal(t, http.StatusOK, s.post(server.WebhookURL(t), s.github.SetStatus("acme/shop", next, "build", "failure")[0]), "only a success is stored")
+	require.Equal(t, http.StatusOK, s.post(server.WebhookURL(t), s.github.SetStatus("acme/shop", next, "build", "pending")[0]), "only a result is stored")
+	s.deliver(s.github.SetStatus("acme/shop", next, "build", "failure"))
 	stays("before the check passes")
 
 	server.Kill()

@@ -57,9 +57,17 @@ func (s apiSets) Patch(ctx context.Context, set *argo.Set, patch []byte, subreso
 }
 
 func (s apiSets) Event(set *argo.Set, reason, message string) {
+	s.record(set, corev1.EventTypeNormal, reason, message)
+}
+
+func (s apiSets) Warn(set *argo.Set, reason, message string) {
+	s.record(set, corev1.EventTypeWarning, reason, message)
+}
+
+func (s apiSets) record(set *argo.Set, kind, reason, message string) {
 	s.events.Event(&corev1.ObjectReference{
 		APIVersion: argo.APIVersion, Kind: argo.KindSet, Namespace: set.Namespace, Name: set.Name, UID: set.UID,
-	}, corev1.EventTypeNormal, reason, message)
+	}, kind, reason, message)
 }
 
 // Set reads one set.

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/history"
 )
 
 // fileOf returns the one file of a stream that fits a pattern.
@@ -67,6 +68,7 @@ func TestNothingThatTheQueueWritesPassesForDamage(t *testing.T) {
 	q := open(t, Options{DataDir: dir})
 	publish(t, q, "a")
 	q.Report(Outcome{Delivery: "a"})
+	remember(q, history.Entry{Set: "a/b"})
 	for _, set := range []string{"pruned", "forgotten"} {
 		c, _ := claim(t, q, set)
 		require.NoError(t, c.Store(t.Context(), records(maxSingleWrites+1, desired.Apply), &desired.Summary{}))
@@ -88,7 +90,7 @@ func TestNothingThatTheQueueWritesPassesForDamage(t *testing.T) {
 
 func TestADamagedStreamIsRepairedAtTheStart(t *testing.T) {
 	t.Parallel()
-	for _, stream := range streamNames {
+	for _, stream := range []string{eventsStream, outcomesStream, desiredStream} {
 		for _, percent := range []int{0, 40, 100} {
 			t.Run(fmt.Sprint(stream, "/", percent), func(t *testing.T) {
 				options := copyOfFormat1(t)

@@ -10,6 +10,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/inspect"
 )
 
 // An Event is a webhook reduced to where to look. The type that it is defined by describes its fields.
@@ -64,6 +65,25 @@ func (q *Queue) passEvent(msg jetstream.Msg, meta *jetstream.MsgMetadata, each f
 // Events calls each for the events stored since a time and, with follow, for new ones until ctx ends.
 func (q *Queue) Events(ctx context.Context, since time.Time, follow bool, each func(Event)) error {
 	return q.scanEvents(ctx, scan{since: since}, follow, each)
+}
+
+// LatestEvents returns up to limit events of those that are chosen, from a cursor on, newest first.
+// next is the cursor of the rest, if there may be any.
+func (q *Queue) LatestEvents(
+	ctx context.Context, chosen inspect.EventQuery, cursor string, limit int,
+) (events []Event, next string, err error) {
+	stream, err := q.js.Stream(ctx, eventsStream)
+	if err != nil {
+		return nil, "", err
+	}
+	decode := func(msg jetstream.Msg, meta *jetstream.MsgMetadata) (decoded []Event) {
+		q.passEvent(msg, meta, func(event Event) { decoded = []Event{event} })
+		return decoded
+	}
+	return backwards[Event]{
+		since: chosen.Since, first: chosen.First, last: chosen.Last, limit: limit, decode: decode,
+		keep: func(event Event) bool { return chosen.Matches(fact.Event(event)) },
+	}.run(ctx, stream, cursor)
 }
 
 // Deletions calls each for the stored events that announce a deleted repository.

@@ -19,7 +19,7 @@ func publish(t *testing.T, q *Queue, ids ...string) {
 	}
 }
 
-func history(t *testing.T, q *Queue, since time.Time) (events []Event) {
+func storedEvents(t *testing.T, q *Queue, since time.Time) (events []Event) {
 	t.Helper()
 	require.NoError(t, q.Events(t.Context(), since, false, func(e Event) { events = append(events, e) }))
 	return events
@@ -27,7 +27,7 @@ func history(t *testing.T, q *Queue, since time.Time) (events []Event) {
 
 func deliveries(t *testing.T, q *Queue) (ids []string) {
 	t.Helper()
-	for _, event := range history(t, q, time.Time{}) {
+	for _, event := range storedEvents(t, q, time.Time{}) {
 		ids = append(ids, event.Delivery)
 	}
 	return ids
@@ -63,13 +63,13 @@ func TestADeliveryIsStoredOnceAndAReplayAgain(t *testing.T) {
 			require.Equal(t, again, duplicate)
 		}
 		event.Sequence = 1
-		require.Equal(t, []Event{event}, history(t, q, time.Time{}))
+		require.Equal(t, []Event{event}, storedEvents(t, q, time.Time{}))
 
 		between := time.Now()
-		require.Empty(t, history(t, q, between))
+		require.Empty(t, storedEvents(t, q, between))
 		id, err := q.Replay(t.Context(), event)
 		require.NoError(t, err)
-		later := history(t, q, between)
+		later := storedEvents(t, q, between)
 		require.Len(t, later, 1)
 		event.Sequence, event.Delivery, event.ReplayOf, event.Received = 2, id, "a", later[0].Received
 		require.Equal(t, event, later[0])

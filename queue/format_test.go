@@ -12,6 +12,7 @@ import (
 
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/history"
 )
 
 var writeFixture = flag.String("write-fixture", "", "write a data directory of the present format to this new folder")
@@ -97,6 +98,7 @@ func TestDataDirectoryOfFormat1OpensWhole(t *testing.T) {
 	require.NoError(t, err)
 	got.Records = records
 	require.Equal(t, want, got)
+	require.Empty(t, allHistory(t, q, history.Query{}, 10))
 
 	// A record must still take the place of the stored one of its name.
 	require.NoError(t, claim.Store(t.Context(), want.Records[:1], nil))

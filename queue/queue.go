@@ -1,5 +1,5 @@
-// Package queue keeps deltaset's streams in NATS JetStream: the events, what came of each, and the desired records.
-// It is the only package that knows NATS.
+// Package queue keeps deltaset's streams in NATS JetStream: the events, what came of each, the desired records and
+// the history of writes. It also carries questions to the stages. It is the only package that knows NATS.
 package queue
 
 import (
@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/url"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -57,6 +58,8 @@ type Queue struct {
 	stop      func()
 	running   sync.WaitGroup
 	followers followers
+	// hasHistory says that this process has made or configured that stream.
+	hasHistory atomic.Bool
 
 	mu sync.Mutex
 	// streams is nil until they are known to exist.
@@ -64,7 +67,7 @@ type Queue struct {
 	// notReady is why the queue is not ready. After a failed write, only a successful one clears it.
 	notReady    error
 	writeFailed bool
-	outcomes    []Outcome
+	unsent      unsent
 	// toPrune holds the sets in which Follow has seen an expired message.
 	toPrune map[string]bool
 }
@@ -73,7 +76,7 @@ type Queue struct {
 func Open(ctx context.Context, options Options) (*Queue, error) {
 	options.HistoryAge = cmp.Or(options.HistoryAge, DefaultHistoryAge)
 	options.HistoryBytes = cmp.Or(options.HistoryBytes, DefaultHistoryBytes)
-	q := &Queue{options: options, stop: func() {}, toPrune: map[string]bool{}}
+	q := &Queue{options: options, stop: func() {}, toPrune: map[string]bool{}, unsent: newUnsent()}
 	err := q.connect()
 	if err == nil && options.URL != "" && options.Visit {
 		err = retryDuringElection(ctx, func() error { return q.check(ctx) })
@@ -90,7 +93,7 @@ func Open(ctx context.Context, options Options) (*Queue, error) {
 	if !options.Visit {
 		ctx, q.stop = context.WithCancel(context.WithoutCancel(ctx))
 		q.running.Go(func() { every(ctx, nil, checkInterval, q.checkOrRestart) })
-		q.running.Go(func() { every(ctx, nil, outcomeInterval, q.flushOutcomes) })
+		q.running.Go(func() { every(ctx, nil, outcomeInterval, q.flush) })
 		q.running.Go(func() { every(ctx, options.pruneClock, pruneInterval, q.pruneSets) })
 	}
 	return q, nil
@@ -129,12 +132,12 @@ func (q *Queue) connect() (err error) {
 	return err
 }
 
-// Close stores the outcomes that are waiting, and stops an embedded server.
+// Close stores the history that is waiting, and stops an embedded server.
 func (q *Queue) Close() {
 	q.stop()
 	q.running.Wait()
 	if q.conn != nil {
-		q.flushOutcomes(context.Background())
+		q.flush(context.Background())
 		q.conn.Close()
 	}
 	if q.embedded != nil {

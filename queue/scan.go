@@ -16,6 +16,8 @@ type scan struct {
 	since   time.Time
 	// after, if set, is the last sequence that has been read already.
 	after uint64
+	// until, if set, is the last sequence to read.
+	until uint64
 	// through is a sequence known to exist. A replica that lags is not caught up before it has delivered that.
 	through uint64
 	each    func(msg jetstream.Msg, meta *jetstream.MsgMetadata)
@@ -66,6 +68,9 @@ func (s scan) run(ctx context.Context, stream jetstream.Stream) error {
 		stalled = false
 		if meta.Sequence.Consumer != delivered {
 			return errSkipped
+		}
+		if s.until > 0 && meta.Sequence.Stream > s.until {
+			return errAllRead
 		}
 		s.each(msg, meta)
 		if meta.NumPending > 0 || meta.Sequence.Stream < s.through {

@@ -25,15 +25,17 @@ const (
 	eventsStream   = "DELTASET_EVENTS"
 	outcomesStream = "DELTASET_OUTCOMES"
 	desiredStream  = "DELTASET_DESIRED"
+	historyStream  = "DELTASET_HISTORY"
 )
 
-var streamNames = []string{eventsStream, outcomesStream, desiredStream}
+var streamNames = []string{eventsStream, outcomesStream, desiredStream, historyStream}
 
 const (
 	eventSubject      = "deltaset.events.hook"
 	deletionSubject   = "deltaset.events.repository-deleted"
 	probeEventSubject = "deltaset.events.probe"
 	outcomeSubject    = "deltaset.outcomes"
+	historySubject    = "deltaset.history."
 
 	// Beneath this come SET.fence, SET.summary, SET.app.HASH and SET.inventory.ID.
 	desiredSubject      = "deltaset.desired."
@@ -64,28 +66,19 @@ func (q *Queue) ensureStreams(ctx context.Context, configure bool) (*streams, er
 		return nil, err
 	}
 	o, s := q.options, &streams{}
-	now := time.Now().UnixMicro()
 	for _, wanted := range []struct {
 		handle *jetstream.Stream
 		config jetstream.StreamConfig
 	}{
-		{&s.events, jetstream.StreamConfig{
-			Name: eventsStream, Subjects: []string{"deltaset.events.>"},
-			MaxAge: o.HistoryAge, MaxBytes: o.HistoryBytes / 2, Duplicates: min(o.HistoryAge, 2*time.Minute),
-		}},
-		{&s.outcomes, jetstream.StreamConfig{
-			Name: outcomesStream, Subjects: []string{outcomeSubject},
-			MaxAge: o.HistoryAge, MaxBytes: o.HistoryBytes / 2, Duplicates: min(o.HistoryAge, 2*time.Minute),
-		}},
+		{&s.events, q.limited(eventsStream, "deltaset.events.>")},
+		{&s.outcomes, q.limited(outcomesStream, outcomeSubject)},
 		// No sequence of an earlier stream comes again, so an old fence admits nobody.
 		{&s.desired, jetstream.StreamConfig{
 			Name: desiredStream, Subjects: []string{desiredSubject + ">"},
-			MaxMsgsPerSubject: 1, AllowAtomicPublish: true, FirstSeq: uint64(now),
+			MaxMsgsPerSubject: 1, AllowAtomicPublish: true, FirstSeq: uint64(time.Now().UnixMicro()),
 		}},
 	} {
-		config := wanted.config
-		config.Replicas = max(o.Replicas, 1)
-		config.Metadata = map[string]string{formatKey: strconv.Itoa(format), identityKey: strconv.FormatInt(now, 10)}
+		config := q.marked(wanted.config)
 		stream, err := q.ensureStream(ctx, config, configure && !o.Visit)
 		if err == nil && !o.Visit {
 			err = checkSettings(stream.CachedInfo().Config, config)
@@ -97,6 +90,23 @@ func (q *Queue) ensureStreams(ctx context.Context, configure bool) (*streams, er
 		s.identity += stream.CachedInfo().Config.Metadata[identityKey]
 	}
 	return s, nil
+}
+
+// limited describes a stream that forgets by age and by size.
+func (q *Queue) limited(name, subject string) jetstream.StreamConfig {
+	o := q.options
+	return jetstream.StreamConfig{
+		Name: name, Subjects: []string{subject},
+		MaxAge: o.HistoryAge, MaxBytes: o.HistoryBytes / 2, Duplicates: min(o.HistoryAge, 2*time.Minute),
+	}
+}
+
+// marked adds what every stream has.
+func (q *Queue) marked(config jetstream.StreamConfig) jetstream.StreamConfig {
+	config.Replicas = max(q.options.Replicas, 1)
+	created := strconv.FormatInt(time.Now().UnixMicro(), 10)
+	config.Metadata = map[string]string{formatKey: strconv.Itoa(format), identityKey: created}
+	return config
 }
 
 func (q *Queue) ensureStream(ctx context.Context, want jetstream.StreamConfig, update bool) (jetstream.Stream, error) {

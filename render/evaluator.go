@@ -62,6 +62,9 @@ type Evaluator struct {
 	seesLabelOrder bool
 
 	rowWarnings rowWarnings
+	// noting holds the pull request generators that have notes.
+	noting       map[*pullGenerator]bool
+	notesChanged bool
 
 	rowCount int
 	work     Work
@@ -79,6 +82,8 @@ type Changes struct {
 	Records []desired.Record
 	Summary desired.Summary
 	Work    Work
+	// NotesChanged says that the Note of some Row may have changed.
+	NotesChanged bool
 }
 
 // New returns an Evaluator that starts from the records that an earlier one left. Call Use next.
@@ -86,7 +91,7 @@ func New(options Options, facts Facts, stored []desired.Record) *Evaluator {
 	options.MaxRows = cmp.Or(options.MaxRows, DefaultMaxRows)
 	options.GitInterval = cmp.Or(options.GitInterval, 3*time.Minute)
 	e := &Evaluator{options: options, graph: graph{facts: facts, watched: map[fact.Key]*watch{}}}
-	e.rowWarnings = rowWarnings{}
+	e.rowWarnings, e.noting = rowWarnings{}, map[*pullGenerator]bool{}
 	e.records.init(e, stored)
 	return e
 }
@@ -149,6 +154,7 @@ func (e *Evaluator) Flush(unsettled bool) (Changes, error) {
 	}
 	changes.Summary = e.records.summary()
 	changes.Work, e.work = e.work, Work{}
+	changes.NotesChanged, e.notesChanged = e.notesChanged, false
 	e.graph.releaseUnread()
 	return changes, nil
 }

@@ -27,7 +27,9 @@ type position struct {
 	untrusted bool
 	// overrides says that it is within a later child of a merge, whose records do not tell where its rows came from.
 	overrides bool
-	out       sink
+	// outer is the row of a matrix for which it runs, joined with those of the matrices around that.
+	outer *row
+	out   sink
 }
 
 func (at position) unknownRow(err error) *row {

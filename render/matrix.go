@@ -60,9 +60,7 @@ func (p *product) putOuter(key string, outer *row) {
 	if outer.hasParams() {
 		var err error
 		if spec, err = p.at.e.fillIn(p.spec, outer); err != nil {
-			origin := outer.origin
-			outer = p.at.unknownRow(fmt.Errorf("generators[%d].%w", p.index, err))
-			outer.origin = origin
+			outer = p.at.failing(outer, fmt.Errorf("generators[%d].%w", p.index, err))
 		}
 	}
 	g := p.inners[key]
@@ -89,6 +87,9 @@ func (p *product) putOuter(key string, outer *row) {
 	p.inners[key] = g
 	at := p.at
 	at.key, at.untrusted = key, at.untrusted || outer.untrusted
+	if at.outer = outer; p.at.outer != nil {
+		at.outer = placed(p.at.outer, outer)
+	}
 	at.out = func(innerKey string, inner *row) {
 		if inner == nil {
 			delete(g.rows, innerKey)
@@ -102,7 +103,20 @@ func (p *product) putOuter(key string, outer *row) {
 }
 
 func (p *product) join(outer, inner *row) *row {
+	joined := placed(outer, inner)
+	if !inner.hasParams() {
+		return joined
+	}
+	if err := joined.joinParams(p.at.goTemplate()); err != nil {
+		return p.at.failing(joined, err)
+	}
+	return joined
+}
+
+// placed returns an inner row as it is beneath an outer one, but for its parameters.
+func placed(outer, inner *row) *row {
 	joined := *inner
+	joined.outer, joined.inner, joined.pull = outer, inner, cmp.Or(outer.pull, inner.pull)
 	joined.origin = desired.Origin{
 		Listed: slices.Concat(outer.origin.Listed, inner.origin.Listed),
 		Pull:   cmp.Or(outer.origin.Pull, inner.origin.Pull),
@@ -112,35 +126,35 @@ func (p *product) join(outer, inner *row) *row {
 
 		BranchHead: cmp.Or(outer.origin.BranchHead, inner.origin.BranchHead),
 	}
-	if !inner.hasParams() {
-		return &joined
-	}
-	joined.scopes = outer.scopes
-	joined.fill(inner.scopes)
-	joined.children = append(slices.Clip(outer.children), inner.params)
-	joined.untrusted, joined.waiting = outer.untrusted || inner.untrusted, outer.waiting || inner.waiting
-	joined.hidden = slices.Concat(outer.hidden, inner.hidden)
-	if !p.at.goTemplate() {
-		joined.params = make(map[string]any, len(outer.params)+len(inner.params))
-		for _, params := range []map[string]any{inner.params, outer.params} {
-			for key, value := range params {
-				if _, isText := value.(string); !isText {
-					value = fmt.Sprint(value)
-				}
-				if other, taken := joined.params[key]; taken && other != value {
-					joined.hidden = append(joined.hidden, key)
-				}
-				joined.params[key] = value
-			}
-		}
-		return &joined
-	}
-	joined.hidden = appendHidden(joined.hidden, "", outer.params, inner.params)
-	var err error
-	if joined.params, err = override(inner.params, outer.params); err != nil {
-		return p.at.unknownRow(err)
-	}
 	return &joined
+}
+
+// joinParams gives a row the parameters of its outer and inner one.
+func (r *row) joinParams(goTemplate bool) (err error) {
+	outer, inner := r.outer, r.inner
+	r.scopes = outer.scopes
+	r.fill(inner.scopes)
+	r.children = append(slices.Clip(outer.children), inner.params)
+	r.untrusted, r.waiting = outer.untrusted || inner.untrusted, outer.waiting || inner.waiting
+	r.hidden = slices.Concat(outer.hidden, inner.hidden)
+	if goTemplate {
+		r.hidden = appendHidden(r.hidden, "", outer.params, inner.params)
+		r.params, err = override(inner.params, outer.params)
+		return err
+	}
+	r.params = make(map[string]any, len(outer.params)+len(inner.params))
+	for _, params := range []map[string]any{inner.params, outer.params} {
+		for key, value := range params {
+			if _, isText := value.(string); !isText {
+				value = fmt.Sprint(value)
+			}
+			if other, taken := r.params[key]; taken && other != value {
+				r.hidden = append(r.hidden, key)
+			}
+			r.params[key] = value
+		}
+	}
+	return nil
 }
 
 func appendHidden(hidden []string, path string, winner, loser map[string]any) []string {

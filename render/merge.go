@@ -120,6 +120,7 @@ func (m *merge) join(mergeKey string) (*row, error) {
 		return nil, nil
 	}
 	joined := *matches[0]
+	joined.outer, joined.inner = nil, matches[0] // its parameters are no longer those of a matrix
 	joined.children = make([]map[string]any, len(matches))
 	for index, r := range matches {
 		if r == nil {

@@ -96,7 +96,7 @@ func (p *pullPolicy) unservedKeys(set *argo.Set, spec *argo.PullGenerator, field
 	}
 	check(argo.PullRequestsAnnotation, "excludeLabels", len(p.ExcludeLabels) > 0)
 	check(argo.PullRequestsAnnotation, "idleFor", p.IdleFor != "")
-	check(argo.ReportAnnotation, "comment", set.Annotations[argo.ReportAnnotation] == "comment")
+	check(argo.ReportAnnotation, "comment", set.Reports())
 	return faults
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/inspect"
 	"github.com/deltaset/deltaset/internal/provider"
 	"github.com/deltaset/deltaset/internal/tmpl"
 )
@@ -22,6 +23,16 @@ type pullGenerator struct {
 	from    provider.Pulls
 	filters []pullFilter
 	seen    map[int]*seenPull
+	// notes is replaced whole, since a snapshot may have it.
+	notes []pullNote
+}
+
+// A pullNote is what no row says of a pull request: that it was dropped, or that its newest commit awaits a check.
+type pullNote struct {
+	*seenPull
+	dropped     string
+	unconcerned bool
+	check       inspect.Check
 }
 
 type pullFilter struct{ branch, target, title *regexp.Regexp }
@@ -32,9 +43,12 @@ type seenPull struct {
 	key    string
 	origin desired.Origin
 	// rejected is the filter that it fails, of those that depend on it alone.
-	rejected     string
+	rejected string
+	// wrongPaths is why it changes none of the set's paths, once pathsChecked.
+	wrongPaths   string
 	pathsChecked bool
 	row          *row
+	awaited      inspect.Check
 }
 
 func startPulls(at position, spec *argo.PullGenerator) node {
@@ -54,7 +68,20 @@ func startPulls(at position, spec *argo.PullGenerator) node {
 	if err := checkPathPatterns(spec.Paths); err != nil {
 		return at.failed(err)
 	}
-	return newLeaf(at, g.rows)
+	l := newLeaf(at, g.rows)
+	l.onClose = func() { g.setNotes(nil) }
+	return l
+}
+
+func (g *pullGenerator) setNotes(notes []pullNote) {
+	e := g.at.e
+	if g.at.overrides || slices.Equal(g.notes, notes) {
+		return
+	}
+	g.notes, e.noting[g], e.notesChanged = notes, true, true
+	if len(notes) == 0 {
+		delete(e.noting, g)
+	}
 }
 
 func (g *pullGenerator) rows(l *leaf) (map[string]*row, error) {
@@ -78,6 +105,7 @@ func (g *pullGenerator) rows(l *leaf) (map[string]*row, error) {
 		return nil, fact.ErrPending
 	}
 	rows, seen := make(map[string]*row, len(l.rows)), make(map[int]*seenPull, len(list.Open))
+	var notes []pullNote
 	for _, pull := range list.Open {
 		p := g.seen[pull.Number]
 		if p == nil || p.Pull != pull {
@@ -88,18 +116,24 @@ func (g *pullGenerator) rows(l *leaf) (map[string]*row, error) {
 		switch {
 		case err != nil:
 			unknown := g.at.unknownRow(fmt.Errorf("%s#%d: %w", g.from.Repo.FullName(), pull.Number, err))
-			unknown.origin = p.origin
+			unknown.origin, unknown.pull = p.origin, pull
 			rows[p.key], rows[unknownKey(p.key)] = l.rows[p.key], unknown
 			taken++
 		case r.hasParams():
 			rows[p.key] = r
 			taken++
+			if p.awaited.Commit != "" {
+				notes = append(notes, pullNote{seenPull: p, check: p.awaited})
+			}
 		// With paths, most outer rows drop most pull requests. Only those that may have an Application matter.
 		case e.options.Explain || l.rows[p.key] != nil || e.records.pullWatches[g.from.Repo] != nil:
-			rows[p.key] = r
+			rows[p.key], r.pull = r, pull
+		default:
+			notes = append(notes, pullNote{seenPull: p, dropped: r.dropped, unconcerned: r.unconcerned})
 		}
 	}
 	g.seen = seen
+	g.setNotes(notes)
 	return rows, nil
 }
 
@@ -142,43 +176,59 @@ func (g *pullGenerator) rejects(pull *fact.Pull) string {
 func (g *pullGenerator) decide(c *cell, p *seenPull, taken int) (*row, error) {
 	policy := g.at.e.policy
 	if why := g.from.Omits(p.Pull); why != "" {
-		return &row{dropped: g.at.field + "." + why, origin: p.origin}, nil
+		return &row{dropped: g.at.field + "." + why, origin: p.origin, unconcerned: true}, nil
 	}
 	if p.rejected == "" {
 		why, err := policy.rejectsForNow(c, p.Pull, taken)
 		if why != "" || err != nil {
-			return &row{dropped: why, origin: p.origin}, err
+			return &row{dropped: why, origin: p.origin, unconcerned: filterOf(why) == "limit" && g.isUnconcerned(c, p)}, err
 		}
 	}
-	if p.rejected == "" && len(g.spec.Paths) > 0 {
-		files, err := read(c, fact.PullFiles{Repo: g.from.Repo, Number: p.Number, Head: p.Head, Base: p.Base})
-		if err != nil {
+	if p.rejected == "" {
+		if err := g.checkPaths(c, p); err != nil {
 			return nil, err
 		}
-		if !p.pathsChecked {
-			p.rejected, p.pathsChecked = rejectsFiles(g.spec.Paths, files), true
-		}
+		p.rejected = p.wrongPaths
 	}
 	if p.rejected != "" {
-		return &row{dropped: p.rejected, byFilter: true, origin: p.origin}, nil
+		return &row{dropped: p.rejected, byFilter: true, origin: p.origin, unconcerned: g.isUnconcerned(c, p)}, nil
 	}
-	head, err := g.shownHead(c, p.Pull)
+	head, err := g.shownHead(c, p)
 	if err == nil && (p.row == nil || p.row.origin.Pull.Head != head) {
 		p.row, err = g.row(p, head)
 	}
 	return p.row, err
 }
 
+func (g *pullGenerator) checkPaths(c *cell, p *seenPull) error {
+	if len(g.spec.Paths) == 0 {
+		return nil
+	}
+	files, err := read(c, fact.PullFiles{Repo: g.from.Repo, Number: p.Number, Head: p.Head, Base: p.Base})
+	if err == nil && !p.pathsChecked {
+		p.wrongPaths, p.pathsChecked = rejectsFiles(g.spec.Paths, files), true
+	}
+	return err
+}
+
+// isUnconcerned reports whether a dropped pull request is to get no comment. Only for that are its files read.
+func (g *pullGenerator) isUnconcerned(c *cell, p *seenPull) bool {
+	return p.wrongPaths != "" || g.at.e.set.Reports() && (g.checkPaths(c, p) != nil || p.wrongPaths != "")
+}
+
 // shownHead returns the newest commit that is known to have passed waitForCheck, if any.
-func (g *pullGenerator) shownHead(c *cell, pull *fact.Pull) (string, error) {
+func (g *pullGenerator) shownHead(c *cell, pull *seenPull) (string, error) {
+	pull.awaited = inspect.Check{}
 	check, shown := g.at.e.policy.WaitForCheck, g.at.e.records.heads[pullID{g.from.Repo, pull.Number}]
 	if check == "" || shown == pull.Head {
 		return pull.Head, nil
 	}
 	result, err := read(c, fact.Check{Repo: g.from.Repo, Commit: pull.Head, Name: check})
 	if result.Passed {
-		shown = pull.Head
-	} else if result.StatusesOnly {
+		return pull.Head, err
+	}
+	pull.awaited = inspect.Check{Name: check, Commit: pull.Head, Failed: result.Failed}
+	if result.StatusesOnly {
 		g.at.e.warn(byPolicy("waitForCheck", "the credential may not read check runs, so only a commit status named %q "+
 			"counts; for a check run, use a GitHub App with the permission checks: read", check))
 	}

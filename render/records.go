@@ -126,6 +126,7 @@ func (b *recordBuilder) put(key string, r *row, template *argo.Application) {
 			b.pending--
 		}
 		b.recheckPullsOf(old.row)
+		b.e.noteChange(old.row, !old.row.hasParams() || old.renderErr != nil)
 		delete(b.results, key)
 		delete(b.unknown, key)
 		delete(b.changedRows, key)
@@ -136,6 +137,7 @@ func (b *recordBuilder) put(key string, r *row, template *argo.Application) {
 	res := &result{key: key, row: r, template: template}
 	b.results[key] = res
 	b.recheckPullsOf(r)
+	b.e.noteChange(r, !r.hasParams())
 	switch {
 	case r.hasParams():
 		b.changedRows[key] = res
@@ -157,10 +159,11 @@ func (b *recordBuilder) flush(unsettled bool) []desired.Record {
 		}
 		if res.renderErr = b.render(res); res.renderErr != nil {
 			b.unknown[res.key], res.name.Name = res, b.nameOnly(res)
+			b.e.noteChange(res.row, true)
 			continue
 		}
 		if !b.e.options.Explain {
-			res.row = &row{origin: res.row.origin, waiting: res.row.waiting} // the parameters are most of a row
+			res.row = res.row.withoutParams()
 		}
 		b.claims[res.name] = append(b.claims[res.name], res)
 		b.touched[res.name] = true
@@ -204,6 +207,7 @@ func (b *recordBuilder) render(res *result) error {
 
 // updateRecord writes the record of a name from the rows that claim it.
 func (b *recordBuilder) updateRecord(name desired.Key) {
+	b.e.notesChanged = b.e.notesChanged || b.invalid[name].Pull.Number != 0
 	delete(b.invalid, name)
 	delete(b.waiting, name)
 	delete(b.unmatched, name)
@@ -224,6 +228,7 @@ func (b *recordBuilder) updateRecord(name desired.Key) {
 	if public, err := b.validate(claims); err != nil {
 		text, pull := fmt.Sprintf("%s: %v", name, b.e.blameGoSyntax(targetField, err)), record.Origin.Pull
 		b.invalid[name] = desired.Problem{Reason: argo.ValidationError, Message: text, Pull: pull, Public: public}
+		b.e.noteChange(first.row, true)
 	} else if first.row.waiting {
 		b.waiting[name] = true
 	} else {

@@ -24,8 +24,12 @@ type row struct {
 	untrusted bool
 	// waiting marks a pull request none of whose commits is known to have passed its check.
 	waiting bool
+	// oneOfBranches marks the row of an scmProvider that gives all branches.
+	oneOfBranches bool
 	// warning is in the set's status for as long as a table has the row.
 	warning *string
+	// outer and inner are the two that a matrix has joined. With inner alone, the row stands in for that one.
+	outer, inner *row
 
 	// err makes the row unknown. It is fact.ErrPending while a first read is under way.
 	err error
@@ -35,6 +39,8 @@ type row struct {
 	// dropped names what left the row out; byFilter says that this depends on the row alone.
 	dropped  string
 	byFilter bool
+	// unconcerned marks a dropped pull request that is none of the set's business, as when no path matches.
+	unconcerned bool
 }
 
 // scopes holds the parameters of single generators, as they were before any collision.
@@ -45,6 +51,22 @@ type scopes struct {
 }
 
 func (r *row) hasParams() bool { return r != nil && r.err == nil && r.dropped == "" }
+
+// withoutParams returns what is worth keeping of a row that has been used. The parameters are most of a joined one.
+func (r *row) withoutParams() *row {
+	kept := &row{origin: r.origin, waiting: r.waiting, scopes: scopes{pull: r.pull}, outer: r.outer, inner: r.inner}
+	if r.outer == nil {
+		kept.inner = r // its generator holds it anyway
+	}
+	return kept
+}
+
+// failing returns an unknown row in the place of one that has parameters.
+func (at position) failing(r *row, err error) *row {
+	failed, unknown := r.withoutParams(), at.unknownRow(err)
+	failed.err, failed.standsFor = unknown.err, unknown.standsFor
+	return failed
+}
 
 func (r *row) data() tmpl.Data { return tmpl.Data{Params: r.params, Scope: r.scope, Hidden: r.hidden} }
 
@@ -81,6 +103,7 @@ func (r *row) equal(other *row) bool {
 	a.origin.Commit, b.origin.Commit = "", ""
 	a.pull, b.pull = nil, nil // what templates see of it is in the origin's digest
 	a.err, b.err = nil, nil
+	a.outer, a.inner, b.outer, b.inner = nil, nil, nil, nil
 	return fmt.Sprint(r.err) == fmt.Sprint(other.err) && reflect.DeepEqual(a, b)
 }
 

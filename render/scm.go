@@ -91,7 +91,9 @@ func (g *scmGenerator) startRepo(repo fact.Repository) node {
 		}
 		g.at.out(key, r)
 	}
-	dropped := func(why string) *row { return &row{dropped: at.field + "." + why, origin: origin} }
+	dropped := func(why string) *row {
+		return &row{dropped: at.field + "." + why, origin: origin, oneOfBranches: g.from.AllBranches}
+	}
 	return newLeaf(at, func(l *leaf) (map[string]*row, error) {
 		repo, branches, why, err := g.readRepo(&l.cell, repo)
 		// An advisory's temporary fork is listed, but answers nothing. Unknown for good, it would stop every deletion.
@@ -194,5 +196,6 @@ func (g *scmGenerator) row(repo fact.Repository, branch, commit string, origin d
 		"sha": commit, "short_sha": prefix(commit, 8), "short_sha_7": prefix(commit, 7),
 	}
 	origin.Commit, origin.BranchHead = commit, commit
-	return g.at.withValues(&row{params: params, scopes: scopes{scm: params}, origin: origin}, g.spec.Values)
+	r := &row{params: params, scopes: scopes{scm: params}, origin: origin, oneOfBranches: g.from.AllBranches}
+	return g.at.withValues(r, g.spec.Values)
 }

@@ -59,13 +59,15 @@ func (at position) selected(r *row, rules []metav1.LabelSelectorRequirement) *ro
 	for _, rule := range rules {
 		if !at.goTemplate() && slices.Contains(r.hidden, rule.Key) {
 			err := fmt.Errorf("two generators give different values for %q; move the selector to one of them", rule.Key)
-			return at.unknownRow(err)
+			return at.failing(r, err)
 		}
 		value, exists := flat[rule.Key].(string)
 		holds := exists && (len(rule.Values) == 0 || slices.Contains(rule.Values, value))
 		if holds != (rule.Operator == metav1.LabelSelectorOpIn || rule.Operator == metav1.LabelSelectorOpExists) {
-			why := fmt.Sprintf("%s.selector: %s %s %q does not hold", at.field, rule.Key, rule.Operator, rule.Values)
-			return &row{dropped: why, byFilter: true, origin: r.origin}
+			left := r.withoutParams()
+			left.dropped = fmt.Sprintf("%s.selector: %s %s %q does not hold", at.field, rule.Key, rule.Operator, rule.Values)
+			left.byFilter = true
+			return left
 		}
 	}
 	return r

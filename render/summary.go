@@ -86,35 +86,3 @@ func (res *result) problem() desired.Problem {
 	}
 	return problem
 }
-
-// A Row tells what became of one row.
-type Row struct {
-	Key    string
-	Params map[string]any
-	Origin desired.Origin
-	// Application is the name that it rendered to, if any.
-	Application desired.Key
-	// Dropped names the filter that left it out; Frozen says why nothing is written for it.
-	Dropped, Frozen string
-}
-
-// Rows returns every row as of the last Flush, sorted by key.
-func (e *Evaluator) Rows() []Row {
-	b := &e.records
-	rows := make([]Row, 0, len(b.results))
-	for _, key := range slices.Sorted(maps.Keys(b.results)) {
-		res := b.results[key]
-		r := Row{Key: key, Params: res.row.params, Origin: res.row.origin, Dropped: res.row.dropped}
-		switch {
-		case b.unknown[key] != nil:
-			r.Frozen = res.problem().Message
-		case res.row.hasParams():
-			r.Application, r.Frozen = res.name, b.invalid[res.name].Message
-			if b.waiting[res.name] {
-				r.Frozen = byPolicy("waitForCheck", "%q has not succeeded yet", e.policy.WaitForCheck)
-			}
-		}
-		rows = append(rows, r)
-	}
-	return rows
-}

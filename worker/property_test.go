@@ -58,8 +58,8 @@ func randomSets(r *rand.Rand) []testSet {
 
 func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
 
-// A history changes GitHub and the cluster at random.
-type history struct {
+// A shuffler changes GitHub and the cluster at random.
+type shuffler struct {
 	*harness
 	*rand.Rand
 	// side is the present name of a second repository, which comes and goes.
@@ -68,9 +68,9 @@ type history struct {
 	late, past []fakegithub.Delivery
 }
 
-func (h *history) oneIn(n int) bool { return h.IntN(n) == 0 }
+func (h *shuffler) oneIn(n int) bool { return h.IntN(n) == 0 }
 
-func (h *history) changeTree(tree files) files {
+func (h *shuffler) changeTree(tree files) files {
 	dir := pick(h.Rand, "a", "b", "c")
 	switch name := "apps/" + dir + "/config.yaml"; h.IntN(8) {
 	case 0, 1:
@@ -85,11 +85,11 @@ func (h *history) changeTree(tree files) files {
 	return tree
 }
 
-func (h *history) tree() files {
+func (h *shuffler) tree() files {
 	return h.changeTree(h.changeTree(files{"shared.yaml": "{name: shared, version: v0}"}))
 }
 
-func (h *history) changeRepo(r *repo) {
+func (h *shuffler) changeRepo(r *repo) {
 	switch number := 1 + h.IntN(4); h.IntN(12) {
 	case 0:
 		delete(r.Pulls, number)
@@ -113,11 +113,11 @@ func (h *history) changeRepo(r *repo) {
 	}
 }
 
-func (h *history) newRepo(name string) []fakegithub.Delivery {
+func (h *shuffler) newRepo(name string) []fakegithub.Delivery {
 	return h.github.Set(name, repo{Branches: branches{"main": h.tree()}, Tags: branches{"1.0.0": h.tree()}, Pulls: map[int]pull{1: {Files: h.tree()}}})
 }
 
-func (h *history) changeGitHub() []fakegithub.Delivery {
+func (h *shuffler) changeGitHub() []fakegithub.Delivery {
 	switch other := fmt.Sprint("acme/side-", h.Uint32()); h.IntN(12) {
 	case 0:
 		h.side, other = other, h.side
@@ -131,7 +131,7 @@ func (h *history) changeGitHub() []fakegithub.Delivery {
 	return h.github.Edit(pick(h.Rand, "acme/shop", "acme/shop", h.side), h.changeRepo)
 }
 
-func (h *history) changeCluster() {
+func (h *shuffler) changeCluster() {
 	switch name := pick(h.Rand, "a", "b", "shared"); h.IntN(4) {
 	case 0:
 		h.delete(inputs.Ref{Kind: inputs.KindSecret, Namespace: cases.Namespace, Name: name})
@@ -142,13 +142,13 @@ func (h *history) changeCluster() {
 	}
 }
 
-func (h *history) addCluster(name, env string) {
+func (h *shuffler) addCluster(name, env string) {
 	h.apply(fmt.Sprintf(`{apiVersion: v1, kind: Secret, metadata: {name: %[1]s, labels: {argocd.argoproj.io/secret-type: cluster, env: %[2]s}},
 		stringData: {name: %[1]s, server: 'https://%[1]s.example.com'}}`, name, env))
 }
 
 // step makes one change. Its webhooks join those that are late, and some of those arrive.
-func (h *history) step() {
+func (h *shuffler) step() {
 	switch h.IntN(12) {
 	case 0, 1:
 		h.changeCluster()
@@ -166,13 +166,13 @@ func (h *history) step() {
 	h.arrive(h.IntN(len(h.late) + 1))
 }
 
-func (h *history) arrive(count int) {
+func (h *shuffler) arrive(count int) {
 	h.post(h.late[:count])
 	h.past, h.late = append(h.past, h.late[:count]...), h.late[count:]
 }
 
 // passChecks comes before a comparison, since until then waitForCheck depends on history.
-func (h *history) passChecks() {
+func (h *shuffler) passChecks() {
 	var open []int
 	h.github.Edit("acme/shop", func(r *repo) { open = slices.Sorted(maps.Keys(r.Pulls)) })
 	for _, number := range open {
@@ -181,7 +181,7 @@ func (h *history) passChecks() {
 }
 
 // ageAPull makes a pull request idle. GitHub would announce nothing, so it is found by the whole list that a label's event brings.
-func (h *history) ageAPull() {
+func (h *shuffler) ageAPull() {
 	h.post(h.github.Edit(h.side, func(r *repo) { r.Pulls[9] = pull{Labels: []string{"old"}} }))
 	deliveries := h.github.RenameLabel(h.side, "old", "")
 	h.github.SetUpdatedAt(h.side, 9, time.Now().AddDate(0, -1, 0))
@@ -219,7 +219,7 @@ func TestIncrementalEqualsFresh(t *testing.T) {
 	t.Parallel()
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			h := &history{harness: newHarness(t), Rand: rand.New(rand.NewPCG(uint64(seed), 0)), side: "acme/side"}
+			h := &shuffler{harness: newHarness(t), Rand: rand.New(rand.NewPCG(uint64(seed), 0)), side: "acme/side"}
 			h.config.Render.GitInterval = checks
 			h.newRepo("acme/shop")
 			h.newRepo(h.side)

@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"errors"
+	"fmt"
 	"reflect"
 	"slices"
 	"sync/atomic"
@@ -14,6 +15,7 @@ import (
 	"github.com/deltaset/deltaset/internal/clock"
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/history"
 	"github.com/deltaset/deltaset/queue"
 	"github.com/deltaset/deltaset/render"
 	"github.com/deltaset/deltaset/worker/internal/facts"
@@ -43,6 +45,12 @@ type runner struct {
 	interrupt atomic.Pointer[context.CancelFunc]
 	// stored is the summary that the writer has.
 	stored *desired.Summary
+	// revision is the last one that was evaluated, and notesChanged is as in a summary.
+	revision     string
+	notesChanged time.Time
+	// pictures takes requests for one, which are served while there is nothing to evaluate.
+	pictures chan chan *picture
+	stopped  <-chan struct{}
 }
 
 func wantsRefresh(set *argo.Set) bool {
@@ -59,7 +67,7 @@ func (r *runner) use(set *argo.Set) {
 	if interrupt := r.interrupt.Load(); interrupt != nil && set.Revision != old.Revision {
 		(*interrupt)()
 	}
-	if set.Revision != old.Revision || wantsRefresh(set) != wantsRefresh(old) {
+	if set.Revision != old.Revision || wantsRefresh(set) != wantsRefresh(old) || set.Reports() != old.Reports() {
 		r.view.WakeUp()
 	}
 }
@@ -96,6 +104,12 @@ func (r *runner) serve(ctx context.Context) error {
 	r.stored = nil
 	evaluator := render.New(r.w.Render, r.view, records)
 	r.view.StartOver()
+	if r.view.Revising == "" { // or it is that of an evaluation that was interrupted
+		r.view.Revising = desired.ByStart
+		if len(records) == 0 {
+			r.view.Revising = desired.ByNewSet
+		}
+	}
 	var verify <-chan time.Time
 	if r.w.shard.Confirm != nil {
 		verify = r.w.Clock.Tick(fenceInterval)
@@ -110,13 +124,18 @@ func (r *runner) serve(ctx context.Context) error {
 			return r.refuse(ctx, claim, set, err)
 		}
 		changes.Summary.Refreshed = wantsRefresh(set) && changes.Settled
+		r.markNotes(set, &changes.Changes)
+		took := r.w.Clock.Since(began)
 		if err := r.store(ctx, claim, changes); err != nil {
 			return err
 		}
+		r.report(set, changes, began, took)
 		r.w.Metrics.RowsRendered.Add(float64(changes.Work.RowsRendered))
 		r.w.Metrics.FilesParsed.Add(float64(changes.Work.FilesParsed))
 		r.w.Metrics.Reconcile.WithLabelValues(set.Namespace, set.Name).Observe(r.w.Clock.Since(began).Seconds())
-		if err := r.wait(ctx, claim, verify); err != nil {
+		summary := changes.Summary // and not the records, which may be many
+		taken := func() *picture { return &picture{set, summary, evaluator.Snapshot()} }
+		if err := r.wait(ctx, claim, verify, taken); err != nil {
 			return err
 		}
 	}
@@ -128,12 +147,44 @@ func (r *runner) evaluate(ctx context.Context, evaluator *render.Evaluator) (*ar
 	defer interrupt()
 	r.interrupt.Store(&interrupt) // before the set is loaded, so that no edit can fall between the two
 	set := r.set.Load()
+	if r.revision != "" && r.revision != set.Revision {
+		r.view.Revising = desired.ByEdit
+	}
+	r.revision = set.Revision
 	evaluator.SetCheckpoint(busyCores.takeTurns(ctx))
 	changes, err := r.view.Evaluate(evaluator, set)
 	if ctx.Err() != nil {
 		return set, facts.Evaluation{}, errInterrupted
 	}
+	if !changes.Summary.FirstReads {
+		r.view.Revising = ""
+	}
 	return set, changes, err
+}
+
+// markNotes has the writer ask again what to tell the authors of pull requests.
+func (r *runner) markNotes(set *argo.Set, changes *render.Changes) {
+	if changes.NotesChanged || r.notesChanged.IsZero() {
+		r.notesChanged = r.w.Clock.Now()
+	}
+	if set.Reports() {
+		changes.Summary.NotesChanged = r.notesChanged
+	}
+}
+
+// report tells the open pages of an evaluation, and the history of its events.
+func (r *runner) report(set *argo.Set, changes facts.Evaluation, began time.Time, took time.Duration) {
+	r.w.queue.Announce(set.Key())
+	what := fmt.Sprintf("rows: %d, records changed: %d", changes.Work.RowsRendered, len(changes.Records))
+	reported := map[*fact.Event]bool{}
+	for _, event := range changes.Events {
+		if !reported[event] {
+			r.w.queue.ReportStep(history.Step{
+				Delivery: event.Delivery, Verb: history.Rendered, What: what, Set: set.Key(), Began: began, Took: took,
+			})
+		}
+		reported[event] = true
+	}
 }
 
 func (r *runner) claim(ctx context.Context) (*queue.Claim, []desired.Record, error) {
@@ -146,13 +197,15 @@ func (r *runner) claim(ctx context.Context) (*queue.Claim, []desired.Record, err
 	return r.w.queue.Claim(ctx, r.uid, confirm)
 }
 
-func (r *runner) wait(ctx context.Context, claim *queue.Claim, verify <-chan time.Time) error {
+func (r *runner) wait(ctx context.Context, claim *queue.Claim, verify <-chan time.Time, take func() *picture) error {
 	for {
 		select {
 		case <-r.view.Wake:
 			return nil
 		case <-ctx.Done():
 			return ctx.Err()
+		case taken := <-r.pictures:
+			taken <- take()
 		case <-verify:
 			if err := claim.Verify(ctx); errors.Is(err, queue.ErrFenced) {
 				return err
@@ -166,6 +219,9 @@ func (r *runner) store(ctx context.Context, claim *queue.Claim, changes facts.Ev
 	for i := range changes.Records {
 		record := &changes.Records[i]
 		record.Cause, removes = causeOf(record, changes.Events), removes || !record.State.Wanted()
+		if record.Cause.Delivery == "" {
+			record.Cause.Trigger = changes.Trigger
+		}
 		r.log.Debug().Str("delivery", record.Cause.Delivery).Stringer("application", record.Key).
 			Str("state", string(record.State)).Msg("storing a record")
 	}
@@ -227,6 +283,8 @@ func (r *runner) refuse(ctx context.Context, claim *queue.Claim, set *argo.Set, 
 	for rested := r.w.Clock.After(refusalPause); r.set.Load().Revision == set.Revision; {
 		select {
 		case <-r.view.Wake:
+		case taken := <-r.pictures:
+			taken <- &picture{set, summary, slices.Values([]render.Row{})}
 		case <-rested:
 			return nil
 		case <-ctx.Done():

@@ -14,6 +14,7 @@ import (
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/guard"
 	"github.com/deltaset/deltaset/internal/inputs"
+	"github.com/deltaset/deltaset/internal/inspect"
 	"github.com/deltaset/deltaset/queue"
 	"github.com/deltaset/deltaset/worker/internal/facts"
 )
@@ -47,7 +48,8 @@ type worker struct {
 	claims chan struct{}
 
 	running sync.WaitGroup
-	// runners is by namespace and name. Only setChanged touches it, and the inputs call that one change at a time.
+	mu      sync.Mutex
+	// runners is by namespace and name.
 	runners map[inputs.Ref]*runner
 }
 
@@ -65,6 +67,7 @@ func newWorker(config Config, q *queue.Queue, shard Shard) *worker {
 func (w *worker) run(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	w.facts = w.newStore(ctx, 0, w.queue.Report)
+	w.facts.ReportStep = w.queue.ReportStep
 	lag := w.Metrics.QueueLag.WithLabelValues(strconv.Itoa(w.shard.Index))
 	unsubscribe := func() {}
 	defer func() {
@@ -89,6 +92,10 @@ func (w *worker) run(ctx context.Context) error {
 					w.facts.InputChanged(change)
 				}
 			})
+			responder := queue.Responder{
+				Stage: inspect.Workers, Index: w.shard.Index, Count: w.shard.Count, Answer: w.answer, Redact: w.Inputs.RedactJSON,
+			}
+			w.running.Go(func() { w.queue.Respond(ctx, responder) })
 		},
 		Handle: func(event queue.Event, backlog uint64) {
 			lag.Set(float64(backlog))
@@ -130,6 +137,8 @@ func (w *worker) forgetAbsentSets(ctx context.Context) error {
 }
 
 func (w *worker) setChanged(ctx context.Context, change inputs.Change) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	r, set := w.runners[change.Ref], change.Set
 	if r != nil && (set == nil || string(set.UID) != r.uid) {
 		r.stop(errSetGone)
@@ -143,6 +152,7 @@ func (w *worker) setChanged(ctx context.Context, change inputs.Change) {
 		r = &runner{w: w, uid: string(set.UID), view: w.facts.NewView(), log: w.Log.With().Str("set", set.Key()).Logger()}
 		r.set.Store(set)
 		ctx, r.stop = context.WithCancelCause(ctx)
+		r.stopped, r.pictures = ctx.Done(), make(chan chan *picture)
 		w.runners[change.Ref] = r
 		w.running.Go(func() { r.run(ctx) })
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/command/diff"
+	"github.com/deltaset/deltaset/internal/history"
 	"github.com/deltaset/deltaset/internal/testing/cases"
 	"github.com/deltaset/deltaset/internal/testing/kubetest"
 )
@@ -82,7 +83,7 @@ func TestDiffAgainstWhatArgoCDMade(t *testing.T) {
 			cluster.Patch(t, namespace, argo.KindApplication, app.GetName(), `{spec: {project: edited}}`)
 			require.Equal(t, []diff.Change{{
 				Action: diff.Update, Set: set.GetName(), Namespace: namespace, Name: app.GetName(),
-				Fields: []diff.Field{{Path: "spec.project", Before: "edited", After: project}},
+				Fields: []history.Field{{Path: "spec.project", Before: "edited", After: project}},
 			}}, changesOf(t, 1, append(live, "--policy=sync", "--enable-policy-override=false")...))
 		})
 	}
@@ -194,7 +195,7 @@ func TestDiffAgainstAnotherCheckout(t *testing.T) {
 	for range 10 { // the two URLs are spelt differently, and chance must not choose between them
 		require.Equal(t, []diff.Change{{
 			Action: diff.Update, Set: "fleet", Namespace: "argocd", Name: "fleet-cart",
-			Fields: []diff.Field{{Path: "spec.source.targetRevision", Before: "1.4.1", After: "1.4.2"}},
+			Fields: []history.Field{{Path: "spec.source.targetRevision", Before: "1.4.1", After: "1.4.2"}},
 		}}, changesOf(t, 1, fleet, "--repo", fleetURL+"="+fleetDir, "--against", fleetURL+".git="+main))
 	}
 }

@@ -73,16 +73,22 @@ func explainCommand() *cobra.Command {
 		Short: "Say why an Application exists, or why a pull request, repository or file has none",
 		Long: `SUBJECT is an Application's name, owner/repo#12, owner/repo, or the path of a file or directory
 in a repository. A name may be given as diff prints it: NAMESPACE/NAME, TARGET:NAME or NAMESPACE/TARGET:NAME.
-The sets are those in the files or, with none, those in the cluster; they are evaluated afresh.
-With --data-dir or --nats-url, the delivery that last changed each Application is shown too.`,
+With no files, the running deltaset answers, at no API call. If a stage does not answer, the exit status is 2.
+` + howItIsReached + `
+With files or --repo, with --fresh, or where no deltaset is found, the sets in the files or the cluster are evaluated
+afresh. --data-dir or --nats-url then shows the delivery that last changed each Application.`,
 		Example: "  deltaset explain shop-pr-12\n  deltaset explain acme/shop#12 sets/",
 		Args:    needsArgument("name an Application, owner/repo#12, owner/repo or a path"),
 	}
-	o, history := &workspace.Options{Settings: addPolicyFlags(cmd.Flags())}, queue.Options{}
-	addWorkspaceFlags(cmd, o)
-	addQueueFlags(cmd.Flags(), &history)
+	o, flags, history := &explain.Options{}, cmd.Flags(), queue.Options{}
+	o.Settings = addPolicyFlags(flags)
+	addWorkspaceFlags(cmd, &o.Options)
+	addQueueFlags(flags, &history)
+	way, output := addWayFlags(flags, &o.Kube, &history), addOutputFlag(flags, "text", "json")
+	flags.BoolVar(&o.Fresh, "fresh", false, "Evaluate the cluster's sets afresh, and do not ask the running deltaset")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return explain.Run(cmd.Context(), o, namedQueue(cmd.Flags(), history), args[0], args[1:])
+		o.Way, o.History, o.JSON = way(), namedQueue(flags, history), output.value == "json"
+		return explain.Run(cmd.Context(), o, args[0], args[1:])
 	}
 	return cmd
 }

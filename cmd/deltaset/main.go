@@ -52,7 +52,8 @@ func newRoot() *cobra.Command {
 	})
 	root.AddCommand(stageCommands()...)
 	root.AddCommand(renderCommand(), validateCommand(), diffCommand(), explainCommand(), clustersCommand(),
-		eventsCommand(), replayCommand(), approveCommand(), appCommand(), doctorCommand(), demoCommand())
+		statusCommand(), historyCommand(), uiCommand(), eventsCommand(), replayCommand(),
+		approveCommand(), appCommand(), doctorCommand(), demoCommand())
 	return root
 }
 

@@ -67,10 +67,14 @@ func demoCommand() *cobra.Command {
 		o.GitHub.Network = transport
 		return o.run(ctx, flags, logTo)
 	}
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use: "demo", Short: "Run the whole pipeline against a built-in GitHub stand-in; needs only git", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return demo.Run(cmd.Context(), cmd.OutOrStdout(), serve) },
 	}
+	withPage := cmd.Flags().Bool("ui", false, "Open the page, and keep pull requests coming and going behind it")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		return demo.Run(cmd.Context(), cmd.OutOrStdout(), serve, *withPage)
+	}
+	return cmd
 }
 
 // addFlags gives all stages the same flags, so that one list of arguments serves them all.
@@ -86,6 +90,9 @@ func (o *serveOptions) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.Listen, "listen", ":7000", "Where POST /api/webhook is served")
 	flags.Func("webhook-addr", "Argo CD's name for --listen", func(at string) error { return flags.Set("listen", at) })
 	flags.StringVar(&o.AdminListen, "admin-listen", ":8080", "Where /healthz, /readyz and /metrics are served")
+	flags.StringVar(&o.WebListen, "web-listen", server.DefaultWebListen,
+		"Where the read-only page and API are served, with no login; 0 serves neither")
+	flags.StringSliceVar(&o.WebHosts, "web-hosts", nil, "The host names under which they may be asked, beside loopback's")
 	flags.StringVar(&o.MetricsAddr, "metrics-addr", "", "Argo CD's flag: a further address like --admin-listen")
 	flags.StringVar(&o.ProbeAddr, "probe-addr", "", "Argo CD's flag: a further address like --admin-listen")
 	flags.StringSliceVar(&o.SecretFiles, "webhook-secret-file", nil,
@@ -100,8 +107,9 @@ func (o *serveOptions) addFlags(flags *pflag.FlagSet) {
 
 	flags.IntVar(&o.Queue.Replicas, "nats-replicas", 1, "Copies of each stream in an external NATS cluster")
 	flags.DurationVar(&o.Queue.HistoryAge, "history-age", queue.DefaultHistoryAge,
-		"How long events and their outcomes are kept")
-	flags.StringVar(&o.HistorySize, "history-size", "1Gi", "How much disk events and their outcomes may take together")
+		"How long events, their outcomes and the history of writes are kept")
+	flags.StringVar(&o.HistorySize, "history-size", "1Gi",
+		"How much disk events and their outcomes may take together. The history of writes may take half as much again")
 	flags.IntVar(&o.Shards, "shards", 1, "How many shares the sets are divided into among the workers")
 	flags.DurationVar(&o.LeaseDuration, "lease-duration", 15*time.Second,
 		"How long after a worker or writer has died another takes over")

@@ -29,6 +29,9 @@ func ParseBrake(value string) (Brake, error) {
 	return Brake{Limit: limit, Percent: percent}, nil
 }
 
+// Reports says whether the set keeps a comment on each of its pull requests.
+func (s *Set) Reports() bool { return s.Annotations[ReportAnnotation] == "comment" }
+
 // TakesFrom returns the names of the sets whose Applications this one takes where both give them.
 func (s *Set) TakesFrom() []string {
 	return strings.FieldsFunc(s.Annotations[TakesFromAnnotation], func(r rune) bool {

@@ -57,6 +57,7 @@ type SetStatus struct {
 	Resources         []Resource     `json:"resources"`
 	ResourcesCount    int            `json:"resourcesCount"`
 	ApplicationStatus []RolloutEntry `json:"applicationStatus"`
+	Health            Health         `json:"health,omitzero"`
 }
 
 // Condition is one of a set's conditions.
@@ -78,6 +79,9 @@ type Resource struct {
 	Status    string `json:"status,omitempty"`
 	Health    Health `json:"health"`
 }
+
+// Degraded is the health of what needs a person.
+const Degraded = "Degraded"
 
 // Health is the health of an Application or a set.
 type Health struct {
@@ -106,6 +110,9 @@ func DecodeSet(data []byte) (*Set, error) {
 	set := &Set{ObjectMeta: object.Metadata, Status: object.Status}
 	set.ManagedFields = nil
 	affectsRows := fmt.Appendf(nil, "%s\n%s", object.Spec.Raw, set.Annotations[PullRequestsAnnotation])
+	if set.Reports() && set.Annotations[PullRequestsAnnotation] != "" { // its paths are then read for more pull requests
+		affectsRows = append(affectsRows, "\nreports"...)
+	}
 	for _, fault := range set.MetadataFaults() {
 		affectsRows = fmt.Appendf(affectsRows, "\n%v", fault)
 	}

@@ -5,8 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
+	"strings"
+	"time"
 
+	"github.com/deltaset/deltaset/internal/terminal"
 	"github.com/deltaset/deltaset/queue"
 )
 
@@ -30,6 +34,22 @@ func PrintJSON[T any](out io.Writer, value T) error {
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(value)
+}
+
+// PrintField prints a text, unless it is empty, beside its label.
+func PrintField(out io.Writer, label, text string) {
+	for line := range strings.Lines(text) {
+		fmt.Fprintf(out, "  %-12s %s\n", label, strings.TrimRight(terminal.Line(line), " "))
+		label = ""
+	}
+}
+
+// LocalTime returns "" for the zero time.
+func LocalTime(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.Local().Format(time.DateTime)
 }
 
 // VisitQueue opens the queue of a deltaset that is running or has stopped.

@@ -4,6 +4,7 @@ package desired
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"time"
 
@@ -21,6 +22,12 @@ func (k Key) String() string {
 		return k.Name
 	}
 	return k.Target + ":" + k.Name
+}
+
+// ParseKey is the reverse of String.
+func ParseKey(text string) Key {
+	colon := strings.LastIndex(text, ":")
+	return Key{Target: text[:max(colon, 0)], Name: text[colon+1:]}
 }
 
 // Compare gives the order in which Applications are listed.
@@ -84,6 +91,20 @@ type Origin struct {
 	BranchHead string `json:"branchHead,omitempty"`
 }
 
+// Sources names for people what a row came from.
+func (o Origin) Sources() (from []string) {
+	for _, repo := range o.Listed {
+		from = append(from, "repository "+repo.FullName())
+	}
+	if o.Pull.Number != 0 {
+		from = append(from, "pull request "+o.Pull.String())
+	}
+	if o.File != "" {
+		from = append(from, o.File+" in "+o.Repo)
+	}
+	return from
+}
+
 // Listed is a repository that an scmProvider generator found.
 type Listed struct {
 	Host   string      `json:"host"`
@@ -125,15 +146,7 @@ type Pull struct {
 // RepoName is the owner/name of its repository.
 func (p Pull) RepoName() string { return cmp.Or(p.Path, p.Repo.FullName()) }
 
-// Cause is the webhook that led to a change. It is zero for a first evaluation or a periodic check.
-type Cause struct {
-	Delivery string    `json:"delivery"`
-	Received time.Time `json:"received"`
-	Replay   bool      `json:"replay,omitempty"`
-}
-
-// Live reports whether somebody is waiting for the change.
-func (c Cause) Live() bool { return c.Delivery != "" && !c.Replay }
+func (p Pull) String() string { return fmt.Sprint(p.RepoName(), "#", p.Number) }
 
 // A Summary describes a whole set as of the records stored before it.
 type Summary struct {
@@ -160,6 +173,8 @@ type Summary struct {
 	Problems     []Problem `json:"problems,omitempty"`
 	ProblemCount int       `json:"problemCount,omitempty"`
 	Warnings     []string  `json:"warnings,omitempty"`
+	// NotesChanged is, for a set with comments, when the worker last had something new to say of its pull requests.
+	NotesChanged time.Time `json:"notesChanged,omitzero"`
 }
 
 // MaxProblems bounds the size of a Summary.

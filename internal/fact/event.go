@@ -46,6 +46,7 @@ type Event struct {
 	Commit  string    `json:"commit,omitempty"`
 	Gone    bool      `json:"gone,omitempty"`
 	Passed  bool      `json:"passed,omitempty"`
+	Failed  bool      `json:"failed,omitempty"`
 	Updated time.Time `json:"updated,omitzero"`
 }
 

@@ -97,7 +97,8 @@ type FileList struct {
 
 // CheckResult is the value of Check.
 type CheckResult struct {
-	Passed bool
+	// Failed says that it has ended without success, and is not running again.
+	Passed, Failed bool
 	// StatusesOnly says that the credential may not read check runs.
 	StatusesOnly bool
 }

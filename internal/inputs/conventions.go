@@ -27,6 +27,11 @@ func (s *Store) AffectsRegistry(c Change) bool {
 	return c.Namespace == s.Namespace && (isSettings || isClusters || c.Kind == argo.KindProject)
 }
 
+// ArgoURL returns the address of Argo CD's page, if argocd-cm has it.
+func (s *Store) ArgoURL() string {
+	return strings.TrimRight(strings.TrimSpace(s.ConfigMap(settingsMap).Value("url")), "/")
+}
+
 // Registry returns Argo CD's clusters and projects.
 func (s *Store) Registry() *argo.Registry {
 	s.mu.Lock()

@@ -119,6 +119,7 @@ func (s *Store) fill(ref Ref, placeholder *Data, fetcher Fetcher) (*Data, error)
 		// Argo CD's is left for the watch to bring, since that must be announced too.
 		if s.data[ref] == placeholder && !s.isArgos(ref, data.Labels) {
 			s.data[ref] = data
+			s.forgetRedactor()
 		}
 		return data, err
 	})

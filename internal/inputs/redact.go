@@ -27,6 +27,11 @@ var (
 	loginAndQuery = regexp.MustCompile(`^(\w+://)?(?:.*@)?([^?#]*).*`)
 )
 
+// mayBeCredential judges a label or an annotation.
+func mayBeCredential(key, value string) bool {
+	return copyKey.MatchString(key) || credentialKey.MatchString(key) || credentialText.MatchString(value)
+}
+
 // redactedCluster is clusterOf, less whatever may hold a credential or changes by itself.
 func redactedCluster(secret *Data) argo.Cluster {
 	cluster := clusterOf(secret)
@@ -37,9 +42,8 @@ func redactedCluster(secret *Data) argo.Cluster {
 	credentials := credentialsOf(secret)
 	omits := func(key, value string) bool {
 		holds := func(credential string) bool { return strings.Contains(value, credential) }
-		byKey := copyKey.MatchString(key) || unstableKey.MatchString(key) || credentialKey.MatchString(key)
-		byValue := credentialText.MatchString(value) || slices.ContainsFunc(credentials, holds)
-		if key == argo.SecretTypeLabel || !byKey && !byValue {
+		isSafe := !mayBeCredential(key, value) && !unstableKey.MatchString(key) && !slices.ContainsFunc(credentials, holds)
+		if key == argo.SecretTypeLabel || isSafe {
 			return false
 		}
 		cluster.Omitted = append(cluster.Omitted, key)

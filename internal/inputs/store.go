@@ -69,6 +69,9 @@ type Store struct {
 	projects map[Ref]*argo.Project
 	known    *KnownClusters
 	registry *argo.Registry
+	// redactor is nil after each of the secretChanges.
+	redactor      *Redactor
+	secretChanges uint64
 	// asked has the Secrets and ConfigMaps that have been asked for by name, whether they exist or not.
 	asked      map[Ref]bool
 	unreadable map[Listing]error
@@ -168,6 +171,9 @@ func (s *Store) apply(change Change, to content) {
 	}
 	if changed && s.AffectsRegistry(change) {
 		s.registry = nil
+	}
+	if changed && change.Kind == KindSecret {
+		s.forgetRedactor()
 	}
 	s.mu.Unlock()
 	if changed {

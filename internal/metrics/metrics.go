@@ -27,6 +27,7 @@ type Metrics struct {
 	// These are of the forges other than GitHub.
 	ForgeRequests *prometheus.CounterVec
 	ForgeQuota    *prometheus.GaugeVec
+	Spending      *Spending
 
 	EventToWrite prometheus.Histogram
 	Writes       *prometheus.CounterVec
@@ -36,6 +37,7 @@ type Metrics struct {
 	// These have a series for each set.
 	Held, Frozen, Differences *prometheus.GaugeVec
 	SetInfo, SetOwned         *prometheus.GaugeVec
+	Paused, NeedsPerson       *prometheus.GaugeVec
 	SetLabels                 *prometheus.GaugeVec
 	// These are there only for the sets that roll out in steps.
 	RolloutStep, RolloutApplications, RolloutProgress *prometheus.GaugeVec
@@ -81,6 +83,7 @@ func New(registry prometheus.Registerer, setLabels ...string) *Metrics {
 			"Requests to the API of a forge other than GitHub, by HTTP status.", "forge", "status"),
 		ForgeQuota: gauge("deltaset_forge_rate_limit_remaining",
 			"What such a forge last said is left of a credential's quota.", "forge", "credential"),
+		Spending: newSpending(),
 
 		EventToWrite: with.NewHistogram(prometheus.HistogramOpts{
 			Name: "deltaset_event_to_write_seconds", Help: "Seconds from receiving a webhook to writing an Application.",
@@ -92,6 +95,9 @@ func New(registry prometheus.Registerer, setLabels ...string) *Metrics {
 
 		Held:   gauge("deltaset_held_deletions", "Deletions that wait for approval.", "namespace", "name"),
 		Frozen: gauge("deltaset_frozen_rows", "Errors that freeze one or more rows of a set.", "namespace", "name"),
+		Paused: gauge("deltaset_paused", "Whether a set is paused.", "namespace", "name"),
+		NeedsPerson: gauge("deltaset_needs_person",
+			"Whether a set has an error, a hold, a pause, a stuck rollout or a target that is down.", "namespace", "name"),
 		Differences: gauge("deltaset_dry_run_differences",
 			"Applications that a dry run has found different for a while.", "namespace", "name"),
 		SetInfo: gauge("argocd_appset_info", "A set, with the reason of its ResourcesUpToDate condition.",
@@ -122,7 +128,7 @@ func (m *Metrics) ForgetCredential(label string) {
 
 // ForgetSet removes the writer's series of a set.
 func (m *Metrics) ForgetSet(namespace, name string) {
-	forget(namespace, name, m.Held, m.Frozen, m.Differences, m.SetOwned)
+	forget(namespace, name, m.Held, m.Frozen, m.Paused, m.NeedsPerson, m.Differences, m.SetOwned)
 	m.ForgetSetInfo(namespace, name)
 	m.ForgetRollout(namespace, name)
 }

@@ -179,9 +179,7 @@ func HoldOf(set *argo.Set) (hold Hold) {
 	hold.Count, _ = strconv.Atoi(match[2])
 	names := strings.Split(match[4], ", ")
 	for _, name := range names[:min(len(names), maxHeldListed)] {
-		colon := strings.LastIndex(name, ":")
-		key := desired.Key{Target: name[:max(colon, 0)], Name: name[colon+1:]}
-		hold.Applications = append(hold.Applications, HeldApplication{Key: key, Reason: hold.Reason})
+		hold.Applications = append(hold.Applications, HeldApplication{Key: desired.ParseKey(name), Reason: hold.Reason})
 	}
 	return hold
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/inspect"
 )
 
 // maxNamed is how many Applications the condition RolloutProgressing names.
@@ -40,6 +41,39 @@ type RolloutWait struct {
 // Step returns the first step that is unfinished, or 0.
 func (r *Rollout) Step() int {
 	return 1 + slices.IndexFunc(r.steps, func(s *rolloutStep) bool { return s.finished < s.members })
+}
+
+// Steps returns how far each step has come.
+func (r *Rollout) Steps() (steps []inspect.Step) {
+	for _, step := range r.steps {
+		steps = append(steps, inspect.Step{Applications: step.members, Finished: step.finished, UnderWay: step.underWay})
+	}
+	return steps
+}
+
+// Describe returns an Application's step, how far it is there and, if the rollout waits for it, why.
+func (r *Rollout) Describe(key desired.Key) string {
+	a := r.apps[key]
+	if a == nil || !a.wanted() {
+		return ""
+	}
+	text := DescribeStep(a.step, len(r.steps), a.entry)
+	if a.step == r.Step() && !a.finished {
+		text += ": " + r.waitFor(a).Cause
+	}
+	return text
+}
+
+// DescribeStep takes the zero entry where there is none.
+func DescribeStep(step, steps int, entry argo.RolloutEntry) string {
+	switch {
+	case step == argo.NoStep:
+		return "no step fits its labels, so it is never synced"
+	case entry.Status == "":
+		return fmt.Sprintf("step %d of %d", step, steps)
+	}
+	since := entry.LastTransitionTime.Local().Format(time.DateTime + " MST")
+	return fmt.Sprintf("step %d of %d, %s since %s", step, steps, entry.Status, since)
 }
 
 // Status takes time in proportion to the set. It returns nil while some Application's step is still being read.

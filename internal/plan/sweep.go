@@ -53,6 +53,11 @@ func (l *Ledger) Departing() bool { return len(l.departures) > 0 }
 // Departs reports whether an Application is one of those.
 func (l *Ledger) Departs(key desired.Key) bool { return l.departures[key] != nil }
 
+// IsApproved reports whether a person has released an Application's deletion.
+func (l *Ledger) IsApproved(key desired.Key) bool {
+	return l.Departs(key) && len(l.departures[key].approved) > 0
+}
+
 // AwaitsOthers reports whether a deletion waits for another set's reads, or for a replacement that any set may drop.
 func (l *Ledger) AwaitsOthers() bool { return l.othersReading || l.anyReplaced }
 

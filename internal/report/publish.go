@@ -3,27 +3,32 @@ package report
 import (
 	"context"
 	"errors"
+	"strings"
 
+	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/source"
 )
 
+// lacks overlooks the proof, so that a comment from before there was one is not written for its sake alone.
 func lacks(posted *source.Comment, d draft) bool {
-	return d.text != "" && d.text != posted.Text && (d.creates || posted.ID != 0)
+	_, text, _ := strings.Cut(posted.Text, "\n")
+	return d.text != "" && d.text != "\n"+text && (d.creates || posted.ID != 0)
 }
 
 // publish makes GitHub show a comment's latest draft, and returns that draft.
 func (r *Reporter) publish(ctx context.Context, c *comment) (want draft, err error) {
-	want = r.wanted(c)
+	want, marks := r.wanted(c)
 	if want.text == "" {
 		return want, nil
 	}
+	ctx = source.WithSpender(ctx, source.Spender{Sets: []string{c.set}, Trigger: desired.ByComment})
 	client, err := r.commenterOf(c.pull.Repo)
 	if err != nil {
 		return want, err
 	}
 	remembered := c.posted != nil && want.creates
 	if !remembered {
-		if c.posted, err = client.FindComment(ctx, c.pull.Repo, c.pull.Number, marker(c.set)); err != nil {
+		if c.posted, err = client.FindComment(ctx, c.pull.Repo, c.pull.Number, marks); err != nil {
 			return want, err
 		}
 	}
@@ -33,7 +38,7 @@ func (r *Reporter) publish(ctx context.Context, c *comment) (want draft, err err
 		return want, nil
 	}
 	err = r.authorOf(client).paced(ctx, r.clock, r.writeGap, func() (wrote bool, err error) {
-		latest := r.wanted(c) // the wait may have been long
+		latest, marks := r.wanted(c) // the wait may have been long
 		if latest.creates != want.creates {
 			want = draft{} // nothing is shown, so the comment comes round again for the checks above
 			return false, nil
@@ -42,7 +47,12 @@ func (r *Reporter) publish(ctx context.Context, c *comment) (want draft, err err
 		if !lacks(c.posted, want) {
 			return false, nil
 		}
-		err = client.WriteComment(ctx, c.posted, c.pull.Number, want.text)
+		text := marks.Marker + marks.Proof + want.text
+		err = client.WriteComment(ctx, c.posted, c.pull.Number, text)
+		if c.posted.OfAnother && errors.Is(err, source.ErrCommentForbidden) && want.creates {
+			c.posted = &source.Comment{Repo: c.posted.Repo}
+			err = client.WriteComment(ctx, c.posted, c.pull.Number, text)
+		}
 		return err == nil, err
 	})
 	if err != nil {

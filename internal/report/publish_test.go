@@ -5,10 +5,12 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/inspect"
 	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
 )
 
@@ -59,6 +61,38 @@ func TestRestartFindsOnlyOurOwnComment(t *testing.T) {
 			require.Contains(t, comments[len(others)].Body, "Healthy")
 		})
 	}
+}
+
+func TestAnotherCredentialsCommentIsKeptIfItHasTheProof(t *testing.T) {
+	r, set := newRig(t, true), newSet("web", "")
+	set.UID = "known to the cluster alone"
+	r.hub.AddComment("acme/web", 1, "someone", marker(web.Key())+proofOf(web, r.pull("web", 1)))
+	r.show(set, healthIs("Progressing"))
+	r.hub.AddComment("acme/web", 1, "someone", r.hub.Comments("acme/web", 1)[1].Body)
+	bodies := func() (healthy []bool) {
+		for _, comment := range r.hub.Comments("acme/web", 1) {
+			healthy = append(healthy, strings.Contains(comment.Body, "Healthy"))
+		}
+		return healthy
+	}
+	r.options.AppID = 0
+	r.start()
+	r.show(set, healthIs("Healthy"))
+	require.Equal(t, []bool{false, true, false}, bodies())
+
+	r.hub.Fail(map[string]int{"issues/comments/": http.StatusForbidden})
+	r.start()
+	r.show(set, healthIs("Degraded"))
+	require.Len(t, bodies(), 4, "one that may not be edited must be followed by a new one")
+}
+
+func TestAnIdleOrStalePullRequestGetsNoComment(t *testing.T) {
+	r, set := newRig(t, false), newSet("web", "idleFor: 1d")
+	r.show(set, State{Notes: []inspect.PullNote{{Dropped: "it is idle", Filter: "idleFor", Updated: time.Now().Add(-48 * time.Hour)}}})
+	r.show(set, State{Notes: []inspect.PullNote{{Dropped: "it is a draft", Filter: "drafts", Updated: time.Now().Add(-staleAfter)}}})
+	require.Zero(t, r.hub.Counts().Total())
+	r.show(set, State{Notes: []inspect.PullNote{{Dropped: "it has\n\n@all", Filter: "excludeLabels", Updated: time.Now()}}})
+	require.Contains(t, r.only("acme/web", 1).Body, "\n\n    it has  @all\n\nRemove that label")
 }
 
 func TestDeletedCommentComesBackUnlessEnded(t *testing.T) {

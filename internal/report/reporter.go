@@ -13,6 +13,7 @@ import (
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/clock"
 	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/nested"
 	"github.com/deltaset/deltaset/internal/source"
 	"github.com/deltaset/deltaset/internal/tmpl"
 )
@@ -33,7 +34,7 @@ type Reporter struct {
 	writeGap, backoff time.Duration
 
 	mu       sync.Mutex
-	sets     map[string]map[Pull]*comment
+	sets     nested.Map[string, Pull, *comment]
 	backlogs map[fact.Repo]*backlog
 	authors  map[source.Commenter]*author
 }
@@ -45,6 +46,7 @@ type comment struct {
 
 	// These are guarded by the Reporter.
 	want         draft
+	proof        string
 	live, queued bool
 
 	// These belong to the goroutine that has the repository.
@@ -75,39 +77,37 @@ func (r *Reporter) Update(set *argo.Set, pulls map[Pull]State) {
 	key, idleFor := set.Key(), tmpl.PolicyText(set, "idleFor")
 	drafts := make(map[Pull]draft, len(pulls))
 	for pull, state := range pulls {
-		drafts[pull] = compose(key, idleFor, state)
+		drafts[pull] = compose(key, idleFor, state, r.clock.Now())
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.sets[key] == nil {
-		r.sets[key] = map[Pull]*comment{}
-	}
-	comments := r.sets[key]
 	for pull, want := range drafts {
-		if comments[pull] == nil {
-			comments[pull] = &comment{set: key, pull: pull}
+		if r.sets[key][pull] == nil {
+			r.sets.Put(key, pull, &comment{set: key, pull: pull})
 		}
-		if c := comments[pull]; c.want != want {
-			c.want = want
+		if c := r.sets[key][pull]; c.want != want {
+			c.want, c.proof = want, proofOf(set, pull)
 			r.enqueue(c)
 		}
 	}
-	for pull, c := range comments {
+	for pull, c := range r.sets[key] {
 		c.live = drafts[pull].creates
 		if !c.live && !c.queued {
-			delete(comments, pull)
+			r.sets.Delete(key, pull)
 		}
 	}
 }
 
-// Forget drops a set and its pending writes. Its comments stay as they are.
+// Forget has the comments of a set say that it was deleted or, if it no longer asks for them, that it has stopped.
 func (r *Reporter) Forget(set *argo.Set) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, c := range r.sets[set.Key()] {
-		c.want, c.live = draft{}, false
+		if c.live {
+			c.want, c.live = farewell(set), false
+			r.enqueue(c)
+		}
 	}
-	delete(r.sets, set.Key())
 }
 
 // Run writes comments until ctx ends. A Reporter runs only once.
@@ -194,14 +194,15 @@ func (r *Reporter) finish(c *comment, shown draft, err error) {
 	case err == nil && c.want != shown:
 		r.enqueue(c)
 	case !c.live && r.sets[c.set][c.pull] == c:
-		delete(r.sets[c.set], c.pull)
+		r.sets.Delete(c.set, c.pull)
 	}
 }
 
-func (r *Reporter) wanted(c *comment) draft {
+// wanted returns a comment's latest draft, and how its text is to begin.
+func (r *Reporter) wanted(c *comment) (draft, source.Marks) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return c.want
+	return c.want, source.Marks{Marker: marker(c.set), Proof: c.proof}
 }
 
 func (r *Reporter) isLive(set string, pull Pull) bool {

@@ -4,6 +4,7 @@ package report
 import (
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/inspect"
 )
 
 // Pull is a pull request, with the credential that reads it.
@@ -19,6 +20,8 @@ type State struct {
 	Errors []string
 	// Ended is why its last preview was removed. It is set only when there are no previews and no errors.
 	Ended desired.State
+	// Notes say why it has no preview, or none of its newest commit.
+	Notes []inspect.PullNote
 }
 
 // Preview is one Application of a pull request.

@@ -2,11 +2,14 @@ package report
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/terminal"
 )
@@ -26,9 +29,36 @@ type draft struct {
 
 func marker(set string) string { return "<!-- deltaset:" + url.QueryEscape(set) + " -->" }
 
-func compose(set, idleFor string, state State) draft {
-	head := marker(set) + "\n**Previews** from the ApplicationSet " + code(set) + "\n\n"
-	switch {
+// proofOf follows the marker. Only who can read the set can work it out, so it tells our comment from a copy
+// even when another credential wrote it.
+func proofOf(set *argo.Set, pull Pull) string {
+	return fmt.Sprintf("<!-- %.8x -->", sha256.Sum256(fmt.Append(nil, set.UID, "#", pull.Repo.Name, "#", pull.Number)))
+}
+
+func heading(set string) string {
+	return "\n**Previews** from the ApplicationSet " + code(set) + "\n\n"
+}
+
+// farewell is the last word on each comment of a set.
+func farewell(set *argo.Set) draft {
+	if set.Reports() {
+		return draft{text: heading(set.Key()) + "The ApplicationSet was deleted, and gives no previews any more."}
+	}
+	return draft{text: heading(set.Key()) + "The ApplicationSet no longer reports here. It may still give previews."}
+}
+
+// compose returns the text that follows the marker and the proof.
+func compose(set, idleFor string, state State, now time.Time) draft {
+	head := heading(set)
+	for _, note := range state.Notes {
+		if note.Error != "" {
+			state.Errors = append(state.Errors, note.Error)
+		}
+	}
+	switch dropped, isEmpty := droppedNotes(state.Notes), len(state.Previews)+len(state.Errors) == 0; {
+	case !isEmpty:
+	case len(dropped) > 0:
+		return explainDropped(head, dropped, state.Ended != "", now)
 	case state.Ended == desired.Closed:
 		return draft{text: head + "Removed: this pull request was closed, or no longer passes the set's filters."}
 	case state.Ended != "" && idleFor != "":
@@ -36,7 +66,7 @@ func compose(set, idleFor string, state State) draft {
 	case state.Ended != "":
 		return draft{text: head + "Removed: the set no longer gives an Application for this pull request."}
 	}
-	text := head + body(state)
+	text := head + body(state) + explainChecks(state.Notes)
 	if idleFor != "" {
 		text += "\n\nIdle previews are removed after " + code(idleFor) + " without an update of this pull request, " +
 			"and this comment then stays as it is. The next update brings them back."

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 )
@@ -11,7 +12,7 @@ import (
 func TestTextFromUsersStaysText(t *testing.T) {
 	const title = "``` | <b>@acme/all\r\n\n# [a](b) #1"
 	require.Equal(t, strings.Join([]string{
-		"<!-- deltaset:argocd%2Fweb -->",
+		"",
 		"**Previews** from the ApplicationSet `argocd/web`",
 		"",
 		"These errors keep previews from being created or updated:",
@@ -21,7 +22,7 @@ func TestTextFromUsersStaysText(t *testing.T) {
 		"| Application | Commit | Sync | Health | Link |",
 		"|---|---|---|---|---|",
 		"| `''' ¦ <b>@acme/all   # [a](b) #1` | `''' ¦ <` | – | – | `''' ¦ <b>@acme/all   # [a](b) #1` |",
-	}, "\n"), compose("argocd/web", "", State{Errors: []string{title, title}, Previews: []Preview{{Name: title, Commit: title, URL: title}}}).text)
+	}, "\n"), compose("argocd/web", "", State{Errors: []string{title, title}, Previews: []Preview{{Name: title, Commit: title, URL: title}}}, time.Time{}).text)
 }
 
 func TestOnlyWebAddressesBecomeLinks(t *testing.T) {
@@ -48,7 +49,7 @@ func TestLongCommentIsTruncated(t *testing.T) {
 	for i := range 5000 {
 		state.Previews = append(state.Previews, Preview{Name: fmt.Sprint("web-", i)})
 	}
-	text := compose("argocd/web", "14d", state).text
+	text := compose("argocd/web", "14d", state, time.Time{}).text
 	require.Less(t, len(text), 65536)
 	for _, part := range []string{"é… (truncated)", "`web-0`", " |\n\nThis comment is truncated.", "Idle previews"} {
 		require.Contains(t, text, part)

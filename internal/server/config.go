@@ -34,7 +34,8 @@ type Config struct {
 	Listen, AdminListen, MetricsAddr, ProbeAddr string
 	ForwardURL, ForwardCA                       string
 	SetsDir, OutDir, HistorySize, Version       string
-	SecretFiles, SetLabels                      []string
+	WebListen                                   string
+	WebHosts, SecretFiles, SetLabels            []string
 	RedeliveryInterval, LeaseDuration           time.Duration
 	DryRun, LeaderElection, OtherForgeSecrets   bool
 	Shards, Parallel, MaxResources              int

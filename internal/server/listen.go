@@ -16,6 +16,7 @@ import (
 	"github.com/deltaset/deltaset/ingest"
 	"github.com/deltaset/deltaset/internal/metrics"
 	"github.com/deltaset/deltaset/internal/server/connect"
+	"github.com/deltaset/deltaset/internal/web"
 )
 
 func (s *server) ready() error {
@@ -70,20 +71,39 @@ func (s *server) serveWebhooks(ctx context.Context) error {
 	return s.serveHTTP(ctx, "webhooks", s.Listen, ingest.Handler(config))
 }
 
+// DefaultWebListen is on loopback, so that only a port-forward or a proxy in the pod reaches it.
+const DefaultWebListen = "127.0.0.1:" + web.DefaultPort
+
+func (s *server) servePage(ctx context.Context) error {
+	if s.WebListen == "" || s.WebListen == "0" {
+		return nil
+	}
+	handler, err := web.Handler(ctx, s.q, s.WebHosts)
+	if err == nil {
+		err = s.serveHTTP(ctx, "web", s.WebListen, handler)
+	}
+	if err != nil && s.WebListen == DefaultWebListen { // several stages on one machine must still start
+		s.Log.Warn().Err(err).Msg("this process serves no page")
+		return nil
+	}
+	return err
+}
+
 // serveHTTP serves until ctx ends, and then lets the requests under way finish.
 func (s *server) serveHTTP(ctx context.Context, name, address string, handler http.Handler) error {
 	socket, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
-		return fmt.Errorf("serving %s: %w; choose another address with --listen or --admin-listen", name, err)
+		return fmt.Errorf("serving %s: %w; choose another address with --listen, --admin-listen or --web-listen",
+			name, err)
 	}
 	s.Log.Info().Stringer(name, socket.Addr()).Msg("listening")
-	web, limited := newHTTPServer(handler, socket.(*net.TCPListener))
-	s.running.Go(func() { _ = web.Serve(limited) }) // it ends only through Shutdown
+	site, limited := newHTTPServer(handler, socket.(*net.TCPListener))
+	s.running.Go(func() { _ = site.Serve(limited) }) // it ends only through Shutdown
 	s.running.Go(func() {
 		<-ctx.Done()
 		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
 		defer cancel()
-		_ = web.Shutdown(grace) // a request that is cut off was not answered, so GitHub counts it as failed
+		_ = site.Shutdown(grace) // a request that is cut off was not answered, so GitHub counts it as failed
 	})
 	return nil
 }

@@ -82,7 +82,7 @@ func Run(ctx context.Context, config Config) (err error) {
 	if s.q, err = queue.Open(ctx, s.Queue); err != nil {
 		return err
 	}
-	if err := errors.Join(s.startStages(ctx), s.serveWebhooks(ctx)); err != nil {
+	if err := errors.Join(s.startStages(ctx), s.serveWebhooks(ctx), s.servePage(ctx)); err != nil {
 		return err
 	}
 	s.started.Store(true)

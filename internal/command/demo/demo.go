@@ -32,17 +32,19 @@ type Serve func(ctx context.Context, args []string, transport *http.Transport, l
 
 // A line is one of the server's log.
 type line struct {
-	Level, Message, Error, Webhooks, Application string
-	at                                           time.Time
+	Level, Message, Error, Webhooks, Web, Application string
+	at                                                time.Time
 }
 
 type demo struct {
-	out             io.Writer
-	github          *fakegithub.Server
-	log             chan line
-	failed          chan error
-	webhook, secret string
-	applications    int
+	out                   io.Writer
+	github                *fakegithub.Server
+	log                   chan line
+	failed                chan error
+	webhook, page, secret string
+	applications          int
+	// numbers has the last pull request of each service.
+	numbers map[string]int
 }
 
 func (d *demo) Write(entry []byte) (int, error) {
@@ -55,8 +57,8 @@ func (d *demo) Write(entry []byte) (int, error) {
 	return len(entry), err
 }
 
-// Run plays the demo in a temporary folder.
-func Run(ctx context.Context, out io.Writer, serve Serve) error {
+// Run plays the demo in a temporary folder or, withPage, keeps an organisation busy until ctx ends.
+func Run(ctx context.Context, out io.Writer, serve Serve, withPage bool) error {
 	github, err := fakegithub.New(fakegithub.WithHost("github.com"))
 	if err != nil {
 		return err
@@ -68,27 +70,33 @@ func Run(ctx context.Context, out io.Writer, serve Serve) error {
 	}
 	defer os.RemoveAll(dir)
 	d := &demo{out: out, github: github, log: make(chan line, 1<<12), failed: make(chan error, 1), secret: rand.Text()}
-	d.populate()
+	d.numbers = map[string]int{}
+	manifests, populate, play := sets, d.populate, d.play
+	if withPage {
+		manifests, populate, play = busySets, d.populateBusy, d.keepBusy
+	}
+	populate()
 	secrets := fmt.Sprintf(`---
 {apiVersion: v1, kind: Secret, metadata: {name: github}, stringData: {token: %q}}
 ---
 {apiVersion: v1, kind: Secret, metadata: {name: argocd-secret}, stringData: {webhook.github.secret: %q}}
 `, fakegithub.Token, d.secret)
 	setsFile := filepath.Join(dir, "sets.yaml")
-	if err := os.WriteFile(setsFile, []byte(sets+secrets), 0o600); err != nil {
+	if err := os.WriteFile(setsFile, []byte(manifests+secrets), 0o600); err != nil {
 		return err
 	}
-	ctx, stop := context.WithTimeout(ctx, timeout)
+	ctx, stop := context.WithCancel(ctx)
 	var server sync.WaitGroup
 	server.Go(func() {
 		d.failed <- serve(ctx, []string{
 			"--sets", setsFile, "--out", filepath.Join(dir, "out"), "--data-dir", filepath.Join(dir, "data"),
-			"--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0",
+			"--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0", "--web-listen", "127.0.0.1:0",
+			"--deletion-delay", "2s",
 		}, github.Transport(), d)
 	})
 	defer server.Wait()
 	defer stop()
-	return d.play(ctx)
+	return play(ctx)
 }
 
 func (d *demo) populate() {
@@ -109,12 +117,16 @@ func (d *demo) populate() {
 
 // await returns the next writes that the server logs.
 func (d *demo) await(ctx context.Context, count int) (writes []line, err error) {
-	for len(writes) < count || d.webhook == "" {
+	ctx, stop := context.WithTimeout(ctx, timeout)
+	defer stop()
+	for len(writes) < count || d.webhook == "" || d.page == "" {
 		select {
 		case l := <-d.log:
 			switch {
 			case l.Webhooks != "":
 				d.webhook = "http://" + l.Webhooks + "/api/webhook"
+			case l.Web != "":
+				d.page = "http://" + l.Web
 			case l.Level == "warn" || l.Level == "error":
 				fmt.Fprintln(d.out, "deltaset:", l.Message, l.Error)
 			case l.Application != "":
@@ -157,6 +169,8 @@ func (d *demo) play(ctx context.Context) error {
 		}
 	}
 	fmt.Fprint(d.out, `
+To watch it on its page, run: deltaset demo --ui
+
 To point deltaset at a real organisation, put its name in examples/previews.yaml and run:
 
   GITHUB_TOKEN=... deltaset render examples/previews.yaml
@@ -166,13 +180,20 @@ That only reads. docs/install.md says how to run deltaset in a cluster.
 	return nil
 }
 
-func (d *demo) event(ctx context.Context, about string, deliveries []fakegithub.Delivery) error {
-	d.github.ResetRequests()
-	began := time.Now()
+func (d *demo) deliver(ctx context.Context, deliveries []fakegithub.Delivery) error {
 	for _, delivery := range deliveries {
 		if status, err := delivery.Post(ctx, d.webhook, d.secret); err != nil || status != http.StatusAccepted {
 			return errors.Join(fmt.Errorf("a webhook was answered %d", status), err)
 		}
+	}
+	return nil
+}
+
+func (d *demo) event(ctx context.Context, about string, deliveries []fakegithub.Delivery) error {
+	d.github.ResetRequests()
+	began := time.Now()
+	if err := d.deliver(ctx, deliveries); err != nil {
+		return err
 	}
 	writes, err := d.await(ctx, 1)
 	if err != nil {

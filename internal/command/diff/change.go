@@ -1,6 +1,9 @@
 package diff
 
-import "github.com/deltaset/deltaset/internal/plan"
+import (
+	"github.com/deltaset/deltaset/internal/history"
+	"github.com/deltaset/deltaset/internal/plan"
+)
 
 // Actions of a Change.
 const (
@@ -35,8 +38,8 @@ type Change struct {
 	// Waits is why it would wait for something that comes by itself.
 	Waits plan.Reason `json:"waits,omitempty"`
 	// Advice is a sentence for people. Many changes may have the same.
-	Advice string  `json:"advice,omitempty"`
-	Fields []Field `json:"fields,omitempty"`
+	Advice string          `json:"advice,omitempty"`
+	Fields []history.Field `json:"fields,omitempty"`
 }
 
 // Deletes reports whether the Application would go, now or once nothing keeps it.

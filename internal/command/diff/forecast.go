@@ -95,7 +95,7 @@ func write(o, deletion plan.Outcome) Change {
 		c.Advice = "Automated sync is turned on, so Argo CD syncs whatever is OutOfSync at once, in no order of steps."
 	}
 	c.Step = o.Step
-	c.Held, c.Fields = o.Paused, compare(nil, "", shown(before, showOwners), shown(o.After, showOwners))
+	c.Held, c.Fields = o.Paused, plan.Differences(before, o.After, showOwners)
 	return c
 }
 

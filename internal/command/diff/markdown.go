@@ -8,6 +8,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/deltaset/deltaset/internal/history"
 )
 
 const (
@@ -92,7 +94,7 @@ func entries(changes []Change) (list []entry) {
 		var ids []fieldID
 		var paths, values []byte
 		for _, field := range c.Fields {
-			id := sha256.Sum256([]byte(asJSON(field)))
+			id := sha256.Sum256([]byte(history.AsJSON(field)))
 			ids = append(ids, id)
 			paths = fmt.Appendf(paths, "%q", field.Path)
 			values = append(values, id[:]...)

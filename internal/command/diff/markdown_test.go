@@ -13,6 +13,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/deltaset/deltaset/internal/history"
 	"github.com/deltaset/deltaset/internal/plan"
 )
 
@@ -23,7 +24,11 @@ func markdownOf(changes []Change) string {
 }
 
 // fleetOf returns changes whose names have 25 characters.
-func fleetOf(action string, n int, fieldsOf func(i int, name string) []Field) (changes []Change) {
+func field(path string, before, after any) history.Field {
+	return history.Field{Path: path, Before: before, After: after}
+}
+
+func fleetOf(action string, n int, fieldsOf func(i int, name string) []history.Field) (changes []Change) {
 	for i := range n {
 		c := Change{Action: action, Set: "shop", Namespace: "argocd", Name: fmt.Sprintf("%.4s-payments-europe-%04d", action, i)}
 		if fieldsOf != nil {
@@ -79,8 +84,8 @@ func TestMarkdownPairsReplacementsWithTheirSuccessors(t *testing.T) {
 }
 
 func TestMarkdownShowsEqualChangesOnce(t *testing.T) {
-	changes := fleetOf(Update, 200, func(i int, _ string) []Field {
-		return []Field{{"spec.project", "old", map[bool]string{false: "usual", true: "odd"}[i == 150]}}
+	changes := fleetOf(Update, 200, func(i int, _ string) []history.Field {
+		return []history.Field{field("spec.project", "old", map[bool]string{false: "usual", true: "odd"}[i == 150])}
 	})
 	text := markdownOf(changes)
 	requireNamed(t, text, changes)
@@ -91,8 +96,8 @@ func TestMarkdownShowsEqualChangesOnce(t *testing.T) {
 }
 
 func TestMarkdownFoldsValuesThatDifferByRow(t *testing.T) {
-	template := func(i int, name string) []Field {
-		return []Field{{"metadata.labels.app", nil, name}, {"spec.project", nil, "shared"}, {"spec.destination.name", nil, []string{"eu", "us", "us", "us"}[i%4]}}
+	template := func(i int, name string) []history.Field {
+		return []history.Field{field("metadata.labels.app", nil, name), field("spec.project", nil, "shared"), field("spec.destination.name", nil, []string{"eu", "us", "us", "us"}[i%4])}
 	}
 	changes := fleetOf(Create, 200, template)
 	text := markdownOf(changes)
@@ -123,8 +128,8 @@ func TestMarkdownShowsWhatChangedInAHugeValue(t *testing.T) {
 		"a single line":    {long + "old" + long, long + "new" + long, "énewé", true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			text := markdownOf(fleetOf(Update, 2, func(i int, _ string) []Field {
-				return [][]Field{{{"spec.source.helm.values", c.before, c.after}}, {{"spec.project", "old", "new"}}}[i]
+			text := markdownOf(fleetOf(Update, 2, func(i int, _ string) []history.Field {
+				return [][]history.Field{{field("spec.source.helm.values", c.before, c.after)}, {field("spec.project", "old", "new")}}[i]
 			}))
 			require.Less(t, len(text), 10_000)
 			require.True(t, utf8.ValidString(text))
@@ -136,7 +141,9 @@ func TestMarkdownShowsWhatChangedInAHugeValue(t *testing.T) {
 }
 
 func TestMarkdownCutsValuesThenFieldsThenNames(t *testing.T) {
-	unalike := func(_ int, name string) []Field { return []Field{{"labels." + name, nil, strings.Repeat("x", 900)}} }
+	unalike := func(_ int, name string) []history.Field {
+		return []history.Field{field("labels."+name, nil, strings.Repeat("x", 900))}
+	}
 	for n, want := range map[int]string{
 		150:  "Left out: 150 long value(s) in part.",
 		1000: "Left out: 1000 field change(s).",
@@ -189,7 +196,7 @@ func randomChanges(r *rand.Rand, n int) (changes []Change) {
 			c.ReplacedBy = []string{text()}
 		}
 		for j := range r.IntN(3) {
-			c.Fields = append(c.Fields, Field{fmt.Sprint(j, r.IntN(paths), rarely(text())), []any{nil, 1.5, text()}[r.IntN(3)], text()})
+			c.Fields = append(c.Fields, field(fmt.Sprint(j, r.IntN(paths), rarely(text())), []any{nil, 1.5, text()}[r.IntN(3)], text()))
 		}
 		changes = append(changes, c)
 	}

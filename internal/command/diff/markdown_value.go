@@ -6,10 +6,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
+
+	"github.com/deltaset/deltaset/internal/history"
 )
 
 // addField shows one field within the page's limit for a value. The remark says whose value it is.
-func (p *page) addField(field Field, id fieldID, remark string) {
+func (p *page) addField(field history.Field, id fieldID, remark string) {
 	path := p.clip(field.Path, 400)
 	before, wasText := field.Before.(string)
 	after, isText := field.After.(string)
@@ -22,7 +24,7 @@ func (p *page) addField(field Field, id fieldID, remark string) {
 		p.addChangedLines(p.changedLines[id])
 		return
 	}
-	values := []string{asJSON(field.Before), asJSON(field.After)}
+	values := []string{history.AsJSON(field.Before), history.AsJSON(field.After)}
 	if max(len(values[0]), len(values[1])) > p.valueBytes {
 		values[0], values[1] = fromFirstDifference(values[0], values[1])
 		p.cut.values++

@@ -2,7 +2,6 @@ package diff
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -80,7 +79,7 @@ func PrintText(out io.Writer, changes []Change, colour bool) {
 	for _, c := range slices.Concat(others, deletions) {
 		printLine(title(c))
 		for _, field := range c.Fields {
-			for _, line := range fieldLines(field) {
+			for _, line := range field.Lines() {
 				printLine(line)
 			}
 		}
@@ -130,23 +129,6 @@ func heading(c Change, subject string) string {
 		line += ", workloads kept"
 	}
 	return line + optional(", waits: %s", string(c.Waits)) + optional(", held: %s", string(c.Held))
-}
-
-func fieldLines(field Field) (lines []string) {
-	for i, value := range []any{field.Before, field.After} {
-		if value != nil {
-			lines = append(lines, fmt.Sprintf("%c     %s: %s", "-+"[i], field.Path, asJSON(value)))
-		}
-	}
-	return lines
-}
-
-func asJSON(value any) string {
-	var encoded strings.Builder
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // it was decoded from JSON
-	return strings.TrimSpace(encoded.String())
 }
 
 // advice returns each distinct sentence once, with the Applications that it is about.

@@ -7,12 +7,13 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/deltaset/deltaset/internal/history"
 	"github.com/deltaset/deltaset/internal/plan"
 )
 
 func TestColourIsOursAlone(t *testing.T) {
 	var out strings.Builder
-	PrintText(&out, []Change{{Action: Update, Namespace: "argocd", Name: "shop", Fields: []Field{{Path: "a\x1b[2J", Before: 1, After: 2}}}}, true)
+	PrintText(&out, []Change{{Action: Update, Namespace: "argocd", Name: "shop", Fields: []history.Field{{Path: "a\x1b[2J", Before: 1, After: 2}}}}, true)
 	require.Equal(t, "\x1b[33m! update argocd/shop\x1b[0m\n"+
 		"\x1b[31m- \"    a\\x1b[2J: 1\"\x1b[0m\n"+
 		"\x1b[32m+ \"    a\\x1b[2J: 2\"\x1b[0m\n"+
@@ -30,8 +31,8 @@ func everyAction() []Change {
 		{Action: Recreate, Name: "f", From: "old", Advice: twoSteps},
 		{Action: Recreate, Name: "g", From: "old", Advice: twoSteps},
 		{Action: Move, Name: "h", From: "old"},
-		{Action: Update, Name: "i", Fields: []Field{{"spec.project", "x", "y"}}},
-		{Action: Create, Name: "j", Fields: []Field{{"spec.project", nil, "y"}}},
+		{Action: Update, Name: "i", Fields: []history.Field{field("spec.project", "x", "y")}},
+		{Action: Create, Name: "j", Fields: []history.Field{field("spec.project", nil, "y")}},
 	}
 	for i := range changes {
 		changes[i].Namespace, changes[i].Set = "argocd", "shop"

@@ -118,5 +118,5 @@ func (c *checker) noteAppNeeds(set *argo.Set, uses []use) {
 		return
 	}
 	c.checks = c.checks || tmpl.PolicyText(set, "waitForCheck") != ""
-	c.comments = c.comments || set.Annotations[argo.ReportAnnotation] == "comment"
+	c.comments = c.comments || set.Reports()
 }

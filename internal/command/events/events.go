@@ -2,15 +2,12 @@
 package events
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
-	"slices"
-	"strings"
 	"sync"
 	"text/tabwriter"
 	"time"
@@ -19,26 +16,35 @@ import (
 
 	"github.com/deltaset/deltaset/internal/clock"
 	"github.com/deltaset/deltaset/internal/command"
+	"github.com/deltaset/deltaset/internal/command/running"
 	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/inspect"
 	"github.com/deltaset/deltaset/internal/terminal"
+	"github.com/deltaset/deltaset/internal/web/api"
 	"github.com/deltaset/deltaset/queue"
 )
 
 // List prints the chosen events: a table, or one JSON object a line. With follow, it goes on until ctx ends.
-func List(ctx context.Context, out io.Writer, chosen Selection, asJSON, follow bool) error {
-	q, err := command.VisitQueue(ctx, chosen.Queue)
+func List(ctx context.Context, out io.Writer, way running.Way, chosen inspect.EventQuery, asJSON, follow bool) error {
+	l := &eventList{out: out, json: asJSON, outcomes: map[string]outcomes{}}
+	if follow && chosen.IsEmpty() {
+		chosen.Since = time.Now().Add(-10 * time.Minute)
+	}
+	if way.URL != "" || way.Queue == nil {
+		return l.fetch(ctx, way, chosen, follow)
+	}
+	q, err := command.VisitQueue(ctx, *way.Queue)
 	if err != nil {
 		return err
 	}
 	defer q.Close()
-	l := &eventList{out: out, json: asJSON, outcomes: map[string]outcomes{}}
 	switch {
 	case follow && q.Stopped():
 		return errors.New("deltaset is not running on that data directory, so there is nothing to follow")
 	case follow:
-		return l.follow(ctx, q, &chosen)
+		return l.follow(ctx, q, chosen)
 	}
-	if l.waiting, err = chosen.events(ctx, q); err != nil {
+	if l.waiting, err = stored(ctx, q, chosen); err != nil {
 		return err
 	}
 	for _, event := range l.waiting {
@@ -80,25 +86,22 @@ const (
 	outcomeLife = time.Minute
 )
 
-func (l *eventList) follow(ctx context.Context, q *queue.Queue, o *Selection) error {
-	if !o.given() {
-		o.Since = time.Now().Add(-10 * time.Minute)
-	}
-	group, running := errgroup.WithContext(ctx)
+func (l *eventList) follow(ctx context.Context, q *queue.Queue, o inspect.EventQuery) error {
+	group, following := errgroup.WithContext(ctx)
 	group.Go(func() error {
-		return q.Events(running, o.Since, true, func(event queue.Event) {
+		return q.Events(following, o.Since, true, func(event queue.Event) {
 			l.mu.Lock()
 			defer l.mu.Unlock()
-			if o.matches(event) {
+			if o.Matches(fact.Event(event)) {
 				l.waiting = append(l.waiting, event)
 			}
 		})
 	})
 	group.Go(func() error {
-		return q.Outcomes(running, o.Since, true, func(outcome queue.Outcome) { l.add(outcome, time.Now()) })
+		return q.Outcomes(following, o.Since, true, func(outcome queue.Outcome) { l.add(outcome, time.Now()) })
 	})
 	group.Go(func() (err error) {
-		for err == nil && clock.Sleep(running, nil, outcomeWait/4) {
+		for err == nil && clock.Sleep(following, nil, outcomeWait/4) {
 			err = l.print(time.Now().Add(-outcomeWait))
 		}
 		return err
@@ -113,61 +116,35 @@ func (l *eventList) follow(ctx context.Context, q *queue.Queue, o *Selection) er
 func (l *eventList) print(before time.Time) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	var due []api.Event
+	for ; len(l.waiting) > 0 && l.waiting[0].Received.Before(before); l.waiting = l.waiting[1:] {
+		event := l.waiting[0]
+		due = append(due, api.Event{Event: event, Outcomes: append([]queue.Outcome{}, l.outcomes[event.Delivery].all...)})
+		delete(l.outcomes, event.Delivery)
+	}
+	maps.DeleteFunc(l.outcomes, func(_ string, o outcomes) bool { return before.Sub(o.latest) > outcomeLife })
+	return l.printEvents(due, before.After(time.Now()))
+}
+
+// printEvents gives even an empty table its heading, if no more events will come.
+func (l *eventList) printEvents(events []api.Event, areLast bool) error {
 	table := tabwriter.NewWriter(l.out, 0, 0, 2, ' ', 0)
-	if !l.json && !l.begun && (len(l.waiting) > 0 || before.After(time.Now())) {
+	if !l.json && !l.begun && (len(events) > 0 || areLast) {
 		fmt.Fprintln(table, "SEQUENCE\tRECEIVED\tDELIVERY\tEVENT\tABOUT\tOUTCOME")
 		l.begun = true
 	}
-	for ; len(l.waiting) > 0 && l.waiting[0].Received.Before(before); l.waiting = l.waiting[1:] {
-		event := l.waiting[0]
-		outcomes := l.outcomes[event.Delivery].all
-		delete(l.outcomes, event.Delivery)
+	for _, event := range events {
 		if !l.json {
-			fmt.Fprintf(table, "%s\t%s\n", describeEvent(event), describeOutcomes(outcomes))
-		} else if err := json.NewEncoder(l.out).Encode(struct {
-			queue.Event
-			Outcomes []queue.Outcome `json:"outcomes"`
-		}{event, append([]queue.Outcome{}, outcomes...)}); err != nil {
+			fmt.Fprintf(table, "%s\t%s\n", describeEvent(event.Event), terminal.Line(event.Outcome()))
+		} else if err := json.NewEncoder(l.out).Encode(event); err != nil {
 			return err
 		}
 	}
-	maps.DeleteFunc(l.outcomes, func(_ string, o outcomes) bool { return before.Sub(o.latest) > outcomeLife })
 	return table.Flush()
 }
 
-func describeEvent(event queue.Event) string {
-	about := cmp.Or(event.Repo, event.Repos, event.Account)
-	for _, part := range (*fact.Event)(&event).Parts() {
-		about = strings.TrimSpace(about + " " + part.Ref + part.Check)
-	}
-	if event.Pull != 0 {
-		about = fmt.Sprint(event.Repo, "#", event.Pull)
-	}
-	if event.Forge != fact.GitHub {
-		about += " on " + event.Forge.String()
-	}
-	return fmt.Sprintf("%d\t%s\t%s\t%s\t%s", event.Sequence, event.Received.Local().Format(time.DateTime), event.Delivery,
-		terminal.Line(strings.TrimSuffix(event.Kind+"."+event.Action, ".")), terminal.Line(about))
-}
-
-func describeOutcomes(outcomes []queue.Outcome) string {
-	var parts []string
-	for _, result := range []string{queue.Created, queue.Updated, queue.Deleted, queue.Held, queue.Failed} {
-		matching := slices.DeleteFunc(slices.Clone(outcomes), func(o queue.Outcome) bool { return o.Result != result })
-		if len(matching) == 1 {
-			words := strings.Fields(result + " " + matching[0].Application + " " + terminal.Line(matching[0].Detail))
-			parts = append(parts, strings.Join(words, " "))
-		} else if len(matching) > 1 {
-			parts = append(parts, fmt.Sprint(result, " ", len(matching)))
-		}
-	}
-	switch {
-	case len(parts) > 0:
-		return strings.Join(parts, ", ")
-	case slices.ContainsFunc(outcomes, func(o queue.Outcome) bool { return o.Result == queue.Read }):
-		return "read, no write"
-	case len(outcomes) > 0:
-		return "no set depends on it"
-	}
-	return "none recorded"
+func describeEvent(stored queue.Event) string {
+	event := api.Event{Event: stored}
+	return fmt.Sprintf("%d\t%s\t%s\t%s\t%s", event.Sequence, command.LocalTime(event.Received), event.Delivery,
+		terminal.Line(event.Title()), terminal.Line(event.About()))
 }

@@ -9,20 +9,21 @@ import (
 	"text/tabwriter"
 
 	"github.com/deltaset/deltaset/internal/command"
+	"github.com/deltaset/deltaset/internal/inspect"
 	"github.com/deltaset/deltaset/queue"
 )
 
 // Replay stores the chosen events again or, with dryRun, only lists them.
-func Replay(ctx context.Context, out io.Writer, chosen Selection, dryRun bool) error {
-	if !chosen.given() {
+func Replay(ctx context.Context, out io.Writer, in queue.Options, chosen inspect.EventQuery, dryRun bool) error {
+	if chosen.IsEmpty() {
 		return errors.New("choose events with --since, --delivery, --repo or --sequence")
 	}
-	q, err := command.VisitQueue(ctx, chosen.Queue)
+	q, err := command.VisitQueue(ctx, in)
 	if err != nil {
 		return err
 	}
 	defer q.Close()
-	events, err := chosen.events(ctx, q)
+	events, err := stored(ctx, q, chosen)
 	if err != nil {
 		return err
 	}

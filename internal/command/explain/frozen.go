@@ -12,16 +12,6 @@ import (
 	"github.com/deltaset/deltaset/worker"
 )
 
-const policyForbids = "--policy or spec.syncPolicy.applicationsSync forbids "
-
-// obstacles says what stays in the writer's way.
-var obstacles = map[plan.Reason]string{
-	plan.SetPaused:         "the set has the annotation " + argo.PausedAnnotation,
-	plan.ApplicationPaused: "the live Application has the annotation " + argo.PausedAnnotation,
-	plan.Terminating:       "the live Application is being deleted, and waits for its finalizers",
-	plan.Policy:            policyForbids + "deletions",
-}
-
 // outcome returns what the writer would do with one of a set's Applications. It has no Set if nothing is known.
 func (e *explainer) outcome(ctx context.Context, set *argo.Set, name desired.Key) (plan.Outcome, error) {
 	outcomes, err := e.Forecast(ctx, set.Namespace)
@@ -41,15 +31,15 @@ func (e *explainer) whyUnwritten(ctx context.Context, result worker.Result, name
 	owned := apps.Ownership.Owns(set, live)
 	switch {
 	case plan.Paused(&set.ObjectMeta):
-		return obstacles[plan.SetPaused]
+		return plan.SetPaused.Words()
 	case err != nil:
 		return err.Error()
 	case owned && plan.Paused(&live.ObjectMeta):
-		return obstacles[plan.ApplicationPaused]
+		return plan.ApplicationPaused.Words()
 	case owned && live.Terminating():
-		return obstacles[plan.Terminating]
+		return plan.Terminating.Words()
 	case owned && !e.Rules(set).MayUpdate:
-		return policyForbids + "updates"
+		return plan.PolicyForbids + "updates"
 	}
 	e.needsEveryRow = e.needsEveryRow || live != nil && !owned
 	switch o, _ := e.outcome(ctx, set, name); { // only this place matters
@@ -96,10 +86,8 @@ func (e *explainer) whyLeft(ctx context.Context, result worker.Result, name desi
 		return "no row gives it, and its deletion will be held for approval: " + string(decision.Reason)
 	case decision.Action == plan.Move:
 		return "no row gives it, and it is kept for the set " + o.GivenBy + ", which cannot write it yet"
-	case decision.Action == plan.Stay:
-		return "no row gives it, but " + obstacles[decision.Reason]
-	case decision.Action == plan.DeleteAlone:
-		return "no row gives it any more, so it is due to be deleted; its workloads stay"
+	case decision.Action == plan.Stay || decision.Action == plan.DeleteAlone:
+		return decision.Words()
 	case decision.Reason == plan.Replaced:
 		return "no row gives it, and it waits for the resources and health of " + strings.Join(o.ReplacedBy, ", ")
 	}

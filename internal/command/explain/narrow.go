@@ -11,8 +11,7 @@ import (
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/source"
-	"github.com/deltaset/deltaset/internal/source/git"
-	"github.com/deltaset/deltaset/worker"
+	"github.com/deltaset/deltaset/internal/subject"
 )
 
 // A narrowing makes a forge seem to have one repository, so that a question about it reads no other.
@@ -25,14 +24,14 @@ type narrowing struct {
 var repoName = regexp.MustCompile(`^[\w.-]+/[\w.-]+$`)
 
 // narrowingFor returns nil unless the subject could be a repository whose rows no other repository can change.
-func narrowingFor(s subject, sets []*argo.Set) *narrowing {
+func narrowingFor(s subject.Subject, sets []*argo.Set) *narrowing {
 	merges := func(set *argo.Set) bool { return hasMerge(set.Spec.Generators) }
-	mayName := func(set *argo.Set) bool { return set.Namespace == s.namespace } // NAMESPACE/NAME can be of any repository
-	mayBeRepo := s.pull != 0 || repoName.MatchString(s.repo)
+	mayName := func(set *argo.Set) bool { return set.Namespace == s.Namespace } // NAMESPACE/NAME can be of any repository
+	mayBeRepo := s.Pull != 0 || repoName.MatchString(s.Repo)
 	if !mayBeRepo || slices.ContainsFunc(sets, merges) || slices.ContainsFunc(sets, mayName) {
 		return nil
 	}
-	return &narrowing{repo: s.repo}
+	return &narrowing{repo: s.Repo}
 }
 
 func hasMerge(generators []argo.Generator) bool {
@@ -78,22 +77,4 @@ func (n *narrowing) hiding(read func(context.Context) (fact.Value, error)) *sour
 	return &source.Reader{
 		Read: func(ctx context.Context, _ fact.Value, _ []string) (fact.Value, error) { return read(ctx) },
 	}
-}
-
-// isRepository reports whether the sets take the subject for a repository. If not, apps/cart is a path.
-func (s subject) isRepository(results []worker.Result) bool {
-	return s.pull != 0 || slices.ContainsFunc(results, func(result worker.Result) bool {
-		return slices.ContainsFunc(result.Read, func(key fact.Key) bool {
-			switch key := key.(type) {
-			case fact.Repos:
-				return key.Covers(path.Dir(s.repo))
-			case fact.Pulls:
-				return key.Repo.FullName() == s.repo
-			case fact.Git:
-				_, repo := git.Locate(key.URL)
-				return repo == s.clonePath
-			}
-			return false
-		})
-	})
 }

@@ -127,7 +127,7 @@ func TestACommentIsFoundOnlyUnderItsAuthorsName(t *testing.T) {
 		require.NoError(t, err)
 		var comment *source.Comment
 		for _, text := range []string{"marker, first", "marker, second"} {
-			comment, err = client.FindComment(t.Context(), repo, 1, "marker")
+			comment, err = client.FindComment(t.Context(), repo, 1, source.Marks{Marker: "marker"})
 			require.NoError(t, errors.Join(err, client.WriteComment(t.Context(), comment, 1, text)))
 			comments := server.Comments("acme/shop", 1)
 			require.Len(t, comments, 102)

@@ -3,7 +3,6 @@ package azuredevops
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/deltaset/deltaset/internal/fact"
@@ -115,8 +114,7 @@ func (api) Check(ctx context.Context, r forge.Read, key fact.Check) (fact.CheckR
 	}
 	path := repoPath(key.Repo) + "/commits/" + forge.Escape(key.Commit) + "/statuses?latestOnly=true&"
 	found, err := getAll[status](ctx, r, path)
-	succeeded := func(s status) bool {
-		return s.State == "succeeded" && (s.Context.Name == key.Name || s.Context.Genre+"/"+s.Context.Name == key.Name)
-	}
-	return fact.CheckResult{Passed: slices.ContainsFunc(found.Items, succeeded)}, err
+	return forge.JudgeCheck(found.Items, func(s status) (string, bool) {
+		return s.State, s.Context.Name == key.Name || s.Context.Genre+"/"+s.Context.Name == key.Name
+	}), err
 }

@@ -3,7 +3,6 @@ package bitbucketcloud
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/deltaset/deltaset/internal/fact"
@@ -69,6 +68,6 @@ type status struct {
 func (api) Check(ctx context.Context, r forge.Read, key fact.Check) (fact.CheckResult, error) {
 	path := repoPath(key.Repo) + "/commit/" + forge.Escape(key.Commit) + "/statuses?pagelen=100"
 	found, err := list(ctx, r, path, func(s status) string { return s.Key })
-	succeeded := func(s status) bool { return (s.Key == key.Name || s.Name == key.Name) && s.State == "SUCCESSFUL" }
-	return fact.CheckResult{Passed: slices.ContainsFunc(found, succeeded)}, err
+	stateOf := func(s status) (string, bool) { return s.State, s.Key == key.Name || s.Name == key.Name }
+	return forge.JudgeCheck(found, stateOf), err
 }

@@ -70,7 +70,7 @@ func parse(header http.Header, body []byte) (fact.Event, error) {
 		forge.SetPush(&event, "", forge.Each(p.Push.Changes, change.fact)...)
 	case "status": // with no Check, since a set may name it by its key or by its name
 		event.Commit = cmp.Or(p.Status.Commit.Hash, path.Base(p.Status.Links.Commit.Href))
-		event.Passed = p.Status.State == "SUCCESSFUL"
+		event.Passed, event.Failed = forge.Verdict(p.Status.State)
 	case "repository":
 		event.Action, event.FormerRepo = action, p.Changes.FullName.Old
 	}

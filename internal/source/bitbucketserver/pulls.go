@@ -73,5 +73,5 @@ func (api) Check(ctx context.Context, r forge.Read, key fact.Check) (fact.CheckR
 	path := "build-status/1.0/commits/" + forge.Escape(key.Commit) + "?orderBy=NEWEST&"
 	found, err := list(ctx, r, path, func(s status) status { return s })
 	i := slices.IndexFunc(found, func(s status) bool { return s.Key == key.Name || s.Name == key.Name })
-	return fact.CheckResult{Passed: i >= 0 && found[i].State == "SUCCESSFUL"}, err
+	return forge.JudgeCheck(found[max(i, 0):i+1], func(newest status) (string, bool) { return newest.State, true }), err
 }

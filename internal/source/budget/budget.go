@@ -13,6 +13,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/deltaset/deltaset/internal/clock"
+	"github.com/deltaset/deltaset/internal/metrics"
 	"github.com/deltaset/deltaset/internal/source"
 )
 
@@ -47,7 +48,7 @@ type Rules interface {
 	// Count is told the status of each answer, or "error".
 	Count(status string)
 	// Observe tells the Budget what an answer says, and returns a LimitError if the answer is one.
-	Observe(billed Resource, resp *http.Response, body []byte) error
+	Observe(ctx context.Context, billed Resource, resp *http.Response, body []byte) error
 }
 
 // Config describes a Budget.
@@ -55,8 +56,11 @@ type Config struct {
 	// Forge is the name that errors give.
 	Forge string
 	Rules Rules
-	Next  http.RoundTripper
-	Clock clock.Clock
+	// Spending, if set, is told of the quotas and of what is spent, under the name Credential.
+	Spending   *metrics.Spending
+	Credential string
+	Next       http.RoundTripper
+	Clock      clock.Clock
 	// Workers is how many processes may use the credential, and so share its limits.
 	Workers int
 }
@@ -109,7 +113,7 @@ func (b *Budget) RoundTrip(req *http.Request) (*http.Response, error) {
 	body, err := io.ReadAll(http.MaxBytesReader(nil, resp.Body, maxAnswerBytes))
 	_ = resp.Body.Close()
 	if err == nil {
-		err = rules.Observe(billed, resp, body)
+		err = rules.Observe(ctx, billed, resp, body)
 	}
 	if err != nil {
 		return nil, err

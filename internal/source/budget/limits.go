@@ -1,10 +1,13 @@
 package budget
 
 import (
+	"context"
 	"net/http"
 	"strconv"
 	"time"
 
+	"github.com/deltaset/deltaset/internal/inspect"
+	"github.com/deltaset/deltaset/internal/metrics"
 	"github.com/deltaset/deltaset/internal/source"
 )
 
@@ -36,6 +39,26 @@ func (b *Budget) SetQuota(billed Resource, q Quota) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.quotas[billed] = q
+}
+
+// Told is SetQuota for what the forge itself has said.
+func (b *Budget) Told(billed Resource, q Quota) {
+	b.SetQuota(billed, q)
+	if c := b.config; c.Spending != nil {
+		shown := inspect.Quota{Limit: q.Limit, Remaining: q.Remaining, Reset: q.Reset, AsOf: c.Clock.Now()}
+		c.Spending.SetQuota(b.account(billed), shown)
+	}
+}
+
+// Spend counts what a request has cost, for whoever it was made.
+func (b *Budget) Spend(ctx context.Context, billed Resource, amount int) {
+	if c, spender := b.config, source.SpenderOf(ctx); c.Spending != nil && amount > 0 {
+		c.Spending.Spend(b.account(billed), spender.Names(), spender.Trigger, amount, c.Clock.Now())
+	}
+}
+
+func (b *Budget) account(billed Resource) metrics.Account {
+	return metrics.Account{Forge: b.config.Forge, Credential: b.config.Credential, Resource: string(billed)}
 }
 
 // QuotaIn reads the headers Remaining, Limit and Reset after a prefix. The reset is taken to be within the hour.

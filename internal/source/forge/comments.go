@@ -41,10 +41,13 @@ func (p *Pool) Commenter(repo fact.Repo) (source.Commenter, error) {
 }
 
 // FindComment checks each comment's author, since anyone can copy the marker.
-func (c *client) FindComment(ctx context.Context, repo fact.Repo, pull int, marker string) (*source.Comment, error) {
+func (c *client) FindComment(
+	ctx context.Context, repo fact.Repo, pull int, marks source.Marks,
+) (*source.Comment, error) {
+	found := &source.Comment{Repo: repo}
 	comments, err := c.kind.API.(commentAPI).Comments(ctx, NewRead(c), repo, pull)
 	for _, comment := range comments {
-		if !strings.HasPrefix(comment.Body, marker) {
+		if !strings.HasPrefix(comment.Body, marks.Marker) {
 			continue
 		}
 		if c.login.Load() == nil {
@@ -57,8 +60,9 @@ func (c *client) FindComment(ctx context.Context, repo fact.Repo, pull int, mark
 		if comment.Author.Username+comment.User.Username == *c.login.Load() {
 			return &source.Comment{Repo: repo, ID: comment.ID, Text: comment.Body}, nil
 		}
+		marks.Consider(found, comment.ID, comment.Body)
 	}
-	return &source.Comment{Repo: repo}, err
+	return found, err
 }
 
 // WriteComment edits a comment or, if it has no ID, creates it.
@@ -72,7 +76,7 @@ func (c *client) WriteComment(ctx context.Context, comment *source.Comment, pull
 	case errors.Is(err, ErrNotFound):
 		return errors.Join(source.ErrCommentGone, err)
 	case HasStatus(err, http.StatusForbidden):
-		return fmt.Errorf("%w to write comments", err)
+		return fmt.Errorf("%w: %w to write comments", source.ErrCommentForbidden, err)
 	case err != nil:
 		return err
 	case written.ID == 0:

@@ -2,6 +2,7 @@ package forge
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"strconv"
 	"sync"
@@ -32,10 +33,11 @@ func (*limits) Cost(*http.Request) (budget.Resource, int) { return "", 1 }
 
 func (l *limits) Count(status string) { l.metrics.ForgeRequests.WithLabelValues(l.forge, status).Inc() }
 
-func (l *limits) Observe(billed budget.Resource, resp *http.Response, _ []byte) error {
+func (l *limits) Observe(ctx context.Context, billed budget.Resource, resp *http.Response, _ []byte) error {
+	l.Spend(ctx, billed, 1)
 	for _, prefix := range []string{"RateLimit-", "X-RateLimit-"} {
 		if quota, counted := l.QuotaIn(resp.Header, prefix); counted {
-			l.SetQuota(billed, quota)
+			l.Told(billed, quota)
 			l.metrics.ForgeQuota.WithLabelValues(l.forge, l.label).Set(float64(quota.Remaining))
 		}
 	}

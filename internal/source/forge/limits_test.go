@@ -18,7 +18,7 @@ func TestChecksLeaveAFifthOfAnHourlyQuotaThatTheForgeSaysNothingOf(t *testing.T)
 	l := &limits{Budget: budget.New(budget.Config{Clock: now}), metrics: metrics.New(nil), clock: now, hourly: 1000}
 	closedAfter := func(requests int, priority source.Priority) bool {
 		for range requests {
-			require.NoError(t, l.Observe("", &http.Response{StatusCode: http.StatusOK}, nil))
+			require.NoError(t, l.Observe(t.Context(), "", &http.Response{StatusCode: http.StatusOK}, nil))
 		}
 		return !l.ReservedUntil("", priority).IsZero()
 	}

@@ -158,6 +158,7 @@ func (p *Pool) newClient(kind *Kind, base *url.URL, cred credential, access fact
 	l.hourly, l.workers = kind.HourlyQuota, o.Workers
 	l.Budget = budget.New(budget.Config{
 		Forge: kind.forge().String(), Rules: l, Next: OnlyTo{base, c}, Clock: o.Clock, Workers: o.Workers,
+		Spending: o.Metrics.Spending, Credential: c.label,
 	})
 	c.http = &http.Client{Transport: l}
 	return c, nil

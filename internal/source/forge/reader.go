@@ -155,11 +155,12 @@ func (of readers) check(key fact.Check) *source.Reader {
 	// Bitbucket Cloud gives a pull request's commit in short.
 	r.Serves = func(event *fact.Event) bool { return strings.HasPrefix(event.Commit, key.Commit) }
 	r.ChangedBy = func(event *fact.Event, _ fact.Value) (string, bool) {
-		mayBeIt := event.Check == key.Name || event.Passed && event.Check == ""
+		mayBeIt := event.Check == key.Name || (event.Passed || event.Failed) && event.Check == ""
 		return "", mayBeIt && r.Serves(event) || source.ChangesAll(event)
 	}
 	r.Lags = func(value fact.Value, event *fact.Event) bool {
-		return event.Passed && event.Check != "" && !value.(fact.CheckResult).Passed
+		result := value.(fact.CheckResult)
+		return event.Check != "" && !result.Passed && (event.Passed || event.Failed && !result.Failed)
 	}
 	return r
 }

@@ -119,7 +119,7 @@ func (w *Webhook) Reduce(header http.Header, body []byte) (fact.Event, error) {
 		return event, errors.New("the name of the repository has a line break")
 	case event.Updated.Year() < 0 || event.Updated.Year() > 9999:
 		return event, errors.New("updated_at is out of range") // it could not be stored
-	case (event.Kind == "check_run" || event.Kind == "status") && !event.Passed:
+	case (event.Kind == "check_run" || event.Kind == "status") && !event.Passed && !event.Failed:
 		return event, ErrUnused // only a success moves a preview, and CI sends many more of the rest
 	}
 	return event, nil

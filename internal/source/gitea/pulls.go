@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"slices"
 	"time"
 
 	"github.com/deltaset/deltaset/internal/fact"
@@ -70,7 +69,7 @@ func (api) Check(ctx context.Context, r forge.Read, key fact.Check) (fact.CheckR
 	path := repoPath(key.Repo) + "/commits/" + forge.Escape(key.Commit) + "/status?"
 	latest := pages(path, func(c combined) []status { return c.Statuses })
 	found, err := forge.List(ctx, r, latest, func(s status) status { return s })
-	return fact.CheckResult{Passed: slices.Contains(found, status{key.Name, "success"})}, err
+	return forge.JudgeCheck(found, func(s status) (string, bool) { return s.Status, s.Context == key.Name }), err
 }
 
 // Comments makes one request, since Gitea does not page them.

@@ -54,7 +54,8 @@ func parse(header http.Header, body []byte) (fact.Event, error) {
 		event.Ref, event.Gone = forge.RefOf(p.RefType, p.Ref), event.Kind == "delete"
 		event.IsDefaultBranch = event.Ref == defaultRef
 	case "status":
-		event.Check, event.Commit, event.Passed = p.Context, p.SHA, p.State == "success"
+		event.Check, event.Commit = p.Context, p.SHA
+		event.Passed, event.Failed = forge.Verdict(p.State)
 	}
 	return event, nil
 }

@@ -201,11 +201,15 @@ func (b *bulkReader) answer(turn source.Turn, batch []repoReads) {
 
 // contextOf returns a context that ends once no read of a batch waits any more.
 func contextOf(turn source.Turn, batch []repoReads) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancel(source.WithTurn(context.Background(), turn))
 	var reads []*bulkRead
 	for _, repo := range batch {
 		reads = append(reads, repo.reads...)
 	}
+	shared := source.Spender{Trigger: source.SpenderOf(reads[0].ctx).Trigger}
+	for _, read := range reads {
+		shared.Sets = append(shared.Sets, source.SpenderOf(read.ctx).Sets...)
+	}
+	ctx, cancel := context.WithCancel(source.WithSpender(source.WithTurn(context.Background(), turn), shared))
 	var ended atomic.Int64
 	for _, read := range reads {
 		context.AfterFunc(read.ctx, func() {
@@ -234,7 +238,7 @@ func (b *bulkReader) send(ctx context.Context, q query) (*queryResult, error) {
 	case result.isLimited():
 		return nil, b.limits.limited(graphQLPoints, resp.Header)
 	}
-	b.limits.spent(graphQLPoints, result.cost())
+	b.limits.spent(ctx, graphQLPoints, result.cost())
 	return &result, result.failure()
 }
 

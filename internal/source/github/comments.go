@@ -30,7 +30,10 @@ func (p *Pool) Commenter(repo fact.Repo) (source.Commenter, error) {
 }
 
 // FindComment checks each comment's author, since anyone can copy the marker.
-func (c *Client) FindComment(ctx context.Context, repo fact.Repo, pull int, marker string) (*source.Comment, error) {
+func (c *Client) FindComment(
+	ctx context.Context, repo fact.Repo, pull int, marks source.Marks,
+) (*source.Comment, error) {
+	found := &source.Comment{}
 	for page := 1; page != 0; {
 		path := fmt.Sprintf("%s/issues/%d/comments?per_page=%d&page=%d", repoPath(repo), pull, pageSize, page)
 		comments, resp, err := getPaced[[]wireComment](ctx, c, path)
@@ -45,7 +48,7 @@ func (c *Client) FindComment(ctx context.Context, repo fact.Repo, pull int, mark
 			repo = fact.NewRepo(repo.Access, current.Owner.Login, current.Name)
 		}
 		for _, comment := range comments {
-			if !strings.HasPrefix(comment.Body, marker) {
+			if !strings.HasPrefix(comment.Body, marks.Marker) {
 				continue
 			}
 			if ours, err := c.wrote(ctx, comment); err != nil {
@@ -53,10 +56,12 @@ func (c *Client) FindComment(ctx context.Context, repo fact.Repo, pull int, mark
 			} else if ours {
 				return &source.Comment{Repo: repo, ID: comment.ID, Text: comment.Body}, nil
 			}
+			marks.Consider(found, comment.ID, comment.Body)
 		}
 		page = resp.NextPage
 	}
-	return &source.Comment{Repo: repo}, nil
+	found.Repo = repo
+	return found, nil
 }
 
 func (c *Client) wrote(ctx context.Context, comment wireComment) (bool, error) {
@@ -90,6 +95,8 @@ func (c *Client) WriteComment(ctx context.Context, comment *source.Comment, pull
 		return source.ErrCommentGone
 	case statusOf(resp) == http.StatusNotFound:
 		return errors.Join(source.ErrCommentGone, withCure(err, resp))
+	case statusOf(resp) == http.StatusForbidden:
+		return fmt.Errorf("%w: %w", source.ErrCommentForbidden, withCure(err, resp))
 	case err != nil:
 		return withCure(err, resp)
 	case written.ID == 0:

@@ -2,6 +2,7 @@ package github
 
 import (
 	"bytes"
+	"context"
 	"net/http"
 	"strings"
 
@@ -29,7 +30,10 @@ type limits struct {
 
 func newLimits(next http.RoundTripper, label string, o Options) *limits {
 	l := &limits{label: label, metrics: o.Metrics, clock: o.Clock}
-	l.Budget = budget.New(budget.Config{Forge: "GitHub", Rules: l, Next: next, Clock: o.Clock, Workers: o.Workers})
+	l.Budget = budget.New(budget.Config{
+		Forge: "GitHub", Rules: l, Next: next, Clock: o.Clock, Workers: o.Workers,
+		Spending: o.Metrics.Spending, Credential: label,
+	})
 	return l
 }
 
@@ -42,9 +46,9 @@ func (*limits) Cost(req *http.Request) (budget.Resource, int) {
 
 func (l *limits) Count(status string) { l.metrics.GitHubRequests.WithLabelValues(status).Inc() }
 
-func (l *limits) Observe(billed budget.Resource, resp *http.Response, body []byte) error {
+func (l *limits) Observe(ctx context.Context, billed budget.Resource, resp *http.Response, body []byte) error {
 	if billed == restCalls && resp.StatusCode != http.StatusNotModified && !isLimit(resp, body) {
-		l.spent(restCalls, 1)
+		l.spent(ctx, restCalls, 1)
 	}
 	if quota, counted := l.QuotaIn(resp.Header, "X-RateLimit-"); counted {
 		l.setQuota(billed, quota)
@@ -60,7 +64,8 @@ func (l *limits) Observe(billed budget.Resource, resp *http.Response, body []byt
 	return nil
 }
 
-func (l *limits) spent(billed budget.Resource, amount int) {
+func (l *limits) spent(ctx context.Context, billed budget.Resource, amount int) {
+	l.Spend(ctx, billed, amount)
 	l.metrics.RateLimitSpent.WithLabelValues(l.label, string(billed)).Add(float64(max(amount, 0)))
 }
 
@@ -70,7 +75,7 @@ func (l *limits) setQuota(billed budget.Resource, q budget.Quota) {
 	if billed == restCalls {
 		l.metrics.GitHubQuota.WithLabelValues(l.label).Set(float64(q.Remaining))
 	}
-	l.SetQuota(billed, q)
+	l.Told(billed, q)
 }
 
 func (l *limits) limited(billed budget.Resource, header http.Header) error {

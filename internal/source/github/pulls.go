@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"time"
 
 	"github.com/deltaset/deltaset/internal/fact"
@@ -95,23 +94,25 @@ func (*Client) Check(ctx context.Context, r forge.Read, key fact.Check) (fact.Ch
 		Statuses []result
 	}
 	commit := repoPath(key.Repo) + "/commits/" + forge.Escape(key.Commit)
-	succeeded := func(found result) bool {
-		return cmp.Or(found.Name, found.Context) == key.Name && cmp.Or(found.Conclusion, found.State) == "success"
+	judge := func(found []result) fact.CheckResult {
+		return forge.JudgeCheck(found, func(r result) (string, bool) {
+			return cmp.Or(r.Conclusion, r.State), cmp.Or(r.Name, r.Context) == key.Name
+		})
 	}
 	runs := fmt.Sprintf("%s/check-runs?per_page=%d&check_name=%s", commit, pageSize, url.QueryEscape(key.Name))
 	found, _, err := forge.Get[results](ctx, r, runs)
 	// No permission lets a fine-grained token read check runs.
-	outcome := fact.CheckResult{StatusesOnly: forge.HasStatus(err, http.StatusForbidden)}
-	if err != nil && !outcome.StatusesOnly || len(found.Runs) > 0 {
-		return fact.CheckResult{Passed: slices.ContainsFunc(found.Runs, succeeded)}, err
+	statusesOnly := forge.HasStatus(err, http.StatusForbidden)
+	if err != nil && !statusesOnly || len(found.Runs) > 0 {
+		return judge(found.Runs), err
 	}
-	for page := 1; page <= maxStatusPages; page++ {
-		statuses := fmt.Sprintf("%s/status?per_page=%d&page=%d", commit, pageSize, page)
-		found, about, err := forge.Get[results](ctx, r, statuses)
-		outcome.Passed = slices.ContainsFunc(found.Statuses, succeeded)
-		if outcome.Passed || err != nil || about.Next == "" {
+	var statuses []result
+	for page := 1; ; page++ {
+		found, about, err := forge.Get[results](ctx, r, fmt.Sprintf("%s/status?per_page=%d&page=%d", commit, pageSize, page))
+		statuses = append(statuses, found.Statuses...)
+		outcome := judge(statuses)
+		if outcome.StatusesOnly = statusesOnly; outcome.Passed || err != nil || about.Next == "" || page == maxStatusPages {
 			return outcome, err
 		}
 	}
-	return outcome, nil
 }

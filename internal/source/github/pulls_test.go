@@ -166,6 +166,6 @@ func TestACheckIsARunOrAStatus(t *testing.T) {
 	f.SetStatus("acme/shop", head, "ci/image", "success")
 	f.SetStatus("acme/shop", head, "ci/lint", "failure")
 	for name, want := range map[string]bool{"build & test": true, "running": false, "ci/image": true, "ci/lint": false, "absent": false} {
-		require.Equal(t, fact.CheckResult{Passed: want}, must(c.Check(t.Context(), forge.NewRead(c), fact.Check{Repo: shop, Commit: head, Name: name})), name)
+		require.Equal(t, fact.CheckResult{Passed: want, Failed: name == "ci/lint"}, must(c.Check(t.Context(), forge.NewRead(c), fact.Check{Repo: shop, Commit: head, Name: name})), name)
 	}
 }

@@ -134,9 +134,11 @@ func (p *payload) fillIn(event *fact.Event) {
 			event.FormerRepo = former
 		}
 	case "check_run":
-		event.Check, event.Commit, event.Passed = p.CheckRun.Name, p.CheckRun.SHA, p.CheckRun.Conclusion == "success"
+		event.Check, event.Commit = p.CheckRun.Name, p.CheckRun.SHA
+		event.Passed, event.Failed = forge.Verdict(p.CheckRun.Conclusion)
 	case "status":
-		event.Check, event.Commit, event.Passed = p.Context, p.SHA, p.State == "success"
+		event.Check, event.Commit = p.Context, p.SHA
+		event.Passed, event.Failed = forge.Verdict(p.State)
 	}
 	event.IsDefaultBranch = event.Ref == "refs/heads/"+p.Repository.DefaultBranch
 }

@@ -84,7 +84,7 @@ func (api) Check(ctx context.Context, r forge.Read, key fact.Check) (fact.CheckR
 	path := fmt.Sprintf("%s/repository/commits/%s/statuses?name=%s&",
 		projectPath(key.Repo), forge.Escape(key.Commit), url.QueryEscape(key.Name))
 	found, err := forge.List(ctx, r, forge.Numbered[status](path, pageSize), func(s status) status { return s })
-	return fact.CheckResult{Passed: slices.Contains(found, status{key.Name, "success"})}, err
+	return forge.JudgeCheck(found, func(s status) (string, bool) { return s.Status, s.Name == key.Name }), err
 }
 
 func (api) Comments(ctx context.Context, r forge.Read, repo fact.Repo, pull int) ([]forge.Comment, error) {

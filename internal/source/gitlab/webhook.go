@@ -78,9 +78,11 @@ func parse(header http.Header, body []byte) (event fact.Event, _ error) {
 		event.Commit, event.Gone = attributes.LastCommit.ID, attributes.State != "opened"
 		event.Updated = timeOf(attributes.Updated)
 	case "build":
-		event.Kind, event.Check, event.Commit, event.Passed = "status", p.Job, p.SHA, p.JobStatus == "success"
+		event.Kind, event.Check, event.Commit = "status", p.Job, p.SHA
+		event.Passed, event.Failed = forge.Verdict(p.JobStatus)
 	case "pipeline": // the only news of an external status
-		event.Kind, event.Commit, event.Passed = "status", attributes.SHA, attributes.Status == "success"
+		event.Kind, event.Commit = "status", attributes.SHA
+		event.Passed, event.Failed = forge.Verdict(attributes.Status)
 	default:
 		event.Kind, event.Action, event.FormerRepo = "repository", projectActions[kind], p.FormerPath
 		if event.Action == "" {

@@ -87,7 +87,7 @@ func (c Command) Launch(t testing.TB) *Process {
 	p.cmd.Env = append([]string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "TMPDIR=" + os.TempDir(),
 		"HTTPS_PROXY=http://127.0.0.1:1", "HTTP_PROXY=http://127.0.0.1:1", // Go never sends loopback through a proxy
-		"DELTASET_LISTEN=127.0.0.1:0", "DELTASET_ADMIN_LISTEN=127.0.0.1:0",
+		"DELTASET_LISTEN=127.0.0.1:0", "DELTASET_ADMIN_LISTEN=127.0.0.1:0", "DELTASET_WEB_LISTEN=127.0.0.1:0",
 		"DELTASET_DELETION_DELAY=0s", // so that a wrong deletion shows at once
 	}, c.Env...)
 	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = strings.NewReader(c.Stdin), &p.stdout, &p.stderr

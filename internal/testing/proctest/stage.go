@@ -51,6 +51,12 @@ func (p *Process) WebhookURL(t testing.TB) string {
 	return p.url(t, "webhooks") + "/api/webhook"
 }
 
+// PageURL is where the process serves its page and API.
+func (p *Process) PageURL(t testing.TB) string {
+	t.Helper()
+	return p.url(t, "web")
+}
+
 func (p *Process) get(t testing.TB, path string) *http.Response {
 	t.Helper()
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, p.url(t, "admin")+path, nil)

@@ -1,22 +1,36 @@
 package writer
 
 import (
+	"context"
 	"encoding/json"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/inspect"
 	"github.com/deltaset/deltaset/internal/plan"
 	"github.com/deltaset/deltaset/internal/report"
 )
+
+const notesTimeout, notesRetry = 3 * time.Second, 5 * time.Second
+
+type commentState struct {
+	// commentedAt is zero unless the set has comments.
+	commentedAt time.Time
+	// These belong to the goroutine that updates the set's status. notesChanged is as in the summary that they are of.
+	notes        []inspect.PullNote
+	notesChanged time.Time
+}
 
 // A pullSnapshot is what has become of a set's pull requests.
 type pullSnapshot struct {
 	states map[report.Pull]report.State
 	// written have a preview. Those of an unfinished pull request wait for its other writes.
-	written    map[*desired.Record]*plan.Live
-	unfinished map[report.Pull]bool
+	written      map[*desired.Record]*plan.Live
+	unfinished   map[report.Pull]bool
+	notesChanged time.Time
 }
 
 func pullOf(origin desired.Pull) report.Pull {
@@ -26,11 +40,16 @@ func pullOf(origin desired.Pull) report.Pull {
 // snapshotPulls returns nil unless the set's comments are due.
 func (w *writer) snapshotPulls(s *setState) *pullSnapshot {
 	set := s.rules.Set
-	if w.Comments == nil || w.DryRun || set.Annotations[argo.ReportAnnotation] != "comment" {
+	if w.Comments == nil || w.DryRun || !set.Reports() {
+		if !s.commentedAt.IsZero() {
+			w.Comments.Forget(set)
+		}
 		clear(s.ended)
+		s.commentedAt = time.Time{}
 		return nil
 	}
-	if !s.ledger.Current(set) || plan.Paused(&set.ObjectMeta) {
+	summary := &s.ledger.Summary
+	if summary.Revision != set.Revision || plan.Paused(&set.ObjectMeta) {
 		return nil
 	}
 	// Gathering costs time in proportion to the set, and GitHub takes one write a second anyway.
@@ -39,8 +58,10 @@ func (w *writer) snapshotPulls(s *setState) *pullSnapshot {
 		return nil
 	}
 	s.commentedAt = w.Clock.Now()
-	p := &pullSnapshot{map[report.Pull]report.State{}, map[*desired.Record]*plan.Live{}, map[report.Pull]bool{}}
-	for _, problem := range s.ledger.Summary.Problems {
+	p := &pullSnapshot{
+		map[report.Pull]report.State{}, map[*desired.Record]*plan.Live{}, map[report.Pull]bool{}, summary.NotesChanged,
+	}
+	for _, problem := range summary.Problems {
 		p.addError(problem.Pull, problem.Public)
 	}
 	for key, entry := range s.ledger.Entries {
@@ -50,6 +71,9 @@ func (w *writer) snapshotPulls(s *setState) *pullSnapshot {
 		}
 		_, failed := s.failures[key]
 		switch {
+		case summary.Refused && entry.State.Wanted():
+			p.addError(entry.Origin.Pull, "the ApplicationSet cannot be evaluated")
+			p.written[entry.Record] = live
 		case !entry.State.Wanted() && live != nil && !live.Terminating(), s.unwritten[key.Target][key.Name] && !failed:
 			p.unfinished[pullOf(entry.Origin.Pull)] = true
 		case failed:
@@ -71,14 +95,39 @@ func (p *pullSnapshot) addError(origin desired.Pull, text string) {
 	p.states[pullOf(origin)] = report.State{Errors: append(p.states[pullOf(origin)].Errors, text)}
 }
 
-func (w *writer) comment(s *setState, set *argo.Set, p *pullSnapshot) {
+// updateNotes asks the worker what no record says: which pull requests it has dropped, and which checks they await.
+func (w *writer) updateNotes(ctx context.Context, s *setState, set *argo.Set, changed time.Time) {
+	if changed.IsZero() {
+		s.notes, s.notesChanged = nil, changed
+	}
+	if changed.Equal(s.notesChanged) {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, notesTimeout)
+	defer cancel()
+	question := inspect.Question{Topic: inspect.AboutPulls, Set: set.Key()}
+	answers, _, _ := w.Queue.Ask(ctx, inspect.Workers, question, inspect.Answer.HasSets) // any failure is tried again
+	if i := slices.IndexFunc(answers, inspect.Answer.HasSets); i >= 0 {
+		s.notes, s.notesChanged = answers[i].Notes, changed
+	} else {
+		w.statuses.AddAfter(objectName{set.Namespace, set.Name}, notesRetry)
+	}
+}
+
+func (w *writer) comment(ctx context.Context, s *setState, set *argo.Set, p *pullSnapshot) {
 	if p == nil {
 		return
 	}
+	w.updateNotes(ctx, s, set, p.notesChanged)
 	for record, live := range p.written {
 		pull := pullOf(record.Origin.Pull)
 		state := p.states[pull]
 		p.states[pull] = report.State{Errors: state.Errors, Previews: append(state.Previews, preview(record, live))}
+	}
+	for _, note := range s.notes {
+		state := p.states[pullOf(note.Pull)]
+		state.Notes = append(state.Notes, note)
+		p.states[pullOf(note.Pull)] = state
 	}
 	maps.DeleteFunc(p.states, func(of report.Pull, _ report.State) bool { return of.Number == 0 || p.unfinished[of] })
 	w.Comments.Update(set, p.states)

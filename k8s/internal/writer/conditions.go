@@ -1,7 +1,6 @@
 package writer
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -36,6 +35,9 @@ func (w *writer) updateConditions(s *setState, rollout argo.Condition) (atRest b
 		isTrouble := slices.Contains([]string{argo.ErrorOccurred, argo.DeletionsHeld, argo.Paused, argo.Warning}, kind)
 		if isTrouble && status == "True" && !sameCondition(old, c) {
 			w.Log.Warn().Str("set", set.Key()).Str("condition", kind).Msgf("%.*s", maxMessageBytes, message)
+			if kind != argo.Warning {
+				w.warn(set, kind, message)
+			}
 		}
 		conditions = append(conditions, c)
 	}
@@ -116,44 +118,12 @@ func (s *setState) writesEndedOrFail() bool {
 
 // firstError returns the worker's gravest error or, failing that, the writer's, and says how many more there are.
 func (w *writer) firstError(s *setState) (reason, message string) {
-	problems, count := slices.Clip(s.ledger.Summary.Problems), s.ledger.Summary.ProblemCount+len(s.failures)
-	for _, name := range slices.Sorted(maps.Keys(s.unwritten)) {
-		t := cmp.Or(w.targets[name], &target{})
-		err := t.Admits(name, s.rules.Set.Namespace)
-		if err == nil && t.trouble != nil {
-			err = fmt.Errorf("the target %s cannot be reached: %w", t.label(), t.trouble)
-		}
-		if unlisted := t.lists[s.rules.Set.Namespace]; err == nil && unlisted != nil {
-			err = fmt.Errorf("the Applications in the target %s cannot be read: %w", t.label(), unlisted)
-		}
-		if err != nil {
-			problems, count = append(problems, desired.Problem{Reason: argo.UpdateError, Message: err.Error()}), count+1
-		}
-	}
-	if len(s.failures) > 0 {
-		key := slices.MinFunc(slices.Collect(maps.Keys(s.failures)), desired.Key.Compare)
-		first := s.failures[key]
-		problems = append(problems, desired.Problem{Reason: first.reason, Message: fmt.Sprintf("%s: %v", key, first.err)})
-	}
-	if len(problems) == 0 {
+	troubles := w.troubles(s)
+	if len(troubles) == 0 {
 		return "", ""
 	}
-	message = fmt.Sprintf("%.*s", maxMessageBytes, problems[0].Message)
-	if count > 1 {
-		message += fmt.Sprintf(" (and %d more)", count-1)
+	for _, other := range troubles[1:] {
+		troubles[0].count += other.count
 	}
-	return problems[0].Reason, message
-}
-
-func healthOf(conditions []argo.Condition) argo.Health {
-	c := argo.FindCondition(conditions, argo.ErrorOccurred)
-	switch rollout := argo.FindCondition(conditions, argo.RolloutProgressing); {
-	case c.Status == "True":
-		return argo.Health{Status: "Degraded", Message: c.Message}
-	case rollout.Status == "True":
-		return argo.Health{Status: argo.Progressing, Message: rollout.Message}
-	case c.Type == "":
-		return argo.Health{Status: "Unknown", Message: "The set has not been evaluated yet"}
-	}
-	return argo.Health{Status: argo.Healthy, Message: c.Message}
+	return troubles[0].Reason, troubles[0].String()
 }

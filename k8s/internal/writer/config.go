@@ -66,7 +66,12 @@ type Sets interface {
 	Event(set *argo.Set, reason, message string)
 }
 
-// Comments keeps the comments on pull requests. Forget never waits.
+// A Warner is Sets that takes Warning Events too. Warn never waits.
+type Warner interface {
+	Warn(set *argo.Set, reason, message string)
+}
+
+// Comments keeps the comments on pull requests. Forget is for a set that is gone or no longer reports, and never waits.
 type Comments interface {
 	Update(set *argo.Set, pulls map[report.Pull]report.State)
 	Forget(set *argo.Set)

@@ -5,10 +5,18 @@ import (
 	"slices"
 
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/inspect"
 	"github.com/deltaset/deltaset/internal/plan"
 )
 
-func (w *writer) updateMetrics(s *setState) {
+func oneIf(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+func (w *writer) updateMetrics(s *setState, concerns []inspect.Concern) {
 	set, m := s.rules.Set, w.Metrics
 	status := cmp.Or(argo.FindCondition(s.conditions, argo.ResourcesUpToDate).Reason, "Unknown")
 	labels := []string{set.Namespace, set.Name}
@@ -25,11 +33,9 @@ func (w *writer) updateMetrics(s *setState) {
 			m.SetLabels.WithLabelValues(labels...).Set(1)
 		}
 	}
-	owned := 0
-	for _, t := range w.targets {
-		owned += len(t.ownedBy(set))
-	}
-	m.SetOwned.WithLabelValues(set.Namespace, set.Name).Set(float64(owned))
+	m.SetOwned.WithLabelValues(set.Namespace, set.Name).Set(float64(w.countOwned(s)))
+	m.Paused.WithLabelValues(set.Namespace, set.Name).Set(oneIf(plan.Paused(&set.ObjectMeta)))
+	m.NeedsPerson.WithLabelValues(set.Namespace, set.Name).Set(oneIf(inspect.Set{Concerns: concerns}.NeedsPerson()))
 	m.Held.WithLabelValues(set.Namespace, set.Name).Set(float64(s.member().Hold().Count))
 	m.Frozen.WithLabelValues(set.Namespace, set.Name).Set(float64(s.ledger.Summary.ProblemCount))
 	if w.DryRun {

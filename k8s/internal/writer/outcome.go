@@ -8,6 +8,8 @@ import (
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/history"
+	"github.com/deltaset/deltaset/internal/plan"
 	"github.com/deltaset/deltaset/queue"
 )
 
@@ -19,8 +21,8 @@ func (j *job) cause() desired.Cause {
 	return j.entry.Cause
 }
 
-// wrote tells the log, the metrics, the history and the set's Events of a write.
-func (j *job) wrote(outcome string, err error) error {
+// wrote tells the log, the metrics, the history and the set's Events of a write, which left the Application so.
+func (j *job) wrote(outcome string, entry history.Entry, now *plan.Live, err error) error {
 	if err != nil {
 		return err
 	}
@@ -28,6 +30,12 @@ func (j *job) wrote(outcome string, err error) error {
 	if cause.Live() {
 		w.Metrics.EventToWrite.Observe(w.Clock.Since(cause.Received).Seconds())
 	}
+	entry.Set, entry.Application, entry.Cause = set.Key(), j.key.String(), j.why
+	w.remember(entry, j.live, now)
+	w.Queue.ReportStep(history.Step{
+		Delivery: cause.Delivery, Verb: history.Wrote, What: entry.Application, Set: entry.Set,
+		Began: j.began, Took: w.Clock.Since(j.began),
+	})
 	j.report(outcome, "", w.Log.Info()).Msg(outcome)
 	if outcome == queue.Deleted {
 		outcome = "Deleted" // as Argo CD spells it
@@ -72,7 +80,8 @@ func (j *job) settle(err error) {
 			reason = argo.CreateError
 		}
 		s.failures[j.key] = failure{reason, err}
-		j.report(queue.Failed, err.Error(), w.Log.Warn().Err(err)).Msg("a write failed, and will be tried again")
+		detail := w.Inputs.Redactor().Text(err.Error())
+		j.report(queue.Failed, detail, w.Log.Warn().Err(err)).Msg("a write failed, and will be tried again")
 	}
 	if hadFailed || err != nil || len(s.unwritten[j.key.Target]) <= len(s.failures) {
 		w.scheduleStatus(s)

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/deltaset/deltaset/internal/desired"
+	"github.com/deltaset/deltaset/internal/history"
 	"github.com/deltaset/deltaset/internal/plan"
 	"github.com/deltaset/deltaset/queue"
 )
@@ -20,6 +21,13 @@ func (w *writer) owned(s *setState) (owned []plan.Owned) {
 		}
 	}
 	return owned
+}
+
+func (w *writer) countOwned(s *setState) (count int) {
+	for _, t := range w.targets {
+		count += len(t.ownedBy(s.rules.Set))
+	}
+	return count
 }
 
 func (w *writer) describe(s *setState, key desired.Key, live *plan.Live) plan.Owned {
@@ -51,6 +59,9 @@ func (j *job) decide(set *metav1.ObjectMeta) plan.Decision {
 	defer w.mu.Unlock()
 	s.rememberOrphaning(set)
 	decision := w.decide(s, w.describe(s, j.key, j.live))
+	if j.decision = decision; s.ledger.IsApproved(j.key) {
+		j.why = history.Cause{Trigger: desired.ByApproval, Pull: j.why.Pull}
+	}
 	switch decision.Action {
 	case plan.Wait, plan.Held:
 		w.sweepSoon(s)
@@ -82,7 +93,8 @@ func (j *job) remove(ctx context.Context) error {
 	}
 	switch j.decide(meta).Action { // the two reads took time
 	case plan.Disown:
-		return j.patch(ctx, j.t.Ownership.Disown(set, j.live))
+		entry := history.Entry{Action: history.Updated, Detail: j.decision.Words()}
+		return j.patch(ctx, j.t.Ownership.Disown(set, j.live), entry)
 	case plan.DeleteAlone:
 		return j.delete(ctx, plan.KeepWorkloads(j.live), "so that its workloads stay")
 	case plan.Delete:
@@ -106,7 +118,11 @@ func (j *job) delete(ctx context.Context, patch []byte, why string) error {
 	}
 	err := outdatedIfGone(j.t.apps.Delete(ctx, j.live))
 	j.deleted = err == nil
-	return j.wrote(queue.Deleted, err)
+	entry := history.Entry{Action: history.Deleted, Detail: j.decision.Reason.Words()}
+	if j.decision.Action == plan.DeleteAlone {
+		entry.Detail += "; its workloads stay"
+	}
+	return j.wrote(queue.Deleted, entry, nil, err)
 }
 
 // endsWithoutTarget reports whether a record for a target that does not exist is a removal with nothing left to do.

@@ -14,6 +14,8 @@ import (
 // snapshot, or Argo CD's controller ran in between. Such records must neither delete nor roll back an Application.
 const (
 	oldRecordAge = 10 * time.Minute
+	// sameStart is how much sooner than the writer a worker may start and store records, which are then still new.
+	sameStart = 10 * time.Second
 	// workerGrace is how long a starting worker has to correct old records. After that, drift is repaired without it.
 	workerGrace = 2 * time.Minute
 )
@@ -32,6 +34,9 @@ func (w *writer) trackAge(s *setState, u queue.Update) {
 	s.lastSequence = u.Sequence
 	if !w.caughtUp {
 		w.restoredThrough = u.Sequence
+	}
+	if !w.caughtUp && w.started.Sub(u.Stored) > sameStart {
+		w.earlierThrough = u.Sequence
 	}
 	if !w.caughtUp && w.started.Sub(u.Stored) > oldRecordAge {
 		w.oldThrough = u.Sequence

@@ -19,6 +19,9 @@ type rolloutState struct {
 	rolloutStale bool
 	rolloutAt    time.Time
 	shownStep    int
+	// lastProgress is zero unless a step is unfinished. stuck says that people have been told.
+	lastProgress time.Time
+	stuck        bool
 	// batch has writes that fell due together. The first goes alone: among the others it would take twice as long.
 	batch []desired.Key
 	// nextToDelete is the Application whose turn it is under deletionOrder: Reverse.

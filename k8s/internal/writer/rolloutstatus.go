@@ -28,6 +28,7 @@ func (w *writer) snapshotRollout(s *setState) (argo.Condition, *plan.RolloutStat
 		if shown.Type != "" {
 			w.Metrics.ForgetRollout(set.Namespace, set.Name)
 		}
+		s.lastProgress = time.Time{}
 		return argo.Condition{}, &plan.RolloutStatus{}
 	case !s.rolloutStale:
 		return shown, nil
@@ -41,8 +42,20 @@ func (w *writer) snapshotRollout(s *setState) (argo.Condition, *plan.RolloutStat
 		return shown, nil
 	}
 	s.rolloutStale, s.rolloutAt, s.shownStep = false, w.Clock.Now(), status.Step
+	s.lastProgress = status.LastProgress
 	w.updateRolloutMetrics(set, status)
 	return status.Condition(), status
+}
+
+// watchProgress warns of a rollout that has got stuck, and has the set looked at again when it would be.
+func (w *writer) watchProgress(s *setState, progress argo.Condition) {
+	stuck := w.isStuck(s)
+	if stuck && !s.stuck {
+		w.warn(s.rules.Set, "RolloutStuck", progress.Message)
+	}
+	if s.stuck = stuck; !stuck && !s.lastProgress.IsZero() {
+		w.statusAfter(s, stuckAfter-w.Clock.Since(s.lastProgress))
+	}
 }
 
 // awaitsFirstList reports whether a target is not yet known to be either up or down.

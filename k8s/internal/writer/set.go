@@ -41,6 +41,7 @@ type setState struct {
 	ended       map[report.Pull]desired.State
 	// removals wait for the summary that follows them.
 	removals []*desired.Record
+	commentState
 	statusState
 	rolloutState
 	recordAge
@@ -106,6 +107,8 @@ func ownAnnotations(meta *metav1.ObjectMeta) map[string]string {
 func (w *writer) forget(name objectName, s *setState) {
 	delete(w.sets, s.uid)
 	delete(w.byName, name)
+	maps.DeleteFunc(w.deletedSets, func(_ objectName, at time.Time) bool { return w.Clock.Since(at) > 24*time.Hour })
+	w.deletedSets[name] = w.Clock.Now()
 	for key := range s.ledger.Entries {
 		w.unrecord(s, key.Name)
 		w.enqueueOthers(s, key)
@@ -113,6 +116,7 @@ func (w *writer) forget(name objectName, s *setState) {
 	w.departing.Delete(name.namespace, s)
 	w.sweepWaiting(name.namespace)
 	w.Metrics.ForgetSet(name.namespace, name.name)
+	w.Queue.Announce(s.rules.Set.Key())
 	if w.Comments != nil {
 		w.Comments.Forget(s.rules.Set)
 	}

@@ -32,9 +32,11 @@ type statusState struct {
 	// conditions are those of the last update.
 	conditions []argo.Condition
 	// resourcesStale says that Applications came, went or changed their health since resourcesAt.
-	resourcesStale           bool
-	resourcesAt, commentedAt time.Time
-	shownLabels              []string
+	resourcesStale bool
+	resourcesAt    time.Time
+	shownLabels    []string
+	// sentHealth is remembered since the CRDs of older releases of Argo CD drop the field.
+	sentHealth argo.Health
 }
 
 func (w *writer) scheduleStatus(s *setState) {
@@ -52,6 +54,7 @@ func (w *writer) statusAfter(s *setState, delay time.Duration) {
 type snapshot struct {
 	set        *argo.Set
 	conditions []argo.Condition
+	health     *argo.Health
 	resources  map[desired.Key]*plan.Live
 	rollout    *plan.RolloutStatus
 	metadata   []byte
@@ -67,7 +70,8 @@ func (w *writer) updateStatus(ctx context.Context, name objectName) error {
 		if s == nil || ctx.Err() != nil {
 			return nil
 		}
-		w.comment(s, shown.set, shown.pulls)
+		w.Queue.Announce(shown.set.Key())
+		defer w.comment(ctx, s, shown.set, shown.pulls)
 		switch status := w.statusPatch(shown); {
 		case w.DryRun:
 		case status != nil: // a new status brings a new version, and with it another update
@@ -86,7 +90,7 @@ func (w *writer) updateStatus(ctx context.Context, name objectName) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if s != nil {
-		s.resourcesStale, s.rolloutStale = true, true
+		s.resourcesStale, s.rolloutStale, s.sentHealth = true, true, argo.Health{}
 	}
 	return err
 }
@@ -110,6 +114,7 @@ func (w *writer) takeSnapshot(name objectName) (s *setState, shown snapshot) {
 		}
 		var progress argo.Condition
 		progress, shown.rollout = w.snapshotRollout(s)
+		w.watchProgress(s, progress)
 		atRest := w.updateConditions(s, progress)
 		if !slices.EqualFunc(s.conditions, set.Status.Conditions, sameCondition) {
 			shown.conditions = append([]argo.Condition{}, s.conditions...)
@@ -118,7 +123,15 @@ func (w *writer) takeSnapshot(name objectName) (s *setState, shown snapshot) {
 	} else {
 		shown.conditions = w.deleteNext(s)
 	}
-	w.updateMetrics(s)
+	concerns := w.concerns(s)
+	health := healthOf(s.conditions, concerns)
+	isNew := health != set.Status.Health && health != s.sentHealth && len(s.conditions) > 0
+	if set.DeletionTimestamp == nil && (isNew || shown.conditions != nil) {
+		shown.health, s.sentHealth = &health, health
+	} else if shown.conditions != nil {
+		shown.health = new(healthOf(shown.conditions, nil))
+	}
+	w.updateMetrics(s, concerns)
 	return s, shown
 }
 
@@ -161,7 +174,10 @@ func (w *writer) snapshotResources(s *setState, atRest, writingAnyway bool) map[
 func (w *writer) statusPatch(shown snapshot) []byte {
 	set, status := shown.set, map[string]any{}
 	if shown.conditions != nil {
-		status["conditions"], status["health"] = shown.conditions, healthOf(shown.conditions)
+		status["conditions"] = shown.conditions
+	}
+	if shown.health != nil {
+		status["health"] = shown.health
 	}
 	var resources []argo.Resource
 	for _, key := range slices.SortedFunc(maps.Keys(shown.resources), desired.Key.Compare) {

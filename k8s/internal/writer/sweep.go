@@ -48,8 +48,8 @@ func (w *writer) sweep(s *setState) {
 	if !s.sweepDue || !m.CanSweep() || plan.Paused(&set.ObjectMeta) || set.DeletionTimestamp != nil {
 		return
 	}
-	before := m.Hold()
-	if before.Count > 0 && !m.Swept() && !w.targetsSynced(set) {
+	before, wasSwept := m.Hold(), m.Swept()
+	if before.Count > 0 && !wasSwept && !w.targetsSynced(set) {
 		return // the hold in the status may be about a target that has not been listed yet
 	}
 	s.sweepDue, s.sweepOutdated = false, false
@@ -62,6 +62,7 @@ func (w *writer) sweep(s *setState) {
 		}
 	}
 	m.Sweep(w.namespaceOf(s), owned, w.Clock.Now())
+	w.rememberHolds(s, before, wasSwept)
 	w.departing.Delete(set.Namespace, s)
 	if m.Departing() {
 		w.departing.Put(set.Namespace, s, true)

@@ -141,11 +141,7 @@ func (w *writer) probe(ctx context.Context, t *target) {
 }
 
 func (w *writer) setTrouble(t *target, err error) {
-	up := 1.0
-	if err != nil {
-		up = 0
-	}
-	w.Metrics.TargetUp.WithLabelValues(t.label()).Set(up)
+	w.Metrics.TargetUp.WithLabelValues(t.label()).Set(oneIf(err == nil))
 	changed := (err == nil) != (t.trouble == nil)
 	t.trouble = err
 	if changed {

@@ -81,6 +81,8 @@ func (w *writer) liveChanged(t *target, about, now *plan.Live) {
 	t.owned.Delete(t.ownerName(old), name.name)
 	if now != nil {
 		t.live[name] = now
+	} else if old != nil {
+		w.rememberCollected(t, old)
 	}
 	if owner := t.ownerName(now); owner.name != "" {
 		t.owned.Put(owner, name.name, now)

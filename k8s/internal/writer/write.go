@@ -3,6 +3,7 @@ package writer
 import (
 	"context"
 	"errors"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -10,6 +11,7 @@ import (
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/guard"
+	"github.com/deltaset/deltaset/internal/history"
 	"github.com/deltaset/deltaset/internal/plan"
 	"github.com/deltaset/deltaset/queue"
 )
@@ -48,6 +50,10 @@ type job struct {
 	deleted       bool
 	// notice says why the Application is left as it is, where that is no error.
 	notice string
+	// These are for the history.
+	began    time.Time
+	why      history.Cause
+	decision plan.Decision
 }
 
 func (w *writer) reconcile(ctx context.Context, lane *target, it item) error {
@@ -99,6 +105,7 @@ func (w *writer) newJob(lane *target, it item) *job {
 	return &job{
 		w: w, t: t, s: s, key: it.Key, rules: s.rules, entry: entry, live: lane.live[objectName{set.Namespace, it.Name}],
 		alone: w.jobs[it] == 1, awaitsWorker: w.awaitsWorker(s, entry.Sequence), rolls: s.rollout != nil,
+		began: w.Clock.Now(), why: w.causeOf(s, it.Key),
 	}
 }
 
@@ -160,18 +167,21 @@ func (j *job) apply(ctx context.Context) error {
 		j.w.mu.Lock()
 		j.s.ledger.Created(j.key)
 		j.w.mu.Unlock()
-		return j.wrote(queue.Created, j.t.apps.Create(ctx, change.Create))
+		err := j.t.apps.Create(ctx, change.Create)
+		return j.wrote(queue.Created, history.Entry{Action: history.Created}, change.Create, err)
 	}
+	entry := history.Entry{Action: history.Updated}
 	if change.Adopts { // or a stale cache would undo --cascade=orphan, or take what the former set gives again
 		var from *argo.Set
-		if seen.From.Rules != nil {
-			from = seen.From.Set
+		if entry.Detail = "the set adopts it"; seen.From.Rules != nil {
+			from, j.why = seen.From.Set, history.CauseOf(j.entry.Record)
+			entry = history.Entry{Action: history.Moved, Detail: "from the set " + from.Key()}
 		}
 		if _, err := j.confirmSets(ctx, from, j.rules.Set); err != nil {
 			return err
 		}
 	}
-	return j.patch(ctx, change.Patch)
+	return j.patch(ctx, change.Patch, entry)
 }
 
 func (j *job) see() plan.Seen {
@@ -188,9 +198,9 @@ func (j *job) see() plan.Seen {
 	return seen
 }
 
-func (j *job) patch(ctx context.Context, patch []byte) error {
-	_, err := j.t.apps.Patch(ctx, j.live, patch)
-	return j.wrote(queue.Updated, outdatedIfGone(err))
+func (j *job) patch(ctx context.Context, patch []byte, entry history.Entry) error {
+	patched, err := j.t.apps.Patch(ctx, j.live, patch)
+	return j.wrote(queue.Updated, entry, patched, outdatedIfGone(err))
 }
 
 // confirmSets reads those sets that are not nil past the cache, and returns the metadata of the last.

@@ -17,6 +17,7 @@ import (
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/inputs"
+	"github.com/deltaset/deltaset/internal/inspect"
 	"github.com/deltaset/deltaset/internal/nested"
 	"github.com/deltaset/deltaset/queue"
 )
@@ -31,7 +32,8 @@ type writer struct {
 	// caughtUp is false while stored records are being read. Acting on part of them could undo a later one.
 	caughtUp bool
 	// restoredThrough is the last sequence that was stored before the start, and oldThrough the last that was old then.
-	restoredThrough, oldThrough uint64
+	// earlierThrough is the last that an earlier writer may have seen.
+	restoredThrough, oldThrough, earlierThrough uint64
 
 	sets   map[types.UID]*setState
 	byName map[objectName]*setState
@@ -40,6 +42,8 @@ type writer struct {
 	// departing holds, by namespace, the sets with deletions that wait or are held.
 	departing nested.Map[string, *setState, bool]
 	targets   map[string]*target
+	// deletedSets has when each went, for as long as the garbage collector may still take its Applications.
+	deletedSets map[objectName]time.Time
 	// jobs counts those under way, since an item can be in both of a target's lanes.
 	jobs map[item]int
 }
@@ -54,6 +58,7 @@ func newWriter(config Config) *writer {
 		Config: config, started: config.Clock.Now(), statuses: newWorkqueue[objectName](config.Clock),
 		sets: map[types.UID]*setState{}, byName: map[objectName]*setState{}, recordedBy: map[objectName][]*setState{},
 		targets: map[string]*target{}, jobs: map[item]int{}, departing: nested.Map[string, *setState, bool]{},
+		deletedSets: map[objectName]time.Time{},
 	}
 }
 
@@ -81,6 +86,8 @@ func (w *writer) run(ctx context.Context) error {
 			w.revisit(change.Name)
 		}
 	})
+	responder := queue.Responder{Stage: inspect.Writer, Answer: w.answer, Redact: w.Inputs.RedactJSON}
+	w.running.Go(func() { w.Queue.Respond(ctx, responder) })
 	defer func() {
 		unsubscribe()
 		cancel()

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/guard"
 	"github.com/deltaset/deltaset/internal/nested"
@@ -116,10 +117,11 @@ func (s *Store) readAhead(e *entry, event *fact.Event) bool {
 	}
 	ahead.asked[name] = true
 	ahead.running++
+	ctx := source.WithSpender(source.WithTurn(s.ctx, source.Turn{Priority: source.Live}), e.spender(desired.ByDelivery))
 	s.running.Go(func() {
 		var repo fact.Repository
 		err := guard.Run(s.Log, func() (err error) {
-			repo, err = e.ReadEntry(source.WithTurn(s.ctx, source.Turn{Priority: source.Live}), name)
+			repo, err = e.ReadEntry(ctx, name)
 			return err
 		})
 		s.mu.Lock()

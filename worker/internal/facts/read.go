@@ -9,8 +9,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/guard"
+	"github.com/deltaset/deltaset/internal/history"
 	"github.com/deltaset/deltaset/internal/source"
 	"github.com/deltaset/deltaset/queue"
 )
@@ -102,19 +104,38 @@ func (s *Store) start(e *entry) {
 	asked.priority = e.limit(asked.priority, asked.whole)
 	ctx, cancel := context.WithCancel(source.WithTurn(s.ctx, source.Turn{Priority: asked.priority, Number: asked.number}))
 	e.running, e.cancel = asked, cancel
+	spender := e.spender(asked.why())
 	s.running.Go(func() {
 		defer cancel()
+		ctx, began := source.WithSpender(ctx, spender), s.Clock.Now()
 		var got reading
 		got.err = guard.Run(s.Log, func() error {
 			got = e.read(ctx, asked, last)
 			return got.err
 		})
+		s.reportRead(e, asked.events, began)
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if s.entries[e.key] == e && s.ctx.Err() == nil {
 			s.finish(e, got, ctx.Err() != nil)
 		}
 	})
+}
+
+func (e *entry) spender(trigger desired.Trigger) source.Spender {
+	spender := source.Spender{Trigger: trigger}
+	for v := range e.views {
+		spender.Sets = append(spender.Sets, v.set)
+	}
+	return spender
+}
+
+func (s *Store) reportRead(e *entry, events []*fact.Event, began time.Time) {
+	for _, event := range events {
+		s.ReportStep(history.Step{
+			Delivery: event.Delivery, Verb: history.Read, What: e.key.String(), Began: began, Took: s.Clock.Since(began),
+		})
+	}
 }
 
 // read trusts a bulk read to give a first value, or to find no change. It may lag, so it never changes what is known.
@@ -155,7 +176,7 @@ func (s *Store) succeeded(e *entry, asked *request, got reading) {
 	}
 	if !reflect.DeepEqual(got.value, e.last) {
 		if e.last != nil && len(asked.events) == 0 && !asked.together {
-			s.checkSiblings(e)
+			s.checkSiblings(e, asked.trigger)
 		}
 		e.last = got.value
 	}
@@ -170,10 +191,10 @@ func (s *Store) succeeded(e *entry, asked *request, got reading) {
 	}
 }
 
-func (s *Store) checkSiblings(e *entry) {
+func (s *Store) checkSiblings(e *entry, trigger desired.Trigger) {
 	for other := range s.byTopic[e.Siblings] {
 		if other != e && other.Siblings == e.Siblings && other.canChange() {
-			s.ask(other, request{whole: true, together: true})
+			s.ask(other, request{whole: true, together: true, trigger: trigger})
 		}
 	}
 }
@@ -187,7 +208,8 @@ func (s *Store) failed(e *entry, asked *request, err error) {
 	}
 	e.failures++
 	if e.failures > s.QuietFailures {
-		e.publish(fact.State{Value: e.ahead.value(), Err: err, Unconfirmed: e.inBulk}, &request{priority: asked.priority})
+		cause := request{priority: asked.priority, trigger: asked.trigger}
+		e.publish(fact.State{Value: e.ahead.value(), Err: err, Unconfirmed: e.inBulk}, &cause)
 	}
 	if e.failures == 1 {
 		s.firstFailure(e, asked.events, err)
@@ -201,13 +223,13 @@ func (s *Store) firstFailure(e *entry, events []*fact.Event, err error) {
 	for _, event := range events {
 		s.Log.Warn().Err(err).Str("delivery", event.Delivery).Stringer("fact", e.key).
 			Msg("a read failed, and will be tried again")
-		detail := "reading " + e.key.String() + ": " + err.Error()
+		detail := s.Inputs.Redactor().Text("reading " + e.key.String() + ": " + err.Error())
 		s.Report(queue.Outcome{Delivery: event.Delivery, Result: queue.Failed, Detail: detail})
 	}
 	// The event of a deletion has the list corrected by itself, with one request.
 	if errors.Is(err, source.ErrListOutdated) && !slices.ContainsFunc(events, (*fact.Event).DeletesRepo) {
 		for list := range s.byTopic[e.List] {
-			s.ask(list, afresh)
+			s.ask(list, afresh(desired.ByRefresh))
 		}
 	}
 }
@@ -240,5 +262,5 @@ func (s *Store) scheduleCheck(e *entry) {
 	if e.ReadInBulk != nil {
 		early = s.Clock.Since(s.began) % (every / 2) // checks that fall due together share their requests
 	}
-	s.after(&e.check, every-early, func() { s.ask(e, request{whole: true}) })
+	s.after(&e.check, every-early, func() { s.ask(e, request{whole: true, trigger: desired.ByCheck}) })
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"time"
 
+	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/source"
@@ -88,18 +89,22 @@ func (s *Store) RepoDeleted(event *fact.Event) {
 
 // InputChanged reads again the facts that were read with, or from, a Kubernetes object.
 func (s *Store) InputChanged(change inputs.Change) {
-	s.refresh(func(e *entry) bool { return e.Uses != nil && e.Uses(change) })
+	trigger := desired.ByCluster // a cluster's decision resource counts as that too
+	if change.Kind == inputs.KindConfigMap || change.Kind == inputs.KindSecret && !change.IsSecretOfType("cluster") {
+		trigger = desired.BySecret
+	}
+	s.refresh(trigger, func(e *entry) bool { return e.Uses != nil && e.Uses(change) })
 }
 
 // Refresh reads every fact again.
-func (s *Store) Refresh() { s.refresh(func(*entry) bool { return true }) }
+func (s *Store) Refresh() { s.refresh(desired.ByRefresh, func(*entry) bool { return true }) }
 
-func (s *Store) refresh(chosen func(*entry) bool) {
+func (s *Store) refresh(trigger desired.Trigger, chosen func(*entry) bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, e := range s.entries {
 		if chosen(e) && (e.Read == nil || e.canChange()) {
-			s.ask(e, afresh)
+			s.ask(e, afresh(trigger))
 		}
 	}
 }

@@ -14,7 +14,9 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/deltaset/deltaset/internal/clock"
+	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/history"
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/nested"
 	"github.com/deltaset/deltaset/internal/source"
@@ -28,8 +30,10 @@ type Config struct {
 	// QuietFailures is how often a read may fail before its readers are told.
 	QuietFailures int
 	Report        func(queue.Outcome)
-	Clock         clock.Clock
-	Log           zerolog.Logger
+	// ReportStep may be nil.
+	ReportStep func(history.Step)
+	Clock      clock.Clock
+	Log        zerolog.Logger
 }
 
 // A Store is safe for concurrent use.
@@ -77,6 +81,9 @@ type entry struct {
 func New(ctx context.Context, config Config) *Store {
 	s := &Store{Config: config, entries: map[fact.Key]*entry{}, byTopic: nested.Map[source.Topic, *entry, bool]{}}
 	s.began = s.Clock.Now()
+	if s.ReportStep == nil {
+		s.ReportStep = func(history.Step) {}
+	}
 	s.ctx, s.stop = context.WithCancel(ctx)
 	return s
 }
@@ -167,7 +174,7 @@ func (s *Store) answer(e *entry, cause *request) {
 	case fact.Deadline:
 		left := time.Unix(key.Unix, 0).Sub(s.Clock.Now())
 		if left > 0 {
-			s.after(&e.check, left, func() { s.answer(e, &request{}) })
+			s.after(&e.check, left, func() { s.answer(e, &request{trigger: desired.ByIdleness}) })
 		}
 		state.Value = fact.Answer(left <= 0)
 	default:

@@ -1,10 +1,12 @@
 package facts
 
 import (
+	"cmp"
 	"maps"
 	"time"
 
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/guard"
 	"github.com/deltaset/deltaset/internal/source"
@@ -17,7 +19,11 @@ type View struct {
 	// Wake receives when there is something new to evaluate.
 	Wake chan struct{}
 
+	// Revising is the cause of all that no event causes, while a new revision of the set has its first reads.
+	Revising desired.Trigger
+
 	// These are guarded by the store.
+	set  string
 	held map[*entry]bool
 	// What live events have changed is evaluated apart, so that it waits for nothing else and lends nothing its urgency.
 	live, other changes
@@ -35,6 +41,8 @@ type View struct {
 type changes struct {
 	facts  map[*entry]bool
 	events []*fact.Event
+	// trigger is that of the first change that had no event.
+	trigger desired.Trigger
 }
 
 // NewView returns a View that holds no fact yet.
@@ -51,6 +59,7 @@ func (v *View) changed(e *entry, cause *request) {
 		to = &v.live
 	}
 	to.facts[e], to.events = true, append(to.events, cause.events...)
+	to.trigger = cmp.Or(to.trigger, cause.trigger)
 	v.WakeUp()
 }
 
@@ -77,6 +86,8 @@ func (v *View) setBusy(e *entry, busy bool) {
 type Evaluation struct {
 	render.Changes
 	Events []*fact.Event
+	// Trigger is the cause of the records that none of the events has led to.
+	Trigger desired.Trigger
 	// Settled says that no row waits for a read, be it a first one or one of several that an event began.
 	Settled bool
 	// MidEvent says that some of the reads that an event began have yet to be evaluated.
@@ -84,7 +95,7 @@ type Evaluation struct {
 }
 
 // takeChanges returns the states of what live events have changed, or else of the rest. The two take turns.
-func (v *View) takeChanges() (states map[fact.Key]fact.State, events []*fact.Event, busy bool) {
+func (v *View) takeChanges(set *argo.Set) (states map[fact.Key]fact.State, events []*fact.Event, busy bool) {
 	v.store.mu.Lock()
 	defer v.store.mu.Unlock()
 	taken, left, priority := &v.other, &v.live, source.Initial
@@ -95,8 +106,13 @@ func (v *View) takeChanges() (states map[fact.Key]fact.State, events []*fact.Eve
 	for e := range taken.facts {
 		states[e.key] = e.state
 	}
-	*taken = changes{facts: map[*entry]bool{}}
-	v.evaluating, v.liveReads = request{priority: priority, events: events[max(0, len(events)-1):]}, 0
+	// Removals wait for other reads, and so may come of an evaluation that has no change of its own.
+	trigger := cmp.Or(v.Revising, taken.trigger, v.evaluating.trigger)
+	if len(events) > 0 {
+		trigger = cmp.Or(v.Revising, taken.trigger, desired.ByDelivery)
+	}
+	*taken, v.set, v.liveReads = changes{facts: map[*entry]bool{}}, set.Key(), 0
+	v.evaluating = request{priority: priority, events: events[max(0, len(events)-1):], trigger: trigger}
 	if len(left.facts) > 0 {
 		v.WakeUp()
 	}
@@ -105,8 +121,8 @@ func (v *View) takeChanges() (states map[fact.Key]fact.State, events []*fact.Eve
 
 // Evaluate hands the evaluator facts that changed, all as of one moment, and flushes it.
 func (v *View) Evaluate(evaluator *render.Evaluator, set *argo.Set) (Evaluation, error) {
-	states, events, busy := v.takeChanges()
-	result := Evaluation{Events: events, MidEvent: busy}
+	states, events, busy := v.takeChanges(set)
+	result := Evaluation{Events: events, Trigger: v.evaluating.trigger, MidEvent: busy}
 	err := guard.Run(v.store.Log, func() (err error) {
 		evaluator.Use(set)
 		for key, state := range states {
@@ -147,10 +163,14 @@ func (v *View) Watch(key fact.Key, every time.Duration) fact.State {
 	return e.state
 }
 
+func (v *View) initialRead() request {
+	return request{whole: true, priority: source.Initial, events: v.evaluating.events, trigger: v.evaluating.trigger}
+}
+
 // followUp returns a read that the evaluation under way needs. One that follows from an event, such as pathsExist
 // after a push, is as urgent as that event.
 func (v *View) followUp() request {
-	asked := request{whole: true, priority: source.Initial, events: v.evaluating.events}
+	asked := v.initialRead()
 	if v.evaluating.priority == source.Live && v.liveReads < maxLiveReads {
 		asked.priority = source.Live
 		v.liveReads++
@@ -167,7 +187,9 @@ func (v *View) Confirm(key fact.Key) {
 	confirming := e.isAsked(func(r *request) bool { return r.confirms })
 	// After a failure the retry comes by itself, and of any other state the evaluator is about to hear.
 	if e.state.Unconfirmed && e.state.Err == nil && !confirming {
-		s.askForSet(e, request{whole: true, confirms: true, priority: source.Initial, events: v.evaluating.events})
+		asked := v.initialRead()
+		asked.confirms = true
+		s.askForSet(e, asked)
 	}
 }
 
@@ -196,6 +218,21 @@ func (v *View) Keys() (keys []fact.Key) {
 	return keys
 }
 
+// NameOf returns a repository's owner/name, or "" if it is read by its id and has no pull request that tells.
+func (v *View) NameOf(repo fact.Repo) string {
+	if !repo.IsID() {
+		return repo.FullName()
+	}
+	v.store.mu.Lock()
+	defer v.store.mu.Unlock()
+	if e := v.store.entries[fact.Pulls{Repo: repo}]; e != nil {
+		if pulls, _ := e.last.(fact.PullList); len(pulls.Open) > 0 {
+			return pulls.Open[0].Repository
+		}
+	}
+	return ""
+}
+
 // ReleaseAll lets go of every fact.
 func (v *View) ReleaseAll() {
 	for _, key := range v.Keys() {
@@ -204,7 +241,9 @@ func (v *View) ReleaseAll() {
 }
 
 // Refresh reads every fact of the view again.
-func (v *View) Refresh() { v.store.refresh(func(e *entry) bool { return v.held[e] }) }
+func (v *View) Refresh() {
+	v.store.refresh(desired.ByRefresh, func(e *entry) bool { return v.held[e] })
+}
 
 // StartOver prepares for a new evaluator. The facts that it does not ask for are released after its first flush.
 func (v *View) StartOver() {

@@ -1,4 +1,4 @@
-package explain
+package subject
 
 import (
 	"fmt"
@@ -27,7 +27,7 @@ func TestASubjectMayBeAnAddressOfAnyForge(t *testing.T) {
 		"https://corp@dev.azure.com/corp/Retail%20Web/_git/shop":             "retail web/shop 0",
 		"https://gitlab.com/acme/projects/retail/shop":                       "acme/projects/retail/shop 0",
 	} {
-		s := parseSubject(text)
-		assert.Equal(t, want, fmt.Sprint(s.repo, " ", s.pull), text)
+		s := Parse(text)
+		assert.Equal(t, want, fmt.Sprint(s.Repo, " ", s.Pull), text)
 	}
 }

@@ -11,21 +11,24 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/deltaset/deltaset/internal/command/events"
+	"github.com/deltaset/deltaset/internal/inspect"
+	"github.com/deltaset/deltaset/queue"
 )
 
 func eventsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "events",
 		Short:   "List the stored events, and what came of each",
+		Long:    "List the stored events, and what came of each.\n" + howItIsReached,
 		Example: "  deltaset events --since 1h --repo acme/shop",
 		Args:    cobra.NoArgs,
 	}
-	var chosen events.Selection
+	var chosen inspect.EventQuery
 	addSelectionFlags(cmd.Flags(), &chosen)
-	output := addOutputFlag(cmd.Flags(), "table", "json")
+	way, output := addOnlyWayFlags(cmd.Flags()), addOutputFlag(cmd.Flags(), "table", "json")
 	follow := cmd.Flags().BoolP("follow", "f", false, "Go on with new events")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		return events.List(cmd.Context(), cmd.OutOrStdout(), chosen, output.value == "json", *follow)
+		return events.List(cmd.Context(), cmd.OutOrStdout(), way(), chosen, output.value == "json", *follow)
 	}
 	return cmd
 }
@@ -39,19 +42,21 @@ Applications up to what the forge says now, and never back to an older state. Re
 		Example: "  deltaset replay --since 2h --repo acme/shop --dry-run",
 		Args:    cobra.NoArgs,
 	}
-	var chosen events.Selection
+	var chosen inspect.EventQuery
 	addSelectionFlags(cmd.Flags(), &chosen)
+	var in queue.Options
+	addQueueFlags(cmd.Flags(), &in)
 	dryRun := cmd.Flags().Bool("dry-run", false, "Only list the events that would be replayed")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		return events.Replay(cmd.Context(), cmd.OutOrStdout(), chosen, *dryRun)
+		return events.Replay(cmd.Context(), cmd.OutOrStdout(), in, chosen, *dryRun)
 	}
 	return cmd
 }
 
-func addSelectionFlags(flags *pflag.FlagSet, s *events.Selection) {
-	addQueueFlags(flags, &s.Queue)
-	flags.Func("since", "Only events from this `time` on: a length of time ago, such as 90m or 2d, "+
-		"or a time such as 2026-01-31T14:00:00Z", setTime(&s.Since))
+const timeUsage = "a length of time ago, such as 90m or 2d, or a time such as 2026-01-31T14:00:00Z"
+
+func addSelectionFlags(flags *pflag.FlagSet, s *inspect.EventQuery) {
+	flags.Func("since", "Only events from this `time` on: "+timeUsage, setTime(&s.Since))
 	flags.Func("until", "Only events before this `time`", setTime(&s.Until))
 	flags.StringSliceVar(&s.Deliveries, "delivery", nil, "Only these delivery ids")
 	flags.StringSliceVar(&s.Repos, "repo", nil, "Only these repositories, as owner/name")

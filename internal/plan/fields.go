@@ -1,4 +1,4 @@
-package diff
+package plan
 
 import (
 	"encoding/json"
@@ -8,22 +8,20 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/deltaset/deltaset/internal/plan"
+	"github.com/deltaset/deltaset/internal/history"
 )
 
-// A Field is one value that would differ. Before or After is absent where the field is.
-type Field struct {
-	Path   string `json:"path"`
-	Before any    `json:"before,omitempty"`
-	After  any    `json:"after,omitempty"`
+// Differences returns the fields in which two versions of an Application differ. Either may be nil.
+func Differences(before, after *Live, withOwners bool) []history.Field {
+	return compare(nil, "", shown(before, withOwners), shown(after, withOwners))
 }
 
 // shown returns what a set decides of an Application, as decoded JSON.
-func shown(app *plan.Live, withOwners bool) (decoded any) {
+func shown(app *Live, withOwners bool) (decoded any) {
 	if app == nil {
 		return nil
 	}
-	part := plan.Live{Spec: app.Spec}
+	part := Live{Spec: app.Spec}
 	part.Labels, part.Annotations, part.Finalizers = app.Labels, app.Annotations, app.Finalizers
 	if withOwners {
 		part.OwnerReferences = app.OwnerReferences
@@ -36,7 +34,7 @@ func shown(app *plan.Live, withOwners bool) (decoded any) {
 	return decoded
 }
 
-func compare(found []Field, path string, before, after any) []Field {
+func compare(found []history.Field, path string, before, after any) []history.Field {
 	if reflect.DeepEqual(before, after) {
 		return found
 	}
@@ -57,7 +55,7 @@ func compare(found []Field, path string, before, after any) []Field {
 			found = compare(found, fmt.Sprintf("%s[%d]", path, i), beforeList[i], afterList[i])
 		}
 	default:
-		found = append(found, Field{path, before, after})
+		found = append(found, history.Field{Path: path, Before: before, After: after})
 	}
 	return found
 }
