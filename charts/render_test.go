@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -221,6 +222,25 @@ func TestServicesLeadToWhatListens(t *testing.T) {
 				}))
 			}
 		}
+	}
+}
+
+func TestAProxyStandsBesideThePage(t *testing.T) {
+	t.Parallel()
+	const values = "{networkPolicy: {enabled: true}, web: {hosts: [a.example, b.example], proxy: {image: proxy, ports: [{containerPort: 4180}]}}}"
+	for _, shape := range shapes {
+		all := render(t, shape, values)
+		services := ofKind[corev1.Service](t, all, "Service")
+		service := services[slices.IndexFunc(services, func(s corev1.Service) bool { return s.Name == "deltaset-web" })]
+		require.EqualValues(t, 4180, service.Spec.Ports[0].TargetPort.IntVal)
+		for name, pod := range all.pods(t) {
+			hasProxy := name == "serve" || name == "receiver"
+			require.Equal(t, hasProxy, labels.SelectorFromSet(service.Spec.Selector).Matches(labels.Set(pod.Labels)))
+			require.Equal(t, hasProxy, len(pod.Spec.Containers) == 2 && pod.Spec.Containers[1].Image == "proxy")
+			require.Equal(t, hasProxy, variables(pod)["DELTASET_WEB_HOSTS"].Value == "a.example,b.example")
+			require.NotContains(t, variables(pod), "DELTASET_WEB_LISTEN", "the page must stay on loopback")
+		}
+		require.EqualValues(t, 4180, ofKind[networkingv1.NetworkPolicy](t, all, "NetworkPolicy")[0].Spec.Ingress[2].Ports[0].Port.IntVal)
 	}
 }
 

@@ -63,7 +63,15 @@ httpRoute:
   parentRefs: []
   hostnames: []
 
-# The volume of the embedded queue. History takes up to the setting history-size (1Gi); the rest is for records.
+# The read-only page listens on 127.0.0.1:7070 and has no login. `deltaset ui` reaches it by a port-forward.
+web:
+  # To share it, give a container that authenticates people and passes them on to that address. Its first port is
+  # served by the Service NAME-web, for an Ingress of your own. Whoever passes it sees every set.
+  proxy: {}
+  # The host names under which people reach the proxy.
+  hosts: []
+
+# The volume of the embedded queue. History takes up to 1.5 times the setting history-size (1Gi); the rest is for records.
 persistence:
   # Without a volume, a new pod has no event history. It rebuilds everything else.
   enabled: true
@@ -117,6 +125,7 @@ networkPolicy:
   # The peers that may reach each port. An empty list admits all.
   webhookFrom: []
   metricsFrom: []
+  webFrom: []
   # If there are rules, they must admit DNS, the API servers, the forges, git hosts, plugins, NATS and webhook.forward.url.
   egress: []
 

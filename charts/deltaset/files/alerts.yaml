@@ -74,6 +74,13 @@
     description: >-
       The set's DeletionsHeld condition says why. Mend the cause, or review and release them with
       deltaset approve {{ $labels.namespace }}/{{ $labels.name }}.
+- alert: DeltasetSetPaused
+  expr: max by (namespace, name) (deltaset_paused{job="$job"}) > 0
+  for: 1h
+  labels: {severity: warning}
+  annotations:
+    summary: "{{ $labels.namespace }}/{{ $labels.name }} has been paused for an hour."
+    description: Nothing of it is written until the annotation deltaset.io/paused is removed.
 - alert: DeltasetRowsFrozen
   expr: max by (namespace, name) (deltaset_frozen_rows{job="$job"}) > 0
   for: 15m

@@ -35,6 +35,7 @@
   {{- end }}
 {{- end }}
 {{- if $stage.receives }}
+  {{- $_ := set $flags "web-hosts" (($v.web).hosts | default list) }}
   {{- $_ := set $flags "forward-url" $v.webhook.forward.url }}
   {{- with $v.webhook.forward.caSecret }}
     {{- $_ := set $secrets "forward" (dict "name" . "keys" (list $v.webhook.forward.caKey)) }}
@@ -171,6 +172,10 @@ spec:
             - {name: {{ $name }}, mountPath: /etc/deltaset/{{ $name }}, readOnly: true}
             {{- end }}
             {{- with $v.extraVolumeMounts }}{{ toYaml . | nindent 12 }}{{ end }}
+        {{- /* Of the stages, a receiver has the fewest rights to share with a sidecar. */}}
+        {{- if and $stage.receives ($v.web).proxy }}
+        - {{ merge (deepCopy $v.web.proxy) (dict "name" "proxy") | toJson }}
+        {{- end }}
       volumes:
         {{- /* applicationsetcontroller.scm.root.ca.path usually points into this. */}}
         - name: tls-certs

@@ -19,6 +19,12 @@ spec:
       {{- with .metricsFrom }}
       from: {{ toJson . }}
       {{- end }}
+    {{- if ($.Values.web).proxy }}
+    - ports: [{port: {{ (first $.Values.web.proxy.ports).containerPort }}}]
+      {{- with .webFrom }}
+      from: {{ toJson . }}
+      {{- end }}
+    {{- end }}
   {{- with .egress }}
   egress: {{ toJson . }}
   {{- end }}
