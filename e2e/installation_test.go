@@ -33,9 +33,14 @@ type installation struct {
 	sets      map[string]string
 }
 
-// newInstallation makes the test parallel. Its GitHub has acme/shop, acme/cart and ops/fleet, with no pull requests.
+// newInstallation makes the test parallel.
 func newInstallation(t *testing.T) *installation {
 	t.Parallel()
+	return setUp(t)
+}
+
+// setUp returns an installation whose GitHub has acme/shop, acme/cart and ops/fleet, with no pull requests.
+func setUp(t *testing.T) *installation {
 	github, err := fakegithub.New()
 	require.NoError(t, err)
 	t.Cleanup(github.Close)

@@ -1,9 +1,11 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -64,6 +66,33 @@ func TestStuckRolloutSaysWhy(t *testing.T) {
 			r.waitCause("dev", "the quota is exceeded")
 			require.Contains(r, proctest.Output(r, r.args("explain", progressiveSyncs, r.full("prod"))...), "the quota is exceeded")
 		},
+	})
+}
+
+func TestARolloutThatStandsStillNeedsAPerson(t *testing.T) {
+	s := newInstallation(t)
+	process, r := s.serve(progressiveSyncs), s.newRollout(t)
+	r.deploy(rollingSet{})
+	r.commit("v2")
+	r.begin("dev")
+	r.syncer.Finish(r.full("dev"), "Failed", "no room")
+	r.waitCause("dev", "no room")
+	require.Zero(t, s.waitAnswer("status", "Progressing", "rollout", "its sync failed: no room", "step 1", "0 of 1 finished"))
+	s.waitAnswer("explain "+r.full("dev"), "step 1 of 3, Progressing since", "its sync failed: no room")
+	require.Contains(t, (&site{installation: s, address: process.PageURL(t)}).get("/sets/NS/"+r.name), "Step 3")
+
+	process.Stop(t)
+	entries := s.liveSet(r.name).Status.ApplicationStatus
+	for i := range entries {
+		entries[i].LastTransitionTime = metav1.NewTime(time.Now().Add(-2 * time.Hour))
+	}
+	aged, _ := json.Marshal(entries)
+	s.kube.Patch(t, s.namespace, argo.KindSet, r.name, fmt.Sprintf(`{"status": {"applicationStatus": %s}}`, aged), "status")
+	s.serve(progressiveSyncs)
+	require.Equal(t, 1, s.waitAnswer("status", "Degraded", "rollout", "has not moved for an hour"))
+	proctest.Eventually(t, func(c assert.TestingT) {
+		assert.Equal(c, argo.Degraded, s.liveSet(r.name).Status.Health.Status)
+		assert.Len(c, s.warnings("RolloutStuck"), 1)
 	})
 }
 
