@@ -76,7 +76,7 @@ func (res *result) problem() desired.Problem {
 	}
 	which := res.key
 	if problem.Pull.Number != 0 {
-		which = fmt.Sprintf("of %s#%d", problem.Pull.RepoName(), problem.Pull.Number)
+		which = "of " + problem.Pull.String()
 	}
 	problem.Reason, problem.Message = argo.RenderError, fmt.Sprintf("%v (row %s)", fault, which)
 	// Most messages can quote parameters, which may come from a Secret or another repository.

@@ -80,8 +80,11 @@ type Resource struct {
 	Health    Health `json:"health"`
 }
 
-// Degraded is the health of what needs a person.
-const Degraded = "Degraded"
+// Degraded is the health of what needs a person, and Suspended that of a paused set.
+const (
+	Degraded  = "Degraded"
+	Suspended = "Suspended"
+)
 
 // Health is the health of an Application or a set.
 type Health struct {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/history"
 	"github.com/deltaset/deltaset/internal/inspect"
 )
@@ -83,9 +84,9 @@ var (
 
 func lookOf(row inspect.Row) look {
 	switch {
-	case row.State == inspect.Written && row.Health == "Degraded":
+	case row.State == inspect.Written && row.Health == argo.Degraded:
 		return degraded
-	case row.State == inspect.Writing, row.State == inspect.Written && row.Health == "Progressing":
+	case row.State == inspect.Writing, row.State == inspect.Written && row.Health == argo.Progressing:
 		return progressing
 	}
 	for _, l := range legend {
@@ -97,7 +98,9 @@ func lookOf(row inspect.Row) look {
 }
 
 func healthLook(health string) look {
-	looks := map[string]look{"Healthy": written, "Progressing": progressing, "Degraded": failed, "Suspended": paused}
+	looks := map[string]look{
+		argo.Healthy: written, argo.Progressing: progressing, argo.Degraded: failed, argo.Suspended: paused,
+	}
 	l := cmp.Or(looks[health], unknown)
 	l.Word = health
 	return l

@@ -33,22 +33,23 @@ type Options struct {
 }
 
 // Run asks the running deltaset, unless the sets are to be evaluated afresh or there is none.
-func Run(ctx context.Context, o *Options, about string, paths []string) error {
-	about = strings.TrimSpace(about)
+func Run(ctx context.Context, o *Options, text string, paths []string) error {
+	text = strings.TrimSpace(text)
+	about := subject.Parse(text)
 	if o.Fresh || len(paths)+len(o.Repos) > 0 {
-		return afresh(ctx, o, subject.Parse(about), paths)
+		return afresh(ctx, o, about, paths)
 	}
-	found, err := running.Ask(ctx, o.Way, func(c api.Client) (inspect.Rows, error) { return c.Explain(ctx, about) })
+	found, err := running.Ask(ctx, o.Way, func(c api.Client) (inspect.Rows, error) { return c.Explain(ctx, text) })
 	switch isAbsent := errors.Is(err, api.ErrUnreachable) || errors.Is(err, api.ErrSilent); {
 	case isAbsent && o.Way.URL == "" && o.Way.Pod == "":
 		fmt.Fprintf(o.ErrOrStderr(), "note: evaluating afresh, at a cost in API calls, since %v\n", err)
-		return afresh(ctx, o, subject.Parse(about), paths)
+		return afresh(ctx, o, about, paths)
 	case err != nil:
 		return err
 	case found.Missing.Any():
 		err = errors.New("this is incomplete: " + strings.Join(found.Missing.Sentences(), "; "))
 	}
-	return cmp.Or(o.print(found, subject.Parse(about)), err)
+	return cmp.Or(o.print(found, about), err)
 }
 
 func (o *Options) print(found inspect.Rows, about subject.Subject) error {

@@ -158,10 +158,10 @@ func (w *Workspace) checkGaps(ctx context.Context, result *worker.Result) []gap 
 	var pulls []string
 	for _, record := range result.Records {
 		mayExist := apps.byKey == nil || apps.byKey[record.Key] != nil || len(apps.ungiven) > 0 // as under a former name
-		switch pull := record.Origin.Pull; {
+		switch {
 		case record.State != desired.Keep || !mayExist:
 		case Waits(record.Origin):
-			pulls = append(pulls, fmt.Sprintf("%s#%d", pull.RepoName(), pull.Number))
+			pulls = append(pulls, record.Origin.Pull.String())
 		default: // an origin names one pull request, and none that a merge brought in
 			pulls = append(pulls, record.String())
 		}

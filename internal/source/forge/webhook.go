@@ -120,7 +120,7 @@ func (w *Webhook) Reduce(header http.Header, body []byte) (fact.Event, error) {
 	case event.Updated.Year() < 0 || event.Updated.Year() > 9999:
 		return event, errors.New("updated_at is out of range") // it could not be stored
 	case (event.Kind == "check_run" || event.Kind == "status") && !event.Passed && !event.Failed:
-		return event, ErrUnused // only a success moves a preview, and CI sends many more of the rest
+		return event, ErrUnused // only its result moves a preview or a comment, and CI sends many more of the rest
 	}
 	return event, nil
 }

@@ -20,9 +20,9 @@ func badParameter(name, want string) error {
 	return fmt.Errorf("%w: %s must be %s", ErrParameter, name, want)
 }
 
-// ParsePage reads cursor and limit.
-func ParsePage(query url.Values, usual int) (page Page, err error) {
-	page = Page{Cursor: query.Get("cursor"), Limit: usual}
+// parsePage reads cursor and limit.
+func parsePage(query url.Values) (page Page, err error) {
+	page = Page{Cursor: query.Get("cursor"), Limit: DefaultLimit}
 	if query.Has("limit") {
 		page.Limit, _ = strconv.Atoi(query.Get("limit"))
 	}

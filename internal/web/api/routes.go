@@ -75,7 +75,7 @@ func (s Service) Register(mux *http.ServeMux) {
 func route[T any](mux *http.ServeMux, path string, answer func(*http.Request, Page) (T, error)) {
 	mux.HandleFunc("GET "+prefix+path, func(w http.ResponseWriter, r *http.Request) {
 		var value T
-		page, err := ParsePage(r.URL.Query(), DefaultLimit)
+		page, err := parsePage(r.URL.Query())
 		if err == nil {
 			value, err = answer(r, page)
 		}

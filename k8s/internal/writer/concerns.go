@@ -143,7 +143,7 @@ func healthOf(conditions []argo.Condition, concerns []inspect.Concern) argo.Heal
 	case c.Status == "True":
 		return argo.Health{Status: argo.Degraded, Message: c.Message}
 	case urgent >= 0 && concerns[urgent].Kind == inspect.PauseConcern:
-		return argo.Health{Status: "Suspended", Message: concerns[urgent].Message}
+		return argo.Health{Status: argo.Suspended, Message: concerns[urgent].Message}
 	case urgent >= 0:
 		return argo.Health{Status: argo.Degraded, Message: concerns[urgent].Message}
 	case rollout.Status == "True":
