@@ -60,14 +60,11 @@ func BenchmarkMemory(b *testing.B) {
 
 	// An op is one change of status, and its time is the processor's.
 	const timed = 200
-	seconds, bytes := loaded.process.Metric(b, "process_cpu_seconds_total"), loaded.process.Metric(b, "go_memstats_alloc_bytes_total")
-	objects := loaded.process.Metric(b, "go_memstats_mallocs_total")
+	reportUse := loaded.countUse()
 	for range timed {
 		change()
 	}
-	b.ReportMetric((loaded.process.Metric(b, "process_cpu_seconds_total")-seconds)*1e9/timed, "ns/op")
-	b.ReportMetric((loaded.process.Metric(b, "go_memstats_alloc_bytes_total")-bytes)/timed, "B/op")
-	b.ReportMetric((loaded.process.Metric(b, "go_memstats_mallocs_total")-objects)/timed, "allocs/op")
+	reportUse(timed, "ns/op")
 }
 
 func newThousand(b *testing.B) *installation {

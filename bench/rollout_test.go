@@ -37,7 +37,7 @@ func BenchmarkRolloutStep(b *testing.B) {
 				fromEvent, fromWrite = append(fromEvent, started.Sub(healthy)), append(fromWrite, started.Sub(sent))
 				r.waitMetric((round+1)*len(r.second), "deltaset_writes_total", "outcome=sync-started")
 			}
-			floor := percentile(r.timeFloor(), 50)
+			floor := percentile(r.timeFloor("live-0-1", rest), 50)
 			b.ReportMetric(percentile(fromEvent, 50)*1e6, "ns/op")
 			b.ReportMetric(percentile(fromEvent, 50), "p50-ms")
 			b.ReportMetric(percentile(fromEvent, 100), "max-ms")

@@ -37,6 +37,7 @@ type Cluster struct {
 	Client     dynamic.Interface
 
 	dir        string
+	durable    bool
 	etcd, api  *proctest.Process
 	collector  *proctest.Process
 	apiCommand []string
@@ -49,7 +50,17 @@ type Cluster struct {
 // Start gives a test a cluster of its own.
 func Start(t testing.TB) *Cluster {
 	t.Helper()
-	c := &Cluster{}
+	return startOwn(t, &Cluster{})
+}
+
+// StartDurable is Start with an etcd that syncs its writes, so that they take as long as in production.
+func StartDurable(t testing.TB) *Cluster {
+	t.Helper()
+	return startOwn(t, &Cluster{durable: true})
+}
+
+func startOwn(t testing.TB, c *Cluster) *Cluster {
+	t.Helper()
 	t.Cleanup(c.close)
 	require.NoError(t, c.start())
 	return c

@@ -66,7 +66,8 @@ func (c *Cluster) startEtcd() error {
 		"--endpoint-reconciler-type", "none",
 	}
 	c.etcd, err = proctest.Background(
-		filepath.Join(bin, "etcd"), "--data-dir", in("etcd"), "--unsafe-no-fsync", "--log-level", "warn",
+		filepath.Join(bin, "etcd"), "--data-dir", in("etcd"), "--log-level", "warn",
+		fmt.Sprint("--unsafe-no-fsync=", !c.durable),
 		"--listen-client-urls", clients, "--advertise-client-urls", clients, "--listen-peer-urls", peers,
 	)
 	return err

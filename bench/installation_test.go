@@ -4,7 +4,6 @@ package bench
 import (
 	"fmt"
 	"slices"
-	"sync"
 	"testing"
 	"time"
 
@@ -30,7 +29,7 @@ const (
 	rest = 50 * time.Millisecond
 )
 
-// An installation is a running deltaset with one small set, "live", whose events are timed.
+// An installation is a running deltaset, with its cluster and its GitHub.
 type installation struct {
 	b                  *testing.B
 	cluster            *kubetest.Cluster
@@ -42,11 +41,12 @@ type installation struct {
 	applications       int
 }
 
-func newInstallation(b *testing.B) *installation {
+// emptyInstallation has no set yet.
+func emptyInstallation(b *testing.B, cluster *kubetest.Cluster) *installation {
 	github, err := fakegithub.New()
 	require.NoError(b, err)
 	b.Cleanup(github.Close)
-	s := &installation{b: b, cluster: kubetest.Start(b), github: github, dataDir: b.TempDir()}
+	s := &installation{b: b, cluster: cluster, github: github, dataDir: b.TempDir()}
 	s.namespace = s.cluster.Namespace(b)
 	s.cluster.Apply(b, s.namespace, fmt.Sprintf(`
 apiVersion: v1
@@ -55,14 +55,37 @@ metadata: {name: argocd-secret}
 stringData: {webhook.github.secret: %s, token: %s}`, secret, fakegithub.Token))
 	s.process = proctest.Start(b, "serve", "--kubeconfig", s.cluster.Kubeconfig, "--namespace", s.namespace, "--data-dir", s.dataDir)
 	s.webhook = s.process.WebhookURL(b)
+	return s
+}
+
+// newInstallation has one small set, "live", whose events are timed.
+func newInstallation(b *testing.B) *installation {
+	s := emptyInstallation(b, kubetest.Start(b))
 	s.addRepos("live", 1)
 	s.addSet("live", "live")
 	s.settle()
-	current := s.cluster.Get(b, s.namespace, "Application", "live-0-1")
-	s.changes, err = s.cluster.Resource(b, s.namespace, "Application").Watch(b.Context(),
-		metav1.ListOptions{FieldSelector: "metadata.name=live-0-1", ResourceVersion: current.GetResourceVersion()})
-	require.NoError(b, err)
+	s.watch("metadata.name=live-0-1")
 	return s
+}
+
+// watch follows the later changes of the Applications that a field selector matches.
+func (s *installation) watch(selector string) {
+	applications := s.cluster.Resource(s.b, s.namespace, "Application")
+	now, err := applications.List(s.b.Context(), metav1.ListOptions{FieldSelector: selector, Limit: 1})
+	require.NoError(s.b, err)
+	s.changes, err = applications.Watch(s.b.Context(), metav1.ListOptions{FieldSelector: selector, ResourceVersion: now.GetResourceVersion()})
+	require.NoError(s.b, err)
+}
+
+// timeChange returns how long after act began the watch showed the Application changed.
+func (s *installation) timeChange(application string, act func()) time.Duration {
+	began := time.Now()
+	act()
+	change := <-s.changes.ResultChan()
+	took := time.Since(began)
+	require.Equal(s.b, watch.Modified, change.Type)
+	require.Equal(s.b, application, change.Object.(metav1.Object).GetName())
+	return took
 }
 
 func (s *installation) addRepos(org string, count int) {
@@ -96,15 +119,15 @@ spec:
       destination: {name: in-cluster, namespace: '{{.repository}}'}`, name, org, s.github.API()))
 }
 
-func (s *installation) allCreated() bool {
-	return int(s.process.Metric(s.b, "deltaset_writes_total", "outcome=created")) >= s.applications
+func (s *installation) awaitCreation() {
+	for int(s.process.Metric(s.b, "deltaset_writes_total", "outcome=created")) < s.applications {
+		time.Sleep(100 * time.Millisecond)
+	}
 }
 
 // settle waits for every Application, and then until the process is idle.
 func (s *installation) settle() {
-	for !s.allCreated() {
-		time.Sleep(500 * time.Millisecond)
-	}
+	s.awaitCreation()
 	for before, now := -1, 0; now != before; time.Sleep(3 * time.Second) {
 		before, now = now, s.cluster.Counts(s.b, s.namespace).Writes+s.github.Counts().Total()
 	}
@@ -124,10 +147,7 @@ func (s *installation) post(delivery fakegithub.Delivery) {
 func (s *installation) timeEvents(more func(done int) bool) (times []time.Duration) {
 	for more(len(times)) {
 		delivery := s.push("live/live-0")
-		began := time.Now()
-		s.post(delivery)
-		require.Equal(s.b, watch.Modified, (<-s.changes.ResultChan()).Type)
-		times = append(times, time.Since(began))
+		times = append(times, s.timeChange("live-0-1", func() { s.post(delivery) }))
 		time.Sleep(rest)
 	}
 	require.NotEmpty(s.b, times)
@@ -155,100 +175,17 @@ func (s *installation) compare(idle, loaded []time.Duration) {
 	}
 }
 
-// The allocations are those of the deltaset process, with its embedded NATS.
-func BenchmarkPullRequestEvent(b *testing.B) {
-	s := newInstallation(b)
-	s.addRepos("big", 99)
-	s.addSet("big", "big")
-	s.settle()
-	bytes, objects := s.process.Metric(b, "go_memstats_alloc_bytes_total"), s.process.Metric(b, "go_memstats_mallocs_total")
-	s.github.ResetRequests()
-	times := s.timeEvents(func(int) bool { return b.Loop() })
-	b.ReportMetric(float64(s.github.Counts().Total())/float64(len(times)), "requests/op")
-	b.ReportMetric(percentile(times, 50)*1e6, "ns/op")
-	b.ReportMetric((s.process.Metric(b, "go_memstats_alloc_bytes_total")-bytes)/float64(len(times)), "B/op")
-	b.ReportMetric((s.process.Metric(b, "go_memstats_mallocs_total")-objects)/float64(len(times)), "allocs/op")
-	floor := percentile(s.timeFloor(), 50)
-	b.ReportMetric(floor, "floor-ms")
-	b.ReportMetric(percentile(times, 50)/floor, "p50/floor")
-}
-
 // timeFloor stops deltaset, and times the one write that no controller can avoid through the same watch.
-func (s *installation) timeFloor() (times []time.Duration) {
+func (s *installation) timeFloor(application string, pause time.Duration) (times []time.Duration) {
 	s.process.Stop(s.b)
 	applications := s.cluster.Resource(s.b, s.namespace, "Application")
 	for i := range 51 {
 		patch := fmt.Appendf(nil, `{"spec": {"source": {"targetRevision": "floor-%d"}}}`, i)
-		began := time.Now()
-		_, err := applications.Patch(s.b.Context(), "live-0-1", types.MergePatchType, patch, metav1.PatchOptions{})
-		require.NoError(s.b, err)
-		require.Equal(s.b, watch.Modified, (<-s.changes.ResultChan()).Type)
-		times = append(times, time.Since(began))
-		time.Sleep(rest)
+		times = append(times, s.timeChange(application, func() {
+			_, err := applications.Patch(s.b.Context(), application, types.MergePatchType, patch, metav1.PatchOptions{})
+			require.NoError(s.b, err)
+		}))
+		time.Sleep(pause)
 	}
 	return times
-}
-
-func BenchmarkEventAmong1000Sets(b *testing.B) {
-	s := newInstallation(b)
-	alone := s.timeIdle()
-	for i := range 999 {
-		name := fmt.Sprint("team", i)
-		s.addRepos(name, 1)
-		s.addSet(name, name)
-	}
-	s.settle()
-	s.compare(alone, s.timeIdle())
-	b.ReportMetric(s.process.Metric(b, "process_resident_memory_bytes")/(1<<20), "MiB")
-}
-
-// inBackground runs work, and returns a function that is true until that has ended.
-func inBackground(work func()) func(int) bool {
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		work()
-	}()
-	return func(int) bool {
-		select {
-		case <-done:
-			return false
-		default:
-			return true
-		}
-	}
-}
-
-func BenchmarkEventDuringColdStart(b *testing.B) {
-	s := newInstallation(b)
-	s.addRepos("big", 500)
-	alone := s.timeIdle()
-	s.addSet("big", "big")
-	s.compare(alone, s.timeEvents(inBackground(func() {
-		for !s.allCreated() {
-			time.Sleep(500 * time.Millisecond)
-		}
-	})))
-}
-
-func BenchmarkEventDuringReplay(b *testing.B) {
-	const repos, eventsEach = 500, 10
-	s := newInstallation(b)
-	s.addRepos("big", repos)
-	s.addSet("big", "big")
-	s.settle()
-	var senders sync.WaitGroup
-	for lane := range 10 {
-		senders.Go(func() {
-			for i := lane; i < repos*eventsEach; i += 10 {
-				s.post(s.push(fmt.Sprint("big/big-", i%repos)))
-			}
-		})
-	}
-	senders.Wait()
-	s.settle()
-	alone := s.timeIdle()
-	s.compare(alone, s.timeEvents(inBackground(func() {
-		proctest.Output(b, "replay", "--data-dir", s.dataDir, "--sequence", fmt.Sprint("1-", repos*eventsEach))
-	})))
 }
