@@ -46,18 +46,20 @@ func (r *remote) checkNotEmpty(ctx context.Context) error {
 }
 
 func (r *remote) readTarget(ctx context.Context, t target, previous *fact.Snapshot) (*fact.Snapshot, error) {
-	wants := []plumbing.Hash{t.tip}
 	if previous != nil {
 		if previous.Commit == t.commit.String() {
 			return previous, nil
 		}
 		// The server takes us to have all of previous's history, so this pack may lack anything older than previous.
-		changes := query{wants: wants, have: plumbing.NewHash(previous.Commit), filter: smallBlobs}
-		if snapshot, err := r.snapshot(ctx, changes, t, previous); err == nil {
+		if snapshot, err := r.snapshot(ctx, changesSince(previous, t.tip), t, previous); err == nil {
 			return snapshot, nil
 		}
 	}
-	return r.snapshot(ctx, query{wants: wants, depth: 1, filter: smallBlobs}, t, previous)
+	return r.snapshot(ctx, query{wants: []plumbing.Hash{t.tip}, depth: 1, filter: smallBlobs}, t, previous)
+}
+
+func changesSince(previous *fact.Snapshot, tip plumbing.Hash) query {
+	return query{wants: []plumbing.Hash{tip}, have: plumbing.NewHash(previous.Commit), filter: smallBlobs}
 }
 
 // readByID reads a commit or an annotated tag by its full or abbreviated id.

@@ -61,8 +61,9 @@ func NewReader(base *http.Transport) *Reader {
 // names its commit, and otherwise shares its unchanged objects with the result. Either way the server must accept auth.
 // A tree's Data holds its encoding in git, against which the next fetch's deltas are resolved.
 // With an auditor, the result is always a new Snapshot, and has an Audit.
+// announced are the commits that pushes have named since. They bear on how long the read takes, and on nothing else.
 func (r *Reader) Read(
-	ctx context.Context, url, revision string, auth Auth, previous *fact.Snapshot, auditor *auditor,
+	ctx context.Context, url, revision string, auth Auth, previous *fact.Snapshot, auditor *auditor, announced ...string,
 ) (*fact.Snapshot, error) {
 	address, err := parseURL(url)
 	if err != nil {
@@ -82,6 +83,9 @@ func (r *Reader) Read(
 		auditor:  auditor,
 	}
 	defer remote.close()
+	if len(announced) > 0 {
+		defer remote.startPrefetch(ctx, announced[len(announced)-1], previous)()
+	}
 	snapshot, err := remote.read(ctx, revision, previous)
 	if err == nil {
 		snapshot, err = remote.withAudit(ctx, snapshot, previous)

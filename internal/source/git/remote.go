@@ -19,6 +19,7 @@ type remote struct {
 	session session
 	// isAssumed says that the session rests on hints, not on an advertisement.
 	isAssumed bool
+	prefetch  *prefetch
 }
 
 func (r *remote) listRefs(ctx context.Context, prefixes ...string) (*packp.AdvRefs, error) {
@@ -40,16 +41,23 @@ func (r *remote) listRefs(ctx context.Context, prefixes ...string) (*packp.AdvRe
 	return r.session.listRefs(ctx, prefixes)
 }
 
-// fetch does without the filter if the server refuses it: the capability does not say which filters are allowed.
-// The pack holds the content of no blob that is larger than maxBlobBytes.
-func (r *remote) fetch(ctx context.Context, q query, maxBlobBytes int64) (*pack, error) {
+// fetch returns a pack that holds the content of no blob that is larger than maxBlobBytes.
+func (r *remote) fetch(ctx context.Context, q query, maxBlobBytes int64) (p *pack, err error) {
+	if p = r.prefetched(q); p == nil {
+		p, err = r.fetchNow(ctx, q, maxBlobBytes)
+	}
+	if err == nil && r.auditor != nil {
+		r.auditor.collect(p)
+	}
+	return p, err
+}
+
+// fetchNow does without the filter if the server refuses it: the capability does not say which filters are allowed.
+func (r *remote) fetchNow(ctx context.Context, q query, maxBlobBytes int64) (*pack, error) {
 	if err := r.open(ctx); err != nil {
 		return nil, err
 	}
-	filter := q.filter
-	if !r.session.offersFilter() || r.hints.refuses(filter) {
-		q.filter = ""
-	}
+	q = r.withUsableFilter(r.session, q)
 	p, err := r.fetchOnce(ctx, q, maxBlobBytes)
 	refused, isRefusal := errors.AsType[*refusal](err)
 	if !isRefusal || q.filter == "" {
@@ -58,6 +66,7 @@ func (r *remote) fetch(ctx context.Context, q query, maxBlobBytes int64) (*pack,
 	if err := r.open(ctx); err != nil {
 		return nil, err
 	}
+	filter := q.filter
 	q.filter = ""
 	p, err = r.fetchOnce(ctx, q, maxBlobBytes)
 	if err == nil && !refused.isServerFault() {
@@ -66,26 +75,34 @@ func (r *remote) fetch(ctx context.Context, q query, maxBlobBytes int64) (*pack,
 	return p, err
 }
 
+func (r *remote) withUsableFilter(s session, q query) query {
+	if !s.offersFilter() || r.hints.refuses(q.filter) {
+		q.filter = ""
+	}
+	return q
+}
+
 // fetchOnce uses up the open session.
-func (r *remote) fetchOnce(ctx context.Context, q query, maxBlobBytes int64) (p *pack, err error) {
-	defer func() {
-		r.close()
-		if err != nil {
-			r.hints.forgetFeatures()
-		}
-	}()
-	stream, err := r.session.fetch(ctx, q)
+func (r *remote) fetchOnce(ctx context.Context, q query, maxBlobBytes int64) (*pack, error) {
+	defer r.close()
+	p, err := r.receivePack(ctx, r.session, q, maxBlobBytes)
+	if err != nil {
+		r.hints.forgetFeatures()
+	}
+	return p, err
+}
+
+func (r *remote) receivePack(ctx context.Context, s session, q query, maxBlobBytes int64) (*pack, error) {
+	stream, err := s.fetch(ctx, q)
 	if err != nil {
 		return nil, err
 	}
 	defer stream.Close()
-	if p, err = readPack(stream, r.maxBytes, maxBlobBytes); err != nil {
+	p, err := readPack(stream, r.maxBytes, maxBlobBytes)
+	if err != nil {
 		return nil, err
 	}
 	p.lacksLargeBlobs = p.lacksLargeBlobs || q.filter == smallBlobs
-	if r.auditor != nil {
-		r.auditor.collect(p)
-	}
 	return p, nil
 }
 

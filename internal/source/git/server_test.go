@@ -146,18 +146,18 @@ func (r *repo) commit(content files) string {
 	return r.git("rev-parse", "HEAD")
 }
 
-func (r *repo) read(revision string, previous *fact.Snapshot) *fact.Snapshot {
+func (r *repo) read(revision string, previous *fact.Snapshot, announced ...string) *fact.Snapshot {
 	for _, count := range []*atomic.Int64{&r.requests, &r.fetches, &r.filtered, &r.bytes, &r.received} {
 		count.Store(0)
 	}
-	snapshot, err := r.reader.Read(r.t.Context(), r.url, revision, r.auth, previous, nil)
+	snapshot, err := r.reader.Read(r.t.Context(), r.url, revision, r.auth, previous, nil, announced...)
 	require.NoError(r.t, err)
 	return snapshot
 }
 
 // follow reads HEAD after previous, and requires that it equals the work tree.
-func (r *repo) follow(previous *fact.Snapshot) *fact.Snapshot {
-	snapshot := r.read("HEAD", previous)
+func (r *repo) follow(previous *fact.Snapshot, announced ...string) *fact.Snapshot {
+	snapshot := r.read("HEAD", previous, announced...)
 	onDisk, err := Checkout(r.t.Context(), r.dir)
 	require.NoError(r.t, err)
 	require.Equal(r.t, onDisk, snapshot)

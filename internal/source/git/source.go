@@ -37,9 +37,9 @@ func (c commits) Reader(key fact.Key) *source.Reader {
 	}
 	host, repo := Locate(wanted.URL)
 	return &source.Reader{
-		Read: func(ctx context.Context, last fact.Value, _ []string) (fact.Value, error) {
+		Read: func(ctx context.Context, last fact.Value, announced []string) (fact.Value, error) {
 			previous, _ := last.(*fact.Snapshot)
-			return c.read(ctx, wanted, previous)
+			return c.read(ctx, wanted, previous, announced...)
 		},
 		Uses: func(change inputs.Change) bool {
 			return c.store.AffectsRepositories(change) || wanted.Audited && c.store.AffectsSignatures(change, wanted.Project)
@@ -52,6 +52,10 @@ func (c commits) Reader(key fact.Key) *source.Reader {
 		ChangedBy: func(event *fact.Event, _ fact.Value) (string, bool) {
 			mayBeDefault := event.IsDefaultBranch || event.DefaultUnknown && !strings.HasPrefix(event.Ref, tagPrefix)
 			followed := event.Ref != "" && Follows(wanted.Revision, event.Ref, mayBeDefault)
+			// The item has Read ask for that commit early, which is in vain for most tags that a version range follows.
+			if followed && strings.HasPrefix(event.Ref, branchPrefix) && !event.Gone && event.ReplayOf == "" {
+				return event.Commit, true
+			}
 			return "", followed || source.ChangesAll(event)
 		},
 		Lags: func(value fact.Value, event *fact.Event) bool {
@@ -74,7 +78,9 @@ func (commits) Topics(event *fact.Event) (topics []source.Topic) {
 	return topics
 }
 
-func (c commits) read(ctx context.Context, key fact.Git, previous *fact.Snapshot) (*fact.Snapshot, error) {
+func (c commits) read(
+	ctx context.Context, key fact.Git, previous *fact.Snapshot, announced ...string,
+) (*fact.Snapshot, error) {
 	auditor, err := c.auditorFor(key)
 	if err != nil {
 		return nil, err
@@ -93,7 +99,7 @@ func (c commits) read(ctx context.Context, key fact.Git, previous *fact.Snapshot
 		return nil, err
 	}
 	if key.Superproject == "" {
-		return c.reader.Read(ctx, url, key.Revision, auth, previous, auditor)
+		return c.reader.Read(ctx, url, key.Revision, auth, previous, auditor, announced...)
 	}
 	// Each commit of a submodule is a fact of its own, so the one before is not the caller's to give.
 	anyCommit := key
