@@ -19,11 +19,11 @@ import (
 var version string
 
 func main() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50) // nearly all of the heap lasts, and an event allocates little, so collecting sooner is cheap
-	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	if os.Getenv("GOGC") == "" {
+		go paceGC(ctx)
+	}
 	os.Exit(execute(ctx, newRoot()))
 }
 
