@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"reflect"
 	"slices"
 	"sync"
 
@@ -41,6 +42,22 @@ func decodeApplication(decoder kjson.Decoder) (*application, error) {
 	err := decoder.Decode(&wire)
 	app.SetStatus(&wire.Status, wire.Operation)
 	return app, err
+}
+
+// shareWith drops the copies of what another Application has too, as those of one set mostly do.
+func (a *application) shareWith(other *application) {
+	share(&a.TypeMeta, other.TypeMeta)
+	share(&a.Namespace, other.Namespace)
+	share(&a.Labels, other.Labels)
+	share(&a.Annotations, other.Annotations)
+	share(&a.Finalizers, other.Finalizers)
+	share(&a.OwnerReferences, other.OwnerReferences)
+}
+
+func share[T any](own *T, other T) {
+	if reflect.DeepEqual(*own, other) {
+		*own = other
+	}
 }
 
 func (a *application) DeepCopyObject() runtime.Object {
@@ -103,9 +120,14 @@ func (a *apiApplications) Namespaces() []string { return a.namespaces }
 func (a *apiApplications) WatchNamespace(
 	ctx context.Context, namespace string, put, remove func(*plan.Live), listed func(error),
 ) {
+	previous := &application{}
 	w := &watcher[*application]{
 		collection: a.in(namespace), listed: listed, log: a.log,
-		put: func(app *application) { put(&app.Live) },
+		put: func(app *application) {
+			app.shareWith(previous)
+			previous = app
+			put(&app.Live)
+		},
 		remove: func(name types.NamespacedName) {
 			remove(&plan.Live{ObjectMeta: metav1.ObjectMeta{Namespace: name.Namespace, Name: name.Name}})
 		},

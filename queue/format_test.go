@@ -31,7 +31,7 @@ type dirContent struct {
 func contentOfFormat1() dirContent {
 	at := time.Date(2026, 1, 31, 14, 0, 0, 0, time.UTC)
 	access := fact.Access{API: "https://ghe.example.com/api/v3", Namespace: "argocd", TokenSecret: "github", TokenKey: "token", AppSecret: "app"}
-	pull := desired.Pull{Repo: fact.NewRepo(access, "acme", "shop"), RepoID: "7", Number: 12, Head: "c0ffee", Digest: "d1"}
+	pull := desired.Pull{Repo: fact.NewRepo(access, "acme", "shop").Shared(), RepoID: "7", Number: 12, Head: "c0ffee", Digest: "d1"}
 	return dirContent{
 		Events: []Event{
 			{Sequence: 1, Delivery: "a", Received: at, Kind: "pull_request", Action: "closed", Host: "ghe.example.com", Account: "acme", Repo: "acme/shop", RepoID: 7, Pull: 12, Commit: "c0ffee", Gone: true, Updated: at},

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bytes"
 	"encoding/json"
 	"regexp"
 	"slices"
@@ -54,7 +53,7 @@ func (g *graph) unconfirmedFacts() map[string][]fact.Key {
 // confirmations keep a bulk read, which may lag, from undoing what an earlier evaluator stored.
 type confirmations struct {
 	// inherited holds that evaluator's records by row, until the row is seen again.
-	inherited map[string]*desired.Record
+	inherited map[string]*storedRecord
 	// doubted are the names whose new record waits for a confirmation.
 	doubted map[desired.Key]bool
 	// unconfirmed is unconfirmedFacts, worked out at most once in a flush.
@@ -66,7 +65,7 @@ func (b *recordBuilder) originConfirmed(origin desired.Origin) bool {
 	if b.unconfirmed == nil {
 		b.unconfirmed = b.e.graph.unconfirmedFacts()
 	}
-	keys := b.unconfirmed[origin.Pull.Repo.FullName()]
+	keys := b.unconfirmed[origin.Pull.Repo.Get().FullName()]
 	for _, repo := range origin.Listed {
 		keys = slices.Concat(keys, b.unconfirmed[strings.ToLower(repo.FullName())])
 	}
@@ -77,17 +76,17 @@ func (b *recordBuilder) originConfirmed(origin desired.Origin) bool {
 }
 
 // absenceConfirmed reports whether a record's row is not gone on the word of a bulk read alone.
-func (b *recordBuilder) absenceConfirmed(record *desired.Record) bool {
+func (b *recordBuilder) absenceConfirmed(record *storedRecord) bool {
 	res := b.results[record.Row]
-	givesAnotherName := res != nil && res.application != nil && b.inherited[record.Row] == nil
+	givesAnotherName := res != nil && res.isRendered() && b.inherited[record.Row] == nil
 	return givesAnotherName || b.originConfirmed(record.Origin)
 }
 
 // changeConfirmed reports whether a row's Application does not change on the word of a bulk read alone.
-func (b *recordBuilder) changeConfirmed(record *desired.Record) bool {
+func (b *recordBuilder) changeConfirmed(record *desired.Record, content fingerprint) bool {
 	if old := b.inherited[record.Row]; old != nil {
 		was, now := old.Origin, record.Origin
-		differs := old.Key != record.Key || !bytes.Equal(old.Application, record.Application)
+		differs := old.Key != record.Key || old.fingerprint != content
 		if differs && (was.Pull.Digest != now.Pull.Digest || was.BranchHead != now.BranchHead) && !b.originConfirmed(now) {
 			b.doubted[record.Key] = true
 			return false

@@ -13,7 +13,7 @@ type graph struct {
 	watched map[fact.Key]*watch
 	// unread may have lost their last reader. They are released only at the end of a flush,
 	// so that a generator which is built anew finds its facts still there.
-	unread []fact.Key
+	unread []*watch
 	// dirty is by rank. Higher ranks run first, so that a merge runs after all its children.
 	dirty [leafRank + 1][]*cell
 }
@@ -21,6 +21,7 @@ type graph struct {
 const leafRank = maxDepth + 1
 
 type watch struct {
+	key     fact.Key
 	state   fact.State
 	every   time.Duration
 	readers map[*cell]struct{}
@@ -32,7 +33,7 @@ type cell struct {
 	compute func()
 	rank    int
 	every   time.Duration
-	reads   []fact.Key
+	reads   []*watch
 	isDirty bool
 }
 
@@ -41,14 +42,14 @@ func read[V fact.Value](c *cell, key fact.KeyOf[V]) (V, error) {
 	g := c.graph
 	w := g.watched[key]
 	if w == nil {
-		w = &watch{state: g.facts.Watch(key, c.every), every: c.every, readers: map[*cell]struct{}{}}
+		w = &watch{key: key, state: g.facts.Watch(key, c.every), every: c.every, readers: map[*cell]struct{}{}}
 		g.watched[key] = w
 	} else if c.every > 0 && (w.every == 0 || c.every < w.every) {
 		w.every = c.every
 		g.facts.Watch(key, c.every)
 	}
 	w.readers[c] = struct{}{}
-	c.reads = append(c.reads, key)
+	c.reads = append(c.reads, w)
 	value, _ := w.state.Value.(V)
 	if err := w.state.Err; err != nil && !isPending(err) {
 		return value, fmt.Errorf("reading %s: %w", key, err)
@@ -65,8 +66,8 @@ func (c *cell) invalidate() {
 
 // stop forgets what the cell read, and cancels a run that is due.
 func (c *cell) stop() {
-	for _, key := range c.reads {
-		delete(c.graph.watched[key].readers, c)
+	for _, w := range c.reads {
+		delete(w.readers, c)
 	}
 	c.graph.unread = append(c.graph.unread, c.reads...)
 	c.reads, c.isDirty = c.reads[:0], false
@@ -97,10 +98,10 @@ func (g *graph) run() {
 }
 
 func (g *graph) releaseUnread() {
-	for _, key := range g.unread {
-		if w := g.watched[key]; w != nil && len(w.readers) == 0 {
-			delete(g.watched, key)
-			g.facts.Release(key)
+	for _, w := range g.unread {
+		if len(w.readers) == 0 && g.watched[w.key] == w {
+			delete(g.watched, w.key)
+			g.facts.Release(w.key)
 		}
 	}
 	g.unread = nil

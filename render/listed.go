@@ -15,26 +15,26 @@ import (
 func (b *recordBuilder) isListOf(
 	origin desired.Origin, list fact.PullList, lists func() map[fact.Repos]fact.RepoList, unsettled bool,
 ) bool {
-	pull := origin.Pull
+	pull, repo := origin.Pull, origin.Pull.Repo.Get()
 	if len(list.Open) > 0 {
 		return list.Open[0].RepoID == pull.RepoID
 	}
 	if list.RepoID != "" {
 		return list.RepoID == pull.RepoID
 	}
-	keys := []fact.Repos{{Access: pull.Repo.Access, Org: pull.Repo.Owner}}
+	keys := []fact.Repos{{Access: repo.Access, Org: repo.Owner}}
 	if i := slices.IndexFunc(origin.Listed, func(l desired.Listed) bool { return l.RepoID == pull.RepoID }); i >= 0 &&
-		pull.Repo.Forge != fact.GitHub {
+		repo.Forge != fact.GitHub {
 		keys = listsOf(origin.Listed[i], lists())
 	}
-	return pull.Repo.IsID() || !slices.ContainsFunc(keys, func(key fact.Repos) bool {
+	return repo.IsID() || !slices.ContainsFunc(keys, func(key fact.Repos) bool {
 		w := b.e.graph.watched[key]
 		if w == nil || w.state.Err != nil {
 			return false
 		}
 		repos, _ := w.state.Value.(fact.RepoList)
 		i, listed := repos.Find(pull.RepoID)
-		return unsettled || !listed || !strings.EqualFold(repos[i].Name, pull.Repo.Name)
+		return unsettled || !listed || !strings.EqualFold(repos[i].Name, repo.Name)
 	})
 }
 
@@ -73,7 +73,8 @@ func (b *recordBuilder) isUnlisted(origin desired.Origin, lists map[fact.Repos]f
 			return false
 		}
 		// Under continueOnRepoNotFoundError, lost access can show in the pull requests before it shows in the list.
-		if w := b.e.graph.watched[fact.Pulls{Repo: origin.Pull.Repo}]; w != nil && origin.Pull.RepoID == repo.RepoID {
+		w := b.e.graph.watched[fact.Pulls{Repo: origin.Pull.Repo.Get()}]
+		if w != nil && origin.Pull.RepoID == repo.RepoID {
 			if list, _ := w.state.Value.(fact.PullList); list.Missing {
 				return true
 			}
@@ -98,7 +99,7 @@ func (b *recordBuilder) hasRecordsOf(repo fact.RepoID) bool {
 // hasPullsOf reports whether any Application comes from a pull request of a repository, whatever read it.
 func (b *recordBuilder) hasPullsOf(repo fact.Repo) bool {
 	for _, record := range b.stored {
-		if from := record.Origin.Pull.Repo; from.Forge == repo.Forge && from.FullName() == repo.FullName() {
+		if from := record.Origin.Pull.Repo.Get(); from.Forge == repo.Forge && from.FullName() == repo.FullName() {
 			return true
 		}
 	}

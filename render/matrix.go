@@ -118,7 +118,7 @@ func placed(outer, inner *row) *row {
 	joined := *inner
 	joined.outer, joined.inner, joined.pull = outer, inner, cmp.Or(outer.pull, inner.pull)
 	joined.origin = desired.Origin{
-		Listed: slices.Concat(outer.origin.Listed, inner.origin.Listed),
+		Listed: append(slices.Clip(outer.origin.Listed), inner.origin.Listed...),
 		Pull:   cmp.Or(outer.origin.Pull, inner.origin.Pull),
 		Repo:   cmp.Or(outer.origin.Repo, inner.origin.Repo),
 		File:   cmp.Or(outer.origin.File, inner.origin.File),

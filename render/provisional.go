@@ -45,7 +45,7 @@ func (b *recordBuilder) anyRootOnlyFails() bool {
 		failing[rootOf(key)] = true
 	}
 	for key, res := range b.results {
-		if res.application != nil {
+		if res.isRendered() {
 			delete(failing, rootOf(key))
 		}
 	}

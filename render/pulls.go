@@ -21,6 +21,7 @@ type pullGenerator struct {
 	at      position
 	spec    *argo.PullGenerator
 	from    provider.Pulls
+	repo    fact.SharedRepo
 	filters []pullFilter
 	seen    map[int]*seenPull
 	// notes is replaced whole, since a snapshot may have it.
@@ -41,7 +42,7 @@ type pullFilter struct{ branch, target, title *regexp.Regexp }
 type seenPull struct {
 	*fact.Pull
 	key    string
-	origin desired.Origin
+	source desired.Pull
 	// rejected is the filter that it fails, of those that depend on it alone.
 	rejected string
 	// wrongPaths is why it changes none of the set's paths, once pathsChecked.
@@ -51,12 +52,14 @@ type seenPull struct {
 	awaited      inspect.Check
 }
 
+func (p *seenPull) origin() desired.Origin { return desired.Origin{Pull: p.source} }
+
 func startPulls(at position, spec *argo.PullGenerator) node {
 	from, err := provider.OfPulls(spec.PullProviders, at.e.set.Namespace)
 	if err != nil {
 		return at.failed(err)
 	}
-	g := &pullGenerator{at: at, spec: spec, from: from}
+	g := &pullGenerator{at: at, spec: spec, from: from, repo: from.Repo.Shared()}
 	for i, f := range spec.Filters {
 		var err error
 		filter := pullFilter{compile(f.BranchMatch, &err), compile(f.TargetBranchMatch, &err), compile(f.TitleMatch, &err)}
@@ -116,7 +119,7 @@ func (g *pullGenerator) rows(l *leaf) (map[string]*row, error) {
 		switch {
 		case err != nil:
 			unknown := g.at.unknownRow(fmt.Errorf("%s#%d: %w", g.from.Repo.FullName(), pull.Number, err))
-			unknown.origin, unknown.pull = p.origin, pull
+			unknown.origin, unknown.pull = p.origin(), pull
 			rows[p.key], rows[unknownKey(p.key)] = l.rows[p.key], unknown
 			taken++
 		case r.hasParams():
@@ -126,7 +129,7 @@ func (g *pullGenerator) rows(l *leaf) (map[string]*row, error) {
 				notes = append(notes, pullNote{seenPull: p, check: p.awaited})
 			}
 		// With paths, most outer rows drop most pull requests. Only those that may have an Application matter.
-		case e.options.Explain || l.rows[p.key] != nil || e.records.pullWatches[g.from.Repo] != nil:
+		case e.options.Explain || l.rows[p.key] != nil || e.records.pullWatches[g.repo] != nil:
 			rows[p.key], r.pull = r, pull
 		default:
 			notes = append(notes, pullNote{seenPull: p, dropped: r.dropped, unconcerned: r.unconcerned})
@@ -139,14 +142,14 @@ func (g *pullGenerator) rows(l *leaf) (map[string]*row, error) {
 
 func (g *pullGenerator) examine(pull *fact.Pull) *seenPull {
 	origin := desired.Pull{
-		Repo: g.from.Repo, RepoID: pull.RepoID, Number: pull.Number, Digest: digest(pull.WithSortedLabels()),
+		Repo: g.repo, RepoID: pull.RepoID, Number: pull.Number, Digest: digest(pull.WithSortedLabels()),
 	}
 	if g.from.Repo.IsID() {
 		origin.Path = pull.Repository
 	}
 	return &seenPull{
 		Pull: pull, key: subkey(g.at.key, "pull request ", pull.Number),
-		origin:   desired.Origin{Pull: origin},
+		source:   origin,
 		rejected: cmp.Or(g.rejects(pull), g.at.e.policy.rejects(pull)),
 	}
 }
@@ -176,12 +179,12 @@ func (g *pullGenerator) rejects(pull *fact.Pull) string {
 func (g *pullGenerator) decide(c *cell, p *seenPull, taken int) (*row, error) {
 	policy := g.at.e.policy
 	if why := g.from.Omits(p.Pull); why != "" {
-		return &row{dropped: g.at.field + "." + why, origin: p.origin, unconcerned: true}, nil
+		return &row{dropped: g.at.field + "." + why, origin: p.origin(), unconcerned: true}, nil
 	}
 	if p.rejected == "" {
 		why, err := policy.rejectsForNow(c, p.Pull, taken)
 		if why != "" || err != nil {
-			return &row{dropped: why, origin: p.origin, unconcerned: filterOf(why) == "limit" && g.isUnconcerned(c, p)}, err
+			return &row{dropped: why, origin: p.origin(), unconcerned: filterOf(why) == "limit" && g.isUnconcerned(c, p)}, err
 		}
 	}
 	if p.rejected == "" {
@@ -191,7 +194,7 @@ func (g *pullGenerator) decide(c *cell, p *seenPull, taken int) (*row, error) {
 		p.rejected = p.wrongPaths
 	}
 	if p.rejected != "" {
-		return &row{dropped: p.rejected, byFilter: true, origin: p.origin, unconcerned: g.isUnconcerned(c, p)}, nil
+		return &row{dropped: p.rejected, byFilter: true, origin: p.origin(), unconcerned: g.isUnconcerned(c, p)}, nil
 	}
 	head, err := g.shownHead(c, p)
 	if err == nil && (p.row == nil || p.row.origin.Pull.Head != head) {
@@ -219,7 +222,7 @@ func (g *pullGenerator) isUnconcerned(c *cell, p *seenPull) bool {
 // shownHead returns the newest commit that is known to have passed waitForCheck, if any.
 func (g *pullGenerator) shownHead(c *cell, pull *seenPull) (string, error) {
 	pull.awaited = inspect.Check{}
-	check, shown := g.at.e.policy.WaitForCheck, g.at.e.records.heads[pullID{g.from.Repo, pull.Number}]
+	check, shown := g.at.e.policy.WaitForCheck, g.at.e.records.heads[pullID{g.repo, pull.Number}]
 	if check == "" || shown == pull.Head {
 		return pull.Head, nil
 	}
@@ -236,7 +239,7 @@ func (g *pullGenerator) shownHead(c *cell, pull *seenPull) (string, error) {
 }
 
 func (g *pullGenerator) row(p *seenPull, head string) (*row, error) {
-	r := &row{origin: p.origin, waiting: head == "" && g.at.e.policy.WaitForCheck != ""}
+	r := &row{origin: p.origin(), waiting: head == "" && g.at.e.policy.WaitForCheck != ""}
 	r.origin.Pull.Head = head
 	head = cmp.Or(head, p.Head)
 	r.origin.Commit = head

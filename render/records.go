@@ -1,8 +1,6 @@
 package render
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"reflect"
@@ -13,9 +11,6 @@ import (
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/fact"
 )
-
-// maxApplicationBytes keeps a record within NATS' default payload, and an Application within etcd's.
-const maxApplicationBytes = 900 << 10
 
 // A recordBuilder turns the rows at the top of a set into records, one for each name.
 type recordBuilder struct {
@@ -44,7 +39,7 @@ type recordBuilder struct {
 	validator cell
 
 	// stored is what the writer has been told, less the removals that are final.
-	stored  map[desired.Key]*desired.Record
+	stored  map[desired.Key]*storedRecord
 	changes []desired.Record
 	// heads is the commit that each pull request shows, kept only under waitForCheck.
 	heads map[pullID]string
@@ -53,35 +48,33 @@ type recordBuilder struct {
 }
 
 type pullID struct {
-	repo   fact.Repo
+	repo   fact.SharedRepo
 	number int
 }
 
-// A result is a row at the top, with what it rendered to.
-type result struct {
-	key      string
-	row      *row
-	template *argo.Application
+// A storedRecord has a fingerprint in place of its Application, which is only ever compared.
+type storedRecord struct {
+	desired.Record
+	fingerprint fingerprint
+}
 
-	name        desired.Key
-	application []byte
-	project     string
-	destination argo.Destination
-	rollout     *desired.Rollout
-	renderErr   error
+func newStoredRecord(record desired.Record, of fingerprint) *storedRecord {
+	record.Application = nil
+	return &storedRecord{record, of}
 }
 
 func (b *recordBuilder) init(e *Evaluator, stored []desired.Record) {
 	*b = recordBuilder{
 		e: e, results: map[string]*result{}, changedRows: map[string]*result{}, touched: map[desired.Key]bool{},
 		claims: map[desired.Key][]*result{}, unknown: map[string]*result{}, invalid: map[desired.Key]desired.Problem{},
-		waiting: map[desired.Key]bool{}, unmatched: map[desired.Key]bool{}, stored: map[desired.Key]*desired.Record{},
+		waiting: map[desired.Key]bool{}, unmatched: map[desired.Key]bool{}, stored: map[desired.Key]*storedRecord{},
 	}
 	b.initUnclaimed()
-	b.confirmations = confirmations{inherited: map[string]*desired.Record{}, doubted: map[desired.Key]bool{}}
+	b.confirmations = confirmations{inherited: map[string]*storedRecord{}, doubted: map[desired.Key]bool{}}
 	for _, record := range stored {
 		if record.State.Wanted() || record.MayChange() {
-			b.stored[record.Key], b.inherited[record.Row], b.touched[record.Key] = &record, &record, true
+			kept := newStoredRecord(record, fingerprintOf(record.Application))
+			b.stored[record.Key], b.inherited[record.Row], b.touched[record.Key] = kept, kept, true
 		}
 	}
 	b.validator = cell{graph: &e.graph, compute: func() {
@@ -100,7 +93,7 @@ func (b *recordBuilder) startRevision() {
 	if b.e.policy.WaitForCheck != "" {
 		b.heads = map[pullID]string{}
 		for _, record := range b.stored {
-			b.rememberHead(record)
+			b.rememberHead(&record.Record)
 		}
 	}
 }
@@ -118,15 +111,16 @@ func (b *recordBuilder) rememberHead(record *desired.Record) {
 // put is the sink of a generator at the top. Rendering waits for the flush, when the rows have stopped changing.
 func (b *recordBuilder) put(key string, r *row, template *argo.Application) {
 	if old := b.results[key]; old != nil {
-		if old.application != nil {
+		if old.isRendered() {
 			b.claims[old.name] = slices.DeleteFunc(b.claims[old.name], func(other *result) bool { return other == old })
 			b.touched[old.name] = true
 		}
-		if isPending(old.row.err) {
+		was := old.asRow()
+		if isPending(was.err) {
 			b.pending--
 		}
-		b.recheckPullsOf(old.row)
-		b.e.noteChange(old.row, !old.row.hasParams() || old.renderErr != nil)
+		b.recheckPullsOf(was)
+		b.e.noteChange(was, !was.hasParams() || old.renderErr != nil)
 		delete(b.results, key)
 		delete(b.unknown, key)
 		delete(b.changedRows, key)
@@ -153,22 +147,23 @@ func (b *recordBuilder) flush(unsettled bool) []desired.Record {
 	if b.e.refusal != nil || b.registry == nil || b.e.abandoned() {
 		return nil
 	}
+	maps.Copy(b.touched, b.doubted)
+	b.renderKeptAgain()
 	for _, res := range b.changedRows {
 		if b.e.abandoned() {
 			return nil
 		}
-		if res.renderErr = b.render(res); res.renderErr != nil {
+		if res.renderErr = b.e.render(res); res.renderErr != nil {
 			b.unknown[res.key], res.name.Name = res, b.nameOnly(res)
 			b.e.noteChange(res.row, true)
 			continue
 		}
 		if !b.e.options.Explain {
-			res.row = res.row.withoutParams()
+			res.dropJoinedRow()
 		}
 		b.claims[res.name] = append(b.claims[res.name], res)
 		b.touched[res.name] = true
 	}
-	maps.Copy(b.touched, b.doubted)
 	b.doubted, b.unconfirmed = map[desired.Key]bool{}, nil
 	for name := range b.touched {
 		if b.e.abandoned() {
@@ -184,25 +179,17 @@ func (b *recordBuilder) flush(unsettled bool) []desired.Record {
 	return changes
 }
 
-func (b *recordBuilder) render(res *result) error {
-	app, err := b.e.application(res.template, res.row)
-	if err != nil {
-		return err
+// renderKeptAgain is for the rows whose Application was stored, then kept, and may now be desired again.
+func (b *recordBuilder) renderKeptAgain() {
+	for name := range b.touched {
+		if record := b.stored[name]; record == nil || record.State != desired.Apply {
+			for _, res := range slices.Clone(b.claims[name]) {
+				if res.application == nil {
+					b.put(res.key, res.withParams(b.e.set.Spec.GoTemplate), res.template)
+				}
+			}
+		}
 	}
-	res.name = desired.Key{Target: app.Metadata.Annotations[argo.TargetAnnotation], Name: app.Metadata.Name}
-	res.project, res.destination = app.Spec.Project, app.Spec.Destination
-	app.Spec = app.Spec.Normalized()
-	res.rollout = b.e.prepareRollout(&app)
-	encoded, err := json.Marshal(app)
-	if err == nil && len(encoded) > maxApplicationBytes {
-		err = fmt.Errorf("%s is %d KiB, over the limit of %d KiB; move its values into the repository",
-			res.name, len(encoded)>>10, maxApplicationBytes>>10)
-	}
-	if err != nil {
-		return argo.FieldError{Field: "spec.template", Message: err.Error()}
-	}
-	res.application = encoded
-	return nil
 }
 
 // updateRecord writes the record of a name from the rows that claim it.
@@ -219,23 +206,26 @@ func (b *recordBuilder) updateRecord(name desired.Key) {
 	}
 	b.clearUnclaimed(name)
 	first := slices.MinFunc(claims, func(a, b *result) int { return strings.Compare(a.key, b.key) })
-	record := desired.Record{
-		Key: name, State: desired.Keep, Row: first.key, Origin: first.row.origin, Rollout: first.rollout,
-	}
+	r, content := first.asRow(), fingerprint{}
+	record := desired.Record{Key: name, State: desired.Keep, Row: first.key, Origin: r.origin, Rollout: first.rollout}
 	if first.rollout != nil && b.e.fitsNoStep(first.rollout.Labels) {
 		b.unmatched[name] = true
 	}
 	if public, err := b.validate(claims); err != nil {
 		text, pull := fmt.Sprintf("%s: %v", name, b.e.blameGoSyntax(targetField, err)), record.Origin.Pull
 		b.invalid[name] = desired.Problem{Reason: argo.ValidationError, Message: text, Pull: pull, Public: public}
-		b.e.noteChange(first.row, true)
-	} else if first.row.waiting {
+		b.e.noteChange(r, true)
+	} else if r.waiting {
 		b.waiting[name] = true
 	} else {
-		record.State, record.Application = desired.Apply, first.application
+		record.State, record.Application, content = desired.Apply, first.application, first.fingerprint
 	}
-	if b.changeConfirmed(&record) {
-		b.store(record)
+	if !b.changeConfirmed(&record, content) {
+		return
+	}
+	b.store(record, content)
+	if record.State == desired.Apply {
+		first.application = nil
 	}
 }
 
@@ -252,20 +242,18 @@ func (b *recordBuilder) validate(claims []*result) (public string, err error) {
 }
 
 // store passes a record on, unless it says nothing new.
-func (b *recordBuilder) store(record desired.Record) {
+func (b *recordBuilder) store(record desired.Record, content fingerprint) {
 	if old := b.stored[record.Key]; old != nil {
 		origin := old.Origin
 		origin.Commit, origin.BranchHead = record.Origin.Commit, record.Origin.BranchHead
 		sameState := old.State == record.State && old.Provisional == record.Provisional
-		sameContent := sameState && bytes.Equal(old.Application, record.Application) &&
-			reflect.DeepEqual(old.Rollout, record.Rollout)
+		sameContent := sameState && old.fingerprint == content && reflect.DeepEqual(old.Rollout, record.Rollout)
 		if sameContent && old.Row == record.Row && reflect.DeepEqual(origin, record.Origin) {
-			old.Application = record.Application // one copy is enough
 			return
 		}
 	}
 	if record.State.Wanted() || record.MayChange() {
-		b.stored[record.Key] = &record
+		b.stored[record.Key] = newStoredRecord(record, content)
 	} else {
 		delete(b.stored, record.Key)
 	}

@@ -52,7 +52,7 @@ type scopes struct {
 
 func (r *row) hasParams() bool { return r != nil && r.err == nil && r.dropped == "" }
 
-// withoutParams returns what is worth keeping of a row that has been used. The parameters are most of a joined one.
+// withoutParams returns what is worth keeping of a row that gives no Application.
 func (r *row) withoutParams() *row {
 	kept := &row{origin: r.origin, waiting: r.waiting, scopes: scopes{pull: r.pull}, outer: r.outer, inner: r.inner}
 	if r.outer == nil {

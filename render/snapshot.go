@@ -16,7 +16,7 @@ import (
 // A Row tells what became of one row.
 type Row struct {
 	Key string
-	// Params are there under Options.Explain. Without it, Parameters works them out.
+	// Params may be nil without Options.Explain. Parameters then works them out.
 	Params map[string]any
 	Origin desired.Origin
 	// Application is the name that it rendered to, if any.
@@ -43,7 +43,7 @@ func (e *Evaluator) Rows() []Row {
 func (e *Evaluator) Snapshot() iter.Seq[Row] {
 	s, b := e.snapshot(), &e.records
 	for name := range b.unclaimed {
-		s.unclaimed = append(s.unclaimed, b.stored[name])
+		s.unclaimed = append(s.unclaimed, &b.stored[name].Record)
 	}
 	return s.rows
 }
@@ -86,7 +86,7 @@ func (s *snapshot) rows(yield func(Row) bool) {
 	for _, of := range s.notes {
 		for _, note := range of.notes {
 			if note.dropped == "" {
-				checks[pullID{note.origin.Pull.Repo, note.Number}] = note.check
+				checks[pullID{note.source.Repo, note.Number}] = note.check
 			} else if !yield(note.droppedRow(of.outer)) {
 				return
 			}
@@ -118,7 +118,7 @@ func (s *snapshot) rows(yield func(Row) bool) {
 }
 
 func (n pullNote) droppedRow(outer *row) Row {
-	r := &row{dropped: n.dropped, unconcerned: n.unconcerned, origin: n.origin, scopes: scopes{pull: n.Pull}}
+	r := &row{dropped: n.dropped, unconcerned: n.unconcerned, origin: n.origin(), scopes: scopes{pull: n.Pull}}
 	if outer != nil {
 		r = placed(outer, r)
 	}
@@ -126,18 +126,19 @@ func (n pullNote) droppedRow(outer *row) Row {
 }
 
 func (s *snapshot) rowOf(res *result) Row {
-	r := Row{Key: res.key, Params: res.row.params, Origin: res.row.origin, Dropped: res.row.dropped}
-	r.row, r.goTemplate = res.row, s.goTemplate
+	of := res.asRow()
+	r := Row{Key: res.key, Params: of.params, Origin: of.origin, Dropped: of.dropped}
+	r.row, r.goTemplate = of, s.goTemplate
 	switch {
-	case isPending(res.row.err):
-		r.Frozen, r.Waits = res.row.err.Error(), true
-	case res.row.err != nil || res.renderErr != nil:
+	case isPending(of.err):
+		r.Frozen, r.Waits = of.err.Error(), true
+	case of.err != nil || res.renderErr != nil:
 		problem := res.problem()
 		r.Frozen, r.public = problem.Message, problem.Public
 	case s.waiting[res.name]:
 		r.Application, r.Waits = res.name, true
 		r.Frozen = byPolicy("waitForCheck", "%q has not succeeded yet", s.check)
-	case res.row.hasParams():
+	case of.hasParams():
 		r.Application, r.Frozen, r.public = res.name, s.invalid[res.name].Message, s.invalid[res.name].Public
 	}
 	return r

@@ -13,14 +13,14 @@ import (
 type unclaimedRecords struct {
 	unclaimed map[desired.Key]bool
 	// pullWatches watches the pull requests behind them, even where no generator does any more.
-	pullWatches map[fact.Repo]*pullWatch
+	pullWatches map[fact.SharedRepo]*pullWatch
 	// undecided are removals that wait to hear that their repository was deleted, or for every row to be known.
 	undecided map[desired.Key]bool
 	// due says that something happened which may decide whether one of them goes.
 	due       bool
 	deleted   fact.DeletedRepos
 	deletions cell
-	toCheck   map[fact.Repo]bool
+	toCheck   map[fact.SharedRepo]bool
 }
 
 type pullWatch struct {
@@ -33,7 +33,7 @@ type pullWatch struct {
 func (b *recordBuilder) initUnclaimed() {
 	b.unclaimedRecords = unclaimedRecords{
 		unclaimed: map[desired.Key]bool{}, undecided: map[desired.Key]bool{},
-		pullWatches: map[fact.Repo]*pullWatch{}, toCheck: map[fact.Repo]bool{},
+		pullWatches: map[fact.SharedRepo]*pullWatch{}, toCheck: map[fact.SharedRepo]bool{},
 	}
 	b.deletions = cell{graph: &b.e.graph, compute: func() {
 		b.deleted, _ = read(&b.deletions, fact.Deleted{})
@@ -77,7 +77,7 @@ func (b *recordBuilder) markUnclaimed(name desired.Key) {
 	if w == nil {
 		w = &pullWatch{names: map[desired.Key]bool{}}
 		w.cell = cell{graph: &b.e.graph, every: apiInterval, compute: func() {
-			w.list, w.err = read(&w.cell, fact.Pulls{Repo: repo})
+			w.list, w.err = read(&w.cell, fact.Pulls{Repo: repo.Get()})
 			b.toCheck[repo] = true
 		}}
 		w.compute()
@@ -110,7 +110,7 @@ func (b *recordBuilder) remove(removal desired.Record) {
 		b.undecided[removal.Key] = true
 	}
 	removal.Row, removal.Origin = old.Row, old.Origin
-	b.store(removal)
+	b.store(removal, fingerprint{})
 }
 
 func (b *recordBuilder) removeUnclaimed(unsettled bool) {
@@ -121,7 +121,7 @@ func (b *recordBuilder) removeUnclaimed(unsettled bool) {
 				record := b.stored[name]
 				ended := b.isListOf(record.Origin, w.list, watchedLists, unsettled) && b.pullEnded(record, w.list)
 				// A row that this evaluator has seen can have gone only by a read of its own.
-				if ended && (b.inherited[record.Row] == nil || b.e.graph.confirmed(fact.Pulls{Repo: repo})) {
+				if ended && (b.inherited[record.Row] == nil || b.e.graph.confirmed(fact.Pulls{Repo: repo.Get()})) {
 					b.remove(desired.Record{Key: name, State: desired.Closed})
 				}
 			}
@@ -159,7 +159,7 @@ func (b *recordBuilder) removeUnclaimed(unsettled bool) {
 }
 
 // pullEnded reports whether a record's pull request is closed, or has changed and now fails a filter.
-func (b *recordBuilder) pullEnded(record *desired.Record, list fact.PullList) bool {
+func (b *recordBuilder) pullEnded(record *storedRecord, list fact.PullList) bool {
 	was := record.Origin.Pull
 	i, open := list.Find(was.Number)
 	// The records of some releases have a digest of the labels as REST orders them.
@@ -172,7 +172,7 @@ func (b *recordBuilder) pullEnded(record *desired.Record, list fact.PullList) bo
 		}
 	}
 	for key := record.Row; ; {
-		if res := b.results[key]; res != nil && res.row.byFilter {
+		if res := b.results[key]; res != nil && res.asRow().byFilter {
 			return true
 		}
 		end := strings.LastIndex(key, keySeparator)

@@ -132,9 +132,9 @@ func (l Listed) FullName() string { return cmp.Or(l.Owner, l.Org) + "/" + l.Name
 
 // Pull is the pull request behind a row.
 type Pull struct {
-	Repo   fact.Repo   `json:"repo"`
-	RepoID fact.RepoID `json:"repoID"`
-	Number int         `json:"number"`
+	Repo   fact.SharedRepo `json:"repo"`
+	RepoID fact.RepoID     `json:"repoID"`
+	Number int             `json:"number"`
 	// Head is the commit that the row shows. It is empty until a first commit has passed waitForCheck.
 	Head string `json:"head,omitempty"`
 	// Digest covers what filters look at. It tells a changed pull request from a changed filter.
@@ -144,7 +144,7 @@ type Pull struct {
 }
 
 // RepoName is the owner/name of its repository.
-func (p Pull) RepoName() string { return cmp.Or(p.Path, p.Repo.FullName()) }
+func (p Pull) RepoName() string { return cmp.Or(p.Path, p.Repo.Get().FullName()) }
 
 func (p Pull) String() string { return fmt.Sprint(p.RepoName(), "#", p.Number) }
 

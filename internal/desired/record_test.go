@@ -18,7 +18,7 @@ var storedIDs = map[fact.RepoID]string{
 
 func pullOf(id fact.RepoID) Pull {
 	access := fact.Access{API: "https://git.test", Namespace: "argocd", TokenSecret: "git", TokenKey: "token"}
-	return Pull{Repo: fact.NewRepo(access, "acme", "shop"), RepoID: id, Number: 7, Head: "abc", Digest: "d"}
+	return Pull{Repo: fact.NewRepo(access, "acme", "shop").Shared(), RepoID: id, Number: 7, Head: "abc", Digest: "d"}
 }
 
 const storedPull = `{

@@ -30,7 +30,7 @@ func Waits(origin desired.Origin) bool { return origin.Pull.Number != 0 && origi
 
 // NewestCommit returns the head of a pull request as the last Evaluate read it, or "".
 func (w *Workspace) NewestCommit(pull desired.Pull) string {
-	list, _ := w.observed.get(fact.Pulls{Repo: pull.Repo}).(fact.PullList)
+	list, _ := w.observed.get(fact.Pulls{Repo: pull.Repo.Get()}).(fact.PullList)
 	if i, open := list.Find(pull.Number); open {
 		return list.Open[i].Head
 	}
@@ -114,7 +114,7 @@ type earlierHeads struct {
 
 func (s earlierHeads) add(pull desired.Pull, commit string, certain bool) {
 	if commit != "" {
-		s.heads[pullID{pull.Repo, pull.Number}], s.certain[commit] = commit, certain || s.certain[commit]
+		s.heads[pullID{pull.Repo.Get(), pull.Number}], s.certain[commit] = commit, certain || s.certain[commit]
 	}
 }
 

@@ -21,7 +21,7 @@ func listTopic(host, owner string) source.Topic {
 func everyList(host string) source.Topic { return source.Topic{Host: host, List: "/"} }
 
 func (of readers) repos(key fact.Repos) *source.Reader {
-	r := newReader(of, key, ReadRepos)
+	r := newReader(of, ReadRepos)
 	r.Topics = []source.Topic{r.List, {Host: of.host, Account: key.Org}}
 	r.ReadEntry = func(ctx context.Context, repo string) (fact.Repository, error) {
 		api, getter, err := of.from.Open(key.Access, key.Org)

@@ -40,62 +40,70 @@ func RepoOf(key fact.Key) (repo fact.Repo, isOfForge bool) {
 	return repo, false
 }
 
-// readers makes the Readers of one repository, whose topics have host.
+// readers makes the Reader of one key, whose topics have host. Keys are large, and there are several for each
+// repository, so the Reader's functions share the caller's.
 type readers struct {
 	from Credentials
-	repo fact.Repo
+	key  fact.Key
 	host string
+}
+
+func (of readers) repo() fact.Repo {
+	repo, _ := RepoOf(of.key)
+	return repo
 }
 
 // NewReader returns the Reader of a key that RepoOf takes.
 func NewReader(from Credentials, key fact.Key, host string) (reader *source.Reader) {
-	repo, _ := RepoOf(key)
-	of := readers{from, repo, host}
+	of := readers{from, key, host}
 	switch key := key.(type) {
 	case fact.Repos:
 		reader = of.repos(key)
 	case fact.Labels:
-		reader = newReader(of, key, readLabels)
+		reader = newReader(of, readLabels)
 	case fact.Branches:
-		reader = of.branches(key)
+		reader = of.branches(key.Default)
 	case fact.Path:
-		reader = final(newReader(of, key, ReadPath))
+		reader = final(newReader(of, ReadPath))
 	case fact.Pulls:
-		reader = of.pulls(key)
+		reader = of.pulls()
 	case fact.PullFiles:
-		reader = final(newReader(of, key, readPullFiles))
-		reader.Serves = func(event *fact.Event) bool { return event.Pull == key.Number }
+		number := key.Number
+		reader = final(newReader(of, readPullFiles))
+		reader.Serves = func(event *fact.Event) bool { return event.Pull == number }
 	case fact.Check:
-		reader = of.check(key)
+		reader = of.check(key.Commit, key.Name)
 	}
 	// Topics are shared with git, whose events may be any forge's. One forge's secret must not speak for another.
-	changedBy := reader.ChangedBy
+	changedBy, forge := reader.ChangedBy, of.repo().Forge
 	reader.ChangedBy = func(event *fact.Event, last fact.Value) (string, bool) {
 		item, changed := changedBy(event, last)
-		return item, changed && event.Forge == repo.Forge
+		return item, changed && event.Forge == forge
 	}
 	return reader
 }
 
 // newReader returns the Reader of a fact that changes only with its whole repository.
 func newReader[K fact.Key, V fact.Value](
-	of readers, key K, read func(context.Context, API, Read, K) (V, error),
+	of readers, read func(context.Context, API, Read, K) (V, error),
 ) *source.Reader {
-	answers, topics := map[string]answer{}, source.RepoTopics(of.host, of.repo.FullName())
-	if of.repo.IsID() {
-		topics = []source.Topic{{Host: of.host, RepoID: fact.RepoID(of.repo.Name)}}
+	repo := of.repo()
+	answers, topics := map[string]answer{}, source.RepoTopics(of.host, repo.FullName())
+	if repo.IsID() {
+		topics = []source.Topic{{Host: of.host, RepoID: fact.RepoID(repo.Name)}}
 	}
 	return &source.Reader{
 		Read: func(ctx context.Context, last fact.Value, items []string) (fact.Value, error) {
-			api, getter, err := of.from.Open(of.repo.Access, of.repo.Owner)
+			repo := of.repo()
+			api, getter, err := of.from.Open(repo.Access, repo.Owner)
 			if err != nil {
 				return nil, err
 			}
-			return read(ctx, api, Read{Getter: getter, answers: answers, Last: last, Items: items}, key)
+			return read(ctx, api, Read{Getter: getter, answers: answers, Last: last, Items: items}, of.key.(K))
 		},
 		Paced:  true,
-		Uses:   func(change inputs.Change) bool { return of.from.Uses(of.repo.Access, change) },
-		Topics: topics, List: listTopic(of.host, of.repo.Owner),
+		Uses:   func(change inputs.Change) bool { return of.from.Uses(of.repo().Access, change) },
+		Topics: topics, List: listTopic(of.host, repo.Owner),
 		ChangedBy: func(event *fact.Event, _ fact.Value) (string, bool) { return "", source.ChangesAll(event) },
 	}
 }
@@ -105,13 +113,14 @@ func final(r *source.Reader) *source.Reader {
 	return r
 }
 
-func (of readers) branches(key fact.Branches) *source.Reader {
-	r := newReader(of, key, ReadBranches)
+func (of readers) branches(defaultBranch string) *source.Reader {
+	r := newReader(of, ReadBranches)
 	r.ChangedBy = func(event *fact.Event, last fact.Value) (string, bool) {
 		known, _ := last.(fact.BranchList)
 		branch, isBranch := strings.CutPrefix(event.Ref, "refs/heads/")
-		mayBeDefault := key.Default == fact.AnyDefault && (len(known) == 0 || known[branch] != "")
-		return branch, isBranch && (key.Default == "" || key.Default == branch || mayBeDefault) || source.ChangesAll(event)
+		mayBeDefault := defaultBranch == fact.AnyDefault && (len(known) == 0 || known[branch] != "")
+		isRead := defaultBranch == "" || defaultBranch == branch || mayBeDefault
+		return branch, isBranch && isRead || source.ChangesAll(event)
 	}
 	r.Lags = func(value fact.Value, event *fact.Event) bool {
 		commit, exists := value.(fact.BranchList)[strings.TrimPrefix(event.Ref, "refs/heads/")]
@@ -120,8 +129,8 @@ func (of readers) branches(key fact.Branches) *source.Reader {
 	return r
 }
 
-func (of readers) pulls(key fact.Pulls) *source.Reader {
-	r := newReader(of, key, ReadPulls)
+func (of readers) pulls() *source.Reader {
+	r := newReader(of, ReadPulls)
 	r.TopicOf = func(value fact.Value) source.Topic { // so that events find it after a rename
 		if open := value.(fact.PullList).Open; len(open) > 0 {
 			return source.Topic{Host: of.host, RepoID: open[0].RepoID}
@@ -138,7 +147,7 @@ func (of readers) pulls(key fact.Pulls) *source.Reader {
 		list := value.(fact.PullList)
 		i, listed := list.Find(event.Pull)
 		if !listed {
-			return event.Pull != 0 && !event.Gone && key.Repo.ListsOpenPulls()
+			return event.Pull != 0 && !event.Gone && of.repo().ListsOpenPulls()
 		}
 		pull := list.Open[i]
 		differs := event.Gone != pull.Closed || pull.Head != event.Commit
@@ -148,14 +157,14 @@ func (of readers) pulls(key fact.Pulls) *source.Reader {
 	return r
 }
 
-func (of readers) check(key fact.Check) *source.Reader {
-	r := newReader(of, key, func(ctx context.Context, api API, r Read, key fact.Check) (fact.CheckResult, error) {
+func (of readers) check(commit, name string) *source.Reader {
+	r := newReader(of, func(ctx context.Context, api API, r Read, key fact.Check) (fact.CheckResult, error) {
 		return api.Check(ctx, r, key)
 	})
 	// Bitbucket Cloud gives a pull request's commit in short.
-	r.Serves = func(event *fact.Event) bool { return strings.HasPrefix(event.Commit, key.Commit) }
+	r.Serves = func(event *fact.Event) bool { return strings.HasPrefix(event.Commit, commit) }
 	r.ChangedBy = func(event *fact.Event, _ fact.Value) (string, bool) {
-		mayBeIt := event.Check == key.Name || (event.Passed || event.Failed) && event.Check == ""
+		mayBeIt := event.Check == name || (event.Passed || event.Failed) && event.Check == ""
 		return "", mayBeIt && r.Serves(event) || source.ChangesAll(event)
 	}
 	r.Lags = func(value fact.Value, event *fact.Event) bool {

@@ -19,7 +19,7 @@ func (p *Pool) Reader(key fact.Key) *source.Reader {
 	}
 	r := forge.NewReader(p, key, fact.WebHost(repo.API))
 	if canBeReadInBulk(key) {
-		r.ReadInBulk = p.inBulk(repo, key)
+		r.ReadInBulk = p.inBulk(key)
 	}
 	return r
 }
@@ -77,8 +77,9 @@ func topicsOf(event *fact.Event) []source.Topic {
 	return topics
 }
 
-func (p *Pool) inBulk(repo fact.Repo, key fact.Key) func(context.Context, fact.Value) fact.Value {
+func (p *Pool) inBulk(key fact.Key) func(context.Context, fact.Value) fact.Value {
 	return func(ctx context.Context, last fact.Value) fact.Value {
+		repo, _ := forge.RepoOf(key)
 		client, err := p.Client(repo.Access, repo.Owner)
 		if err != nil {
 			return nil

@@ -34,7 +34,7 @@ type pullSnapshot struct {
 }
 
 func pullOf(origin desired.Pull) report.Pull {
-	return report.Pull{Repo: origin.Repo, Number: origin.Number}
+	return report.Pull{Repo: origin.Repo.Get(), Number: origin.Number}
 }
 
 // snapshotPulls returns nil unless the set's comments are due.

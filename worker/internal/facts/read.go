@@ -151,7 +151,7 @@ func (e *entry) read(ctx context.Context, asked *request, last fact.Value) readi
 
 func (s *Store) finish(e *entry, got reading, overtaken bool) {
 	asked, waiting := e.running, e.next != nil || e.nextLive != nil
-	e.running = nil
+	e.running, e.cancel = nil, nil
 	switch {
 	case got.err == nil:
 		s.succeeded(e, asked, got)
