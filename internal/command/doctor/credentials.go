@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/command"
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/provider"
@@ -28,13 +29,13 @@ type use struct {
 	repo fact.Repo
 }
 
-func usesOf(set *argo.Set, generators []argo.Generator) (uses []use) {
+func usesOf(set *argo.Set) (uses []use) {
 	add := func(key fact.Key, err error) {
 		if repo, _ := forge.RepoOf(key); err == nil { // a fault shows as the set's error
 			uses = append(uses, use{set.Key(), key, repo})
 		}
 	}
-	for _, g := range generators {
+	for _, g := range command.AllGenerators(set.Spec.Generators) {
 		if g.SCMProvider != nil {
 			from, err := provider.OfSCM(g.SCMProvider.SCMProviders, set.Namespace)
 			add(from.List, err)
@@ -42,12 +43,6 @@ func usesOf(set *argo.Set, generators []argo.Generator) (uses []use) {
 		if g.PullRequest != nil {
 			from, err := provider.OfPulls(g.PullRequest.PullProviders, set.Namespace)
 			add(fact.Pulls{Repo: from.Repo}, err)
-		}
-		if g.Matrix != nil {
-			uses = append(uses, usesOf(set, g.Matrix.Generators)...)
-		}
-		if g.Merge != nil {
-			uses = append(uses, usesOf(set, g.Merge.Generators)...)
 		}
 	}
 	return uses

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/command"
 	"github.com/deltaset/deltaset/internal/source/github"
 	"github.com/deltaset/deltaset/render"
 )
@@ -26,7 +27,7 @@ func (c *checker) checkWayBack(sets []*argo.Set) {
 	for _, set := range sets {
 		if c.Portable {
 			c.checkPortable(set)
-		} else if c.App != nil && set.Namespace == c.Namespace && slices.ContainsFunc(set.Spec.Generators, c.reliesOnApp) {
+		} else if c.App != nil && set.Namespace == c.Namespace && c.reliesOnApp(set) {
 			relying = append(relying, set.Key())
 		}
 	}
@@ -51,11 +52,11 @@ func (c *checker) checkPortable(set *argo.Set) {
 	}
 }
 
-func (c *checker) reliesOnApp(g argo.Generator) bool {
-	return g.SCMProvider != nil && g.SCMProvider.GitHub != nil && c.appServes(g.SCMProvider.GitHub.GitHubAccess) ||
-		g.PullRequest != nil && g.PullRequest.GitHub != nil && c.appServes(g.PullRequest.GitHub.GitHubAccess) ||
-		g.Matrix != nil && slices.ContainsFunc(g.Matrix.Generators, c.reliesOnApp) ||
-		g.Merge != nil && slices.ContainsFunc(g.Merge.Generators, c.reliesOnApp)
+func (c *checker) reliesOnApp(set *argo.Set) bool {
+	return slices.ContainsFunc(command.AllGenerators(set.Spec.Generators), func(g argo.Generator) bool {
+		return g.SCMProvider != nil && g.SCMProvider.GitHub != nil && c.appServes(g.SCMProvider.GitHub.GitHubAccess) ||
+			g.PullRequest != nil && g.PullRequest.GitHub != nil && c.appServes(g.PullRequest.GitHub.GitHubAccess)
+	})
 }
 
 // appServes counts an address that is a template, since it may turn out to be the App's.

@@ -23,7 +23,7 @@ func (c *checker) checkSets(ctx context.Context) {
 	for _, set := range sets {
 		c.checkErrors(set)
 		c.checkStops(set)
-		uses := usesOf(set, set.Spec.Generators)
+		uses := usesOf(set)
 		c.uses = append(c.uses, uses...)
 		c.noteAppNeeds(set, uses)
 	}

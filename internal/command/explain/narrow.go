@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/command"
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/source"
 	"github.com/deltaset/deltaset/internal/subject"
@@ -25,19 +26,17 @@ var repoName = regexp.MustCompile(`^[\w.-]+/[\w.-]+$`)
 
 // narrowingFor returns nil unless the subject could be a repository whose rows no other repository can change.
 func narrowingFor(s subject.Subject, sets []*argo.Set) *narrowing {
-	merges := func(set *argo.Set) bool { return hasMerge(set.Spec.Generators) }
 	mayName := func(set *argo.Set) bool { return set.Namespace == s.Namespace } // NAMESPACE/NAME can be of any repository
 	mayBeRepo := s.Pull != 0 || repoName.MatchString(s.Repo)
-	if !mayBeRepo || slices.ContainsFunc(sets, merges) || slices.ContainsFunc(sets, mayName) {
+	if !mayBeRepo || slices.ContainsFunc(sets, hasMerge) || slices.ContainsFunc(sets, mayName) {
 		return nil
 	}
 	return &narrowing{repo: s.Repo}
 }
 
-func hasMerge(generators []argo.Generator) bool {
-	return slices.ContainsFunc(generators, func(g argo.Generator) bool {
-		return g.Merge != nil || g.Matrix != nil && hasMerge(g.Matrix.Generators)
-	})
+func hasMerge(set *argo.Set) bool {
+	isMerge := func(g argo.Generator) bool { return g.Merge != nil }
+	return slices.ContainsFunc(command.AllGenerators(set.Spec.Generators), isMerge)
 }
 
 type narrowedSource struct {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/command"
 	"github.com/deltaset/deltaset/internal/desired"
 )
 
@@ -88,9 +89,8 @@ func (c *checkedSet) naming() string {
 }
 
 func readsOutside(generators []argo.Generator) bool {
-	return slices.ContainsFunc(generators, func(g argo.Generator) bool {
-		return g.Clusters != nil || g.Git != nil || g.SCMProvider != nil || g.PullRequest != nil || g.Decision != nil ||
-			g.Matrix != nil && readsOutside(g.Matrix.Generators) || g.Merge != nil && readsOutside(g.Merge.Generators)
+	return slices.ContainsFunc(command.AllGenerators(generators), func(g argo.Generator) bool {
+		return g.Clusters != nil || g.Git != nil || g.SCMProvider != nil || g.PullRequest != nil || g.Decision != nil
 	})
 }
 

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/internal/command"
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/inputs"
@@ -68,9 +69,8 @@ func (w *Workspace) noteGaps(ctx context.Context, from reach, result *worker.Res
 }
 
 func usesClusters(generators []argo.Generator) bool {
-	return slices.ContainsFunc(generators, func(g argo.Generator) bool {
-		return g.Clusters != nil || g.Decision != nil ||
-			g.Matrix != nil && usesClusters(g.Matrix.Generators) || g.Merge != nil && usesClusters(g.Merge.Generators)
+	return slices.ContainsFunc(command.AllGenerators(generators), func(g argo.Generator) bool {
+		return g.Clusters != nil || g.Decision != nil
 	})
 }
 
