@@ -3,7 +3,6 @@ package doctor
 import (
 	"context"
 	"slices"
-	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,6 +12,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/deltaset/deltaset/internal/argo"
+	"github.com/deltaset/deltaset/k8s"
 )
 
 var (
@@ -80,10 +80,7 @@ func (c *checker) checkCRDs(ctx context.Context) bool {
 
 // scopes returns the namespaces in which sets are listed. The empty name is the whole cluster.
 func (c *checker) scopes() []string {
-	if strings.ContainsAny(strings.Join(c.Namespaces, ""), "*?[/") {
-		return []string{metav1.NamespaceAll}
-	}
-	return slices.Compact(slices.Sorted(slices.Values(append([]string{c.Namespace}, c.Namespaces...))))
+	return k8s.Namespaces{Own: c.Namespace, Also: c.Namespaces}.Watched()
 }
 
 func (c *checker) serves(namespace string) bool {

@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/command"
@@ -64,8 +63,5 @@ func (c *checker) appServes(access argo.GitHubAccess) bool {
 	if access.TokenRef != nil || access.AppSecretName != "" {
 		return false
 	}
-	own, ownErr := github.BaseURL(c.AppAPI)
-	named, err := github.BaseURL(access.API)
-	return strings.Contains(access.API, "{{") ||
-		ownErr == nil && err == nil && strings.EqualFold(own.String(), named.String())
+	return isTemplate(access.API) || github.SameAPI(c.AppAPI, access.API)
 }

@@ -99,7 +99,7 @@ func (p *Pool) credentialFor(access fact.Access, account string) (credential, fo
 		return cred, viewer, err
 	case !isMissing && o.ReadsAnonymously != nil && o.ReadsAnonymously(access.Namespace):
 		return anonymous(access.API), viewer, nil
-	case p.isOwnAPI(access.API) && p.Serves(access.Namespace):
+	case SameAPI(p.options.API, access.API) && p.Serves(access.Namespace):
 		if o.AppID == 0 {
 			viewer = forge.StandInToken
 		} else if isMissing {
@@ -120,7 +120,7 @@ func (p *Pool) credentialFor(access fact.Access, account string) (credential, fo
 // Cure says how a person gives a command a credential that stands in for that of an access.
 func (p *Pool) Cure(access fact.Access) string {
 	const cure = "set GITHUB_TOKEN, or pass --github-app-id and --github-app-key-file"
-	if p.isOwnAPI(access.API) {
+	if SameAPI(p.options.API, access.API) {
 		return cure
 	}
 	return cure + ", with the API of " + fact.WebHost(access.API) + " as --github-api-url"
@@ -159,12 +159,6 @@ func appCredential(values map[string]string, api, account string) (credential, e
 	return cred, nil
 }
 
-func (p *Pool) isOwnAPI(api string) bool {
-	own, ownErr := BaseURL(p.options.API)
-	other, err := BaseURL(api)
-	return ownErr == nil && err == nil && strings.EqualFold(own.String(), other.String())
-}
-
 // Serves reports whether deltaset has a credential of its own that the sets of a namespace may use.
 func (p *Pool) Serves(namespace string) bool {
 	return (p.options.AppID != 0 || p.options.Token != "") && (p.options.Personal || namespace == p.inputs.Namespace)
@@ -198,6 +192,13 @@ func BaseURL(api string) (*url.URL, error) {
 		base.Path += "api/v3/"
 	}
 	return base, nil
+}
+
+// SameAPI reports whether two addresses, as people give them, are valid and name one API.
+func SameAPI(a, b string) bool {
+	first, firstErr := BaseURL(a)
+	second, secondErr := BaseURL(b)
+	return firstErr == nil && secondErr == nil && strings.EqualFold(first.String(), second.String())
 }
 
 func (p *Pool) client(cred credential) (*Client, error) {
