@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 
@@ -67,7 +65,7 @@ func Command(ctx context.Context, console command.Console, f *Flags) (err error)
 	return err
 }
 
-// readParameters lists by name, since deltaset's role may not get a ConfigMap. It returns nil if there is none.
+// readParameters returns nil if there are none.
 func readParameters(ctx context.Context, config *rest.Config, namespace string) (*inputs.Data, error) {
 	client, err := dynamic.NewForConfig(config)
 	if err != nil {
@@ -75,12 +73,12 @@ func readParameters(ctx context.Context, config *rest.Config, namespace string) 
 	}
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	configMaps := client.Resource(schema.GroupVersionResource{Version: "v1", Resource: "configmaps"}).Namespace(namespace)
-	list, err := configMaps.List(ctx, metav1.ListOptions{FieldSelector: "metadata.name=" + inputs.ParametersMap})
-	if err != nil || len(list.Items) == 0 {
+	ref := inputs.Ref{Kind: inputs.KindConfigMap, Namespace: namespace, Name: inputs.ParametersMap}
+	object, err := fetch(ctx, client, ref)
+	if object == nil {
 		return nil, err
 	}
 	store := inputs.NewStore(namespace, false)
-	err = store.Put(&list.Items[0])
+	err = store.Put(object)
 	return store.ConfigMap(inputs.ParametersMap), err
 }

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/dynamic"
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/command"
@@ -57,7 +58,7 @@ func (c *checker) checkCredentials(ctx context.Context) {
 	if c.Store == nil {
 		return
 	}
-	c.Store.FetchWith(func(ref inputs.Ref) (*unstructured.Unstructured, error) { return c.fetch(ctx, ref) })
+	c.Store.FetchWith(func(ref inputs.Ref) (*unstructured.Unstructured, error) { return fetch(ctx, c.client, ref) })
 	checked := map[fact.Access]bool{}
 	for _, templated := range []bool{false, true} { // a name that is filled in shows more
 		for _, u := range c.uses {
@@ -69,11 +70,11 @@ func (c *checker) checkCredentials(ctx context.Context) {
 	}
 }
 
-// fetch lists by name, which is the right that deltaset has.
-func (c *checker) fetch(ctx context.Context, ref inputs.Ref) (*unstructured.Unstructured, error) {
+// fetch lists by name, since deltaset's role may not get an object. It returns nil if there is none.
+func fetch(ctx context.Context, client dynamic.Interface, ref inputs.Ref) (*unstructured.Unstructured, error) {
 	resource := schema.GroupVersionResource{Version: "v1", Resource: strings.ToLower(ref.Kind) + "s"}
 	named := metav1.ListOptions{FieldSelector: fields.OneTermEqualSelector("metadata.name", ref.Name).String()}
-	list, err := c.client.Resource(resource).Namespace(ref.Namespace).List(ctx, named)
+	list, err := client.Resource(resource).Namespace(ref.Namespace).List(ctx, named)
 	if err != nil || len(list.Items) == 0 {
 		return nil, err
 	}
