@@ -2,7 +2,6 @@ package files
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,7 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	jsonpatch "github.com/evanphx/json-patch/v5"
 	"github.com/google/renameio/v2"
 	"github.com/rs/zerolog"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -184,13 +182,11 @@ func (f *Folder) Create(_ context.Context, app *plan.Live) error {
 // Patch writes a file again.
 func (f *Folder) Patch(_ context.Context, seen *plan.Live, patch []byte) (*plan.Live, error) {
 	return f.change(seen, func(path string) error {
-		var app plan.Live
-		encoded, _ := json.Marshal(seen)
-		encoded, err := jsonpatch.MergePatch(encoded, patch)
-		if err = errors.Join(err, json.Unmarshal(encoded, &app)); err != nil {
+		app, err := plan.Patched(seen, patch)
+		if err != nil {
 			return err
 		}
-		return f.write(path, app)
+		return f.write(path, *app)
 	})
 }
 

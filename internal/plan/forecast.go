@@ -122,7 +122,7 @@ func (r *rehearsal) deleteSet(rules *Rules) (outcomes []Outcome) {
 		case Collect, Delete:
 			delete(apps.ByName, app.Name)
 		case Disown:
-			apps.ByName[app.Name], _ = patched(app.Live, apps.Ownership.Disown(rules.Set, app.Live)) // both are ours
+			apps.ByName[app.Name], _ = Patched(app.Live, apps.Ownership.Disown(rules.Set, app.Live)) // both are ours
 		}
 	}
 	return outcomes
@@ -176,9 +176,9 @@ func (r *rehearsal) apply(o *Outcome) (took bool) {
 	switch {
 	case change.Create != nil:
 		change.Create.CreationTimestamp.Time = r.now
-		o.After, o.Err = patched(change.Create, []byte("{}"))
+		o.After, o.Err = Patched(change.Create, []byte("{}"))
 	case change.Patch != nil:
-		o.After, o.Err = patched(live, change.Patch)
+		o.After, o.Err = Patched(live, change.Patch)
 	}
 	if o.After == nil {
 		return false
@@ -197,7 +197,8 @@ func (r *rehearsal) apply(o *Outcome) (took bool) {
 	return change.Adopts
 }
 
-func patched(live *Live, patch []byte) (*Live, error) {
+// Patched returns an Application as a merge patch leaves it.
+func Patched(live *Live, patch []byte) (*Live, error) {
 	encoded, _ := json.Marshal(live)
 	encoded, err := jsonpatch.MergePatch(encoded, patch)
 	if err != nil {
