@@ -53,6 +53,9 @@ const (
 	LaterSteps        Reason = "LaterSteps"
 )
 
+// IsPause reports whether the reason is a pause, of the set or of the Application.
+func (r Reason) IsPause() bool { return r == SetPaused || r == ApplicationPaused }
+
 // patience is how long a deletion waits for rows or for a replacement before a person is asked.
 const patience = 10 * time.Minute
 

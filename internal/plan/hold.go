@@ -124,6 +124,11 @@ func (h *Hold) find(key desired.Key, uid types.UID, rowWent bool) HeldApplicatio
 	return HeldApplication{}
 }
 
+// Lists reports whether an Application is among those that are listed as held.
+func (h Hold) Lists(key desired.Key) bool {
+	return slices.ContainsFunc(h.Applications, func(app HeldApplication) bool { return app.Key == key })
+}
+
 // Remembered returns the Applications that are held or released.
 func (h *Hold) Remembered() map[desired.Key]types.UID {
 	uids := map[desired.Key]types.UID{}

@@ -48,4 +48,4 @@ func (c Change) Deletes() bool {
 }
 
 // Paused reports whether what holds the change is a pause.
-func (c Change) Paused() bool { return c.Held == plan.SetPaused || c.Held == plan.ApplicationPaused }
+func (c Change) Paused() bool { return c.Held.IsPause() }

@@ -114,7 +114,7 @@ func removal(o plan.Outcome) Change {
 	case decision.Action == plan.Held:
 		c.Held = decision.Reason
 	// What a pause keeps back is shown, since taking the pause off will look like no change of rows.
-	case (decision.Reason == plan.SetPaused || decision.Reason == plan.ApplicationPaused) && o.Set.MayDelete:
+	case decision.Reason.IsPause() && o.Set.MayDelete:
 		c.Held = decision.Reason
 	case decision.Action == plan.Wait:
 		c.Waits = decision.Reason

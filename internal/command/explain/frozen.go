@@ -53,14 +53,10 @@ func (e *explainer) whyUnwritten(ctx context.Context, result worker.Result, name
 	return ""
 }
 
-func isHeld(set *argo.Set, name desired.Key) bool {
-	return slices.ContainsFunc(plan.HoldOf(set).Applications, func(h plan.HeldApplication) bool { return h.Key == name })
-}
-
 func (e *explainer) ownsOrHolds(ctx context.Context, set *argo.Set, name desired.Key) bool {
 	// What cannot be listed is not known to be owned.
 	apps, _ := e.List(ctx, workspace.Place{Target: name.Target, Namespace: set.Namespace})
-	return apps.Ownership.Owns(set, apps.ByName[name.Name]) || isHeld(set, name)
+	return apps.Ownership.Owns(set, apps.ByName[name.Name]) || plan.HoldOf(set).Lists(name)
 }
 
 // whyLeft says what the writer would decide of an Application that no row gives.
@@ -74,7 +70,7 @@ func (e *explainer) whyLeft(ctx context.Context, result worker.Result, name desi
 		return "no row gives it, and only a pause keeps it from moving to the set " + outcomes[taker].Set.Set.Name
 	case taker >= 0:
 		return "no row gives it, and it moves to the set " + outcomes[taker].Set.Set.Name
-	case (decision.Action == plan.Held || o.Set == nil) && isHeld(result.Set, name):
+	case (decision.Action == plan.Held || o.Set == nil) && plan.HoldOf(result.Set).Lists(name):
 		return "no row gives it, and its deletion waits for `deltaset approve`: " + plan.HoldOf(result.Set).Why
 	case err != nil:
 		return "no row gives it, and what becomes of it is not known: " + err.Error()

@@ -107,8 +107,7 @@ func standInGap(set *argo.Set, apps existing, v view, viewer forge.Viewer, token
 
 // isKnownToGo reports whether the controller no longer gives an Application either.
 func isKnownToGo(set *argo.Set, key desired.Key, live *plan.Live) bool {
-	isThis := func(held plan.HeldApplication) bool { return held.Key == key }
-	return live.Terminating() || slices.ContainsFunc(plan.HoldOf(set).Applications, isThis)
+	return live.Terminating() || plan.HoldOf(set).Lists(key)
 }
 
 // sourcesOf returns, as owner/name, the repositories that an Application deploys from on the host of an access.
