@@ -59,7 +59,7 @@ func Handler(config Config) http.Handler {
 		config.Metrics.Deliveries.WithLabelValues(outcome)
 	}
 	mux := http.NewServeMux()
-	mux.Handle("POST /api/webhook", newReceiver(config))
+	mux.Handle("POST "+forge.WebhookPath, newReceiver(config))
 	return mux
 }
 

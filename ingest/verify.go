@@ -16,7 +16,7 @@ func unauthorized(format string, args ...any) *answer {
 
 func (r *receiver) secretsOf(d *delivery) []string {
 	return d.webhook.Secrets(func(key string) []string {
-		if key == github.Webhook.Keys[0] {
+		if key == github.SecretKey {
 			return r.Secrets()
 		} else if r.OtherSecrets != nil {
 			return r.OtherSecrets(key)

@@ -14,11 +14,9 @@ import (
 	"time"
 
 	"github.com/deltaset/deltaset/internal/fact"
+	"github.com/deltaset/deltaset/internal/source/forge"
 	"github.com/deltaset/deltaset/internal/source/github"
 )
-
-// WebhookPath is where deltaset receives webhooks.
-const WebhookPath = "/api/webhook"
 
 const stepTimeout = 30 * time.Second
 
@@ -30,7 +28,7 @@ type Options struct {
 	Organization string
 	// Public lets any account install the App, and not only its owner.
 	Public bool
-	// WebhookURL is deltaset's public address. One with no path gets WebhookPath.
+	// WebhookURL is deltaset's public address. One with no path gets forge.WebhookPath.
 	WebhookURL string
 	// Comments and Checks add the access for deltaset.io/report and for waitForCheck.
 	Comments, Checks bool
@@ -122,11 +120,11 @@ func webhookURL(address string) (string, error) {
 	hook, err := url.Parse(address)
 	isWeb := err == nil && hook.Host != "" && (hook.Scheme == "https" || hook.Scheme == "http")
 	if isWeb && strings.Trim(hook.Path, "/") == "" {
-		hook.Path = WebhookPath
+		hook.Path = forge.WebhookPath
 	}
-	if !isWeb || !strings.HasSuffix(hook.Path, WebhookPath) {
+	if !isWeb || !strings.HasSuffix(hook.Path, forge.WebhookPath) {
 		return "", errors.New("the webhook URL must be an address that GitHub can reach, " +
-			"such as https://deltaset.example.com" + WebhookPath)
+			"such as https://deltaset.example.com" + forge.WebhookPath)
 	}
 	return hook.String(), nil
 }

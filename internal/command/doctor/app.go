@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/deltaset/deltaset/internal/command/appcreate"
+	"github.com/deltaset/deltaset/internal/source/forge"
 	"github.com/deltaset/deltaset/internal/source/github"
 )
 
@@ -109,7 +110,7 @@ func (c *checker) checkInstallations(ctx context.Context, client *github.REST, a
 func (c *checker) checkHook(ctx context.Context, client *github.REST) {
 	const check = "App webhook"
 	const urlCure = "in the App's settings, make the webhook active and set its URL " +
-		"to deltaset's public address, ending in " + appcreate.WebhookPath
+		"to deltaset's public address, ending in " + forge.WebhookPath
 	config, resp, err := client.Apps.GetHookConfig(ctx)
 	notFound := resp != nil && resp.StatusCode == http.StatusNotFound
 	if err != nil && !notFound {
@@ -119,7 +120,7 @@ func (c *checker) checkHook(ctx context.Context, client *github.REST) {
 	switch hook, err := url.Parse(config.GetURL()); {
 	case err != nil || hook.Host == "":
 		c.add(Failure, check, "it has no URL", urlCure)
-	case !strings.HasSuffix(hook.Path, appcreate.WebhookPath):
+	case !strings.HasSuffix(hook.Path, forge.WebhookPath):
 		c.add(Failure, check, "it goes to "+hook.Host+hook.Path, urlCure)
 	case config.GetSecret() == "":
 		c.add(Failure, check, "it has no secret, so every delivery is refused",
@@ -170,7 +171,7 @@ func deliveryCure(status int) string {
 	case http.StatusUnauthorized, http.StatusForbidden:
 		return "give deltaset and the App the same webhook secret, and check that no proxy asks GitHub to sign in"
 	case http.StatusNotFound:
-		return "route " + appcreate.WebhookPath + " to deltaset"
+		return "route " + forge.WebhookPath + " to deltaset"
 	}
 	return "check that GitHub can reach the webhook's URL, and that deltaset is ready"
 }

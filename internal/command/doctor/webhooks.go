@@ -57,7 +57,7 @@ func (c *checker) checkWebhookSecrets(ctx context.Context) {
 
 func (c *checker) noteWebhookSecret(w *forge.Webhook, isSet bool, dangling string, err error) {
 	check, cure := "Webhook secret", "set "+w.KeyNames()+" in "+argo.MainSecret+" to the webhook's secret"
-	takesFiles := slices.Contains(w.Keys, github.Webhook.Keys[0])
+	takesFiles := slices.Contains(w.Keys, github.SecretKey)
 	if w.Forge != fact.GitHub {
 		check += " of " + w.Forge.String()
 	}

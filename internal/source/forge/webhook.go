@@ -17,6 +17,9 @@ import (
 	"github.com/deltaset/deltaset/internal/fact"
 )
 
+// WebhookPath is where deltaset receives the webhooks of every forge.
+const WebhookPath = "/api/webhook"
+
 // A Webhook is how one forge's deliveries are told from others', proved and read.
 type Webhook struct {
 	Forge fact.Forge

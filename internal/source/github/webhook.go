@@ -12,10 +12,13 @@ import (
 	"github.com/deltaset/deltaset/internal/source/forge"
 )
 
+// SecretKey is the key of argocd-secret, after "webhook.", for which --webhook-secret-file can stand in.
+const SecretKey = "github.secret"
+
 // Webhook is GitHub's.
 var Webhook = forge.Webhook{
 	Sent: func(header http.Header) bool { return header.Get("X-GitHub-Event") != "" },
-	Keys: []string{"github.secret"}, Signature: "X-Hub-Signature-256", Parse: parse,
+	Keys: []string{SecretKey}, Signature: "X-Hub-Signature-256", Parse: parse,
 }
 
 var accountEvents = []string{"installation", "installation_repositories", "installation_target"}
