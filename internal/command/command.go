@@ -44,6 +44,14 @@ func PrintField(out io.Writer, label, text string) {
 	}
 }
 
+// FirstNames joins at most so many names, and says how many more there are.
+func FirstNames(names []string, most int) string {
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}
+
 // LocalTime returns "" for the zero time.
 func LocalTime(t time.Time) string {
 	if t.IsZero() {

@@ -14,6 +14,7 @@ import (
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
 
+	"github.com/deltaset/deltaset/internal/command"
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/source/all"
 	"github.com/deltaset/deltaset/internal/source/github"
@@ -106,11 +107,7 @@ func printable(text string) string {
 
 // counted gives the number of some names, and the first of them.
 func counted(names []string) string {
-	const most = 20
-	if len(names) > most {
-		return fmt.Sprintf("(%d): %s and %d more", len(names), strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return fmt.Sprintf("(%d): %s", len(names), strings.Join(names, ", "))
+	return fmt.Sprintf("(%d): %s", len(names), command.FirstNames(names, 20))
 }
 
 type checker struct {

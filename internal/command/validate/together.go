@@ -56,7 +56,8 @@ func checkNames(sets []*checkedSet) {
 			switch names := shared[other]; {
 			case len(names) == 0 && !slices.Contains(namers[naming], other), c.takesFrom(other), other.takesFrom(c):
 			case len(names) > 0:
-				c.refuse(field, fmt.Sprintf("the set %s (%s) also gives %s; %s", other.name(), other.place(), some(names), cure))
+				c.refuse(field, fmt.Sprintf("the set %s (%s) also gives %s; %s",
+					other.name(), other.place(), command.FirstNames(names, 5), cure))
 			default:
 				c.refuse(field, fmt.Sprintf("the set %s (%s) has the same generators and the same name template; %s",
 					other.name(), other.place(), cure))
@@ -92,12 +93,4 @@ func readsOutside(generators []argo.Generator) bool {
 	return slices.ContainsFunc(command.AllGenerators(generators), func(g argo.Generator) bool {
 		return g.Clusters != nil || g.Git != nil || g.SCMProvider != nil || g.PullRequest != nil || g.Decision != nil
 	})
-}
-
-func some(names []string) string {
-	const most = 5
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
 }
