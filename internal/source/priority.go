@@ -3,7 +3,6 @@ package source
 import (
 	"cmp"
 	"context"
-	"time"
 )
 
 // Priority says who waits for a request.
@@ -47,14 +46,4 @@ func WithTurn(ctx context.Context, turn Turn) context.Context {
 func TurnOf(ctx context.Context) Turn {
 	turn, _ := ctx.Value(turnKey{}).(Turn)
 	return turn
-}
-
-// A LimitError says that a forge must not be asked again before a time.
-type LimitError struct {
-	Forge string
-	Until time.Time
-}
-
-func (e *LimitError) Error() string {
-	return e.Forge + "'s rate limit is reached; reading goes on at " + e.Until.UTC().Format(time.TimeOnly) + " UTC"
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"path"
 	"strings"
+	"time"
 
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/inputs"
@@ -88,4 +89,14 @@ func ChangesAll(event *fact.Event) bool {
 		return event.Repo != ""
 	}
 	return event.Kind == "repository" || event.Repo == ""
+}
+
+// A LimitError says that a forge must not be asked again before a time.
+type LimitError struct {
+	Forge string
+	Until time.Time
+}
+
+func (e *LimitError) Error() string {
+	return e.Forge + "'s rate limit is reached; reading goes on at " + e.Until.UTC().Format(time.TimeOnly) + " UTC"
 }

@@ -66,19 +66,6 @@ func (g Guards) Token(store *inputs.Store, access fact.Access) (string, error) {
 	return token, nil
 }
 
-// A Viewer is who reads for a generator, where that need not be who reads for it in the controller.
-type Viewer int
-
-// The viewers.
-const (
-	// AsController sees what the controller sees.
-	AsController Viewer = iota
-	Anonymous
-	// StandInToken is one from the environment. StandInApp is the App of the flags, in place of a Secret that is missing.
-	StandInToken
-	StandInApp
-)
-
 // OnlyTo refuses requests that leave an API, so that no redirect or link can carry a credential elsewhere.
 type OnlyTo struct {
 	Base *url.URL

@@ -65,3 +65,16 @@ func (p *Pool) Cure(access fact.Access) string {
 	}
 	return fmt.Sprintf("set %s, with %s_HOST=%s://%s", p.Variable(access), kind.Variable, base.Scheme, base.Host)
 }
+
+// A Viewer is who reads for a generator, where that need not be who reads for it in the controller.
+type Viewer int
+
+// The viewers.
+const (
+	// AsController sees what the controller sees.
+	AsController Viewer = iota
+	Anonymous
+	// StandInToken is one from the environment. StandInApp is the App of the flags, in place of a Secret that is missing.
+	StandInToken
+	StandInApp
+)
