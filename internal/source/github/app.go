@@ -3,11 +3,15 @@ package github
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
+	"os"
 	"strings"
 
 	gogithub "github.com/google/go-github/v53/github"
+
+	"github.com/deltaset/deltaset/internal/source/forge"
 )
 
 // REST is a client of GitHub's REST API, for the calls that read no fact.
@@ -33,4 +37,21 @@ func NewApp(ctx context.Context, api *url.URL, via http.RoundTripper, code strin
 		return nil, errors.New("its answer has none")
 	}
 	return app, nil
+}
+
+// App returns a client that acts as deltaset's GitHub App itself, with the key that its file holds now.
+func (p *Pool) App() (*gogithub.Client, error) {
+	base, err := BaseURL(p.options.API)
+	if err != nil {
+		return nil, err
+	}
+	key, err := os.ReadFile(p.options.AppKeyFile)
+	if err != nil {
+		return nil, fmt.Errorf("--github-app-key-file: %w", err)
+	}
+	signer, err := newSigner(base, p.options.AppID, string(key), forge.OnlyTo{Base: base, Next: p.options.Transport})
+	if err != nil {
+		return nil, err
+	}
+	return restClient(base, signer), nil
 }

@@ -7,20 +7,16 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"os"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/bradleyfalzon/ghinstallation/v2"
-	gogithub "github.com/google/go-github/v53/github"
 
 	"github.com/deltaset/deltaset/internal/clock"
-	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/source"
 	"github.com/deltaset/deltaset/internal/source/budget"
-	"github.com/deltaset/deltaset/internal/source/forge"
 )
 
 // errNotInstalled means that the App has no installation on an account.
@@ -176,63 +172,4 @@ func newSigner(base *url.URL, appID int64, key string, next http.RoundTripper) (
 	}
 	signer.BaseURL = strings.TrimSuffix(base.String(), "/")
 	return signer, nil
-}
-
-func restClient(base *url.URL, transport http.RoundTripper) *gogithub.Client {
-	client := gogithub.NewClient(&http.Client{Transport: transport})
-	client.BaseURL, client.UserAgent = base, "deltaset"
-	return client
-}
-
-// App returns a client that acts as deltaset's GitHub App itself, with the key that its file holds now.
-func (p *Pool) App() (*gogithub.Client, error) {
-	base, err := BaseURL(p.options.API)
-	if err != nil {
-		return nil, err
-	}
-	key, err := os.ReadFile(p.options.AppKeyFile)
-	if err != nil {
-		return nil, fmt.Errorf("--github-app-key-file: %w", err)
-	}
-	signer, err := newSigner(base, p.options.AppID, string(key), forge.OnlyTo{Base: base, Next: p.options.Transport})
-	if err != nil {
-		return nil, err
-	}
-	return restClient(base, signer), nil
-}
-
-// GitToken returns the password with which git reads an account's repositories as the App in a repository Secret.
-func (p *Pool) GitToken(ctx context.Context, secret map[string]string, account string) (string, error) {
-	cred, err := appCredential(secret, "", account)
-	if err != nil {
-		return "", err
-	}
-	return p.token(ctx, cred)
-}
-
-// OwnGitToken returns deltaset's own password for a repository on host, and the origin to send it to.
-// Both are empty if that credential is not for this namespace, host or account.
-func (p *Pool) OwnGitToken(ctx context.Context, namespace, host, account string) (token, origin string, err error) {
-	base, err := BaseURL(p.options.API)
-	if err != nil || !p.Serves(namespace) || host != fact.WebHost(p.options.API) {
-		return "", "", err
-	}
-	cred, err := p.own(account)
-	if err == nil {
-		token, err = p.token(ctx, cred)
-	}
-	if errors.Is(err, errNotInstalled) {
-		return "", "", nil // a public repository needs no token, and a private one gives an error
-	}
-	return token, base.Scheme + "://" + strings.TrimSuffix(host+":"+base.Port(), ":"), err
-}
-
-func (p *Pool) token(ctx context.Context, cred credential) (string, error) {
-	c, err := p.client(cred)
-	if err != nil {
-		return "", err
-	}
-	ctx, cancel := context.WithTimeout(ctx, budget.RequestTimeout)
-	defer cancel()
-	return c.auth.currentToken(ctx)
 }

@@ -62,3 +62,9 @@ func (c *Client) Get(ctx context.Context, path, etag string, into any) (forge.Re
 	}
 	return reply, nil
 }
+
+func restClient(base *url.URL, transport http.RoundTripper) *gogithub.Client {
+	client := gogithub.NewClient(&http.Client{Transport: transport})
+	client.BaseURL, client.UserAgent = base, "deltaset"
+	return client
+}
