@@ -51,8 +51,8 @@ type Outcome struct {
 	ReplacedBy []string
 }
 
-// A rehearsal is a namespace in memory, on which the writer's steps are played.
-type rehearsal struct {
+// A simulation is a namespace in memory, on which the writer's steps are played.
+type simulation struct {
 	members []Member
 	targets map[string]Applications
 	// failing has the targets in which a set's writes fail.
@@ -63,36 +63,36 @@ type rehearsal struct {
 // Forecast returns what a running writer would do with the sets of one namespace, once the delay has passed and
 // before any new Application has a status. What a set would delete while rows are unknown is left out.
 func Forecast(sets []Evaluation, targets map[string]Applications, now time.Time) (outcomes []Outcome) {
-	r := &rehearsal{targets: map[string]Applications{}, failing: map[*Ledger][]string{}, now: now}
+	s := &simulation{targets: map[string]Applications{}, failing: map[*Ledger][]string{}, now: now}
 	for name, apps := range targets {
-		r.targets[name] = Applications{apps.Ownership, maps.Clone(apps.ByName)}
+		s.targets[name] = Applications{apps.Ownership, maps.Clone(apps.ByName)}
 	}
 	for _, set := range sets {
 		if !set.Deleted {
-			r.members = append(r.members, r.load(set))
+			s.members = append(s.members, s.load(set))
 		}
 	}
 	for _, set := range sets {
 		if set.Deleted {
-			outcomes = append(outcomes, r.deleteSet(set.Rules)...)
+			outcomes = append(outcomes, s.deleteSet(set.Rules)...)
 		}
 	}
-	outcomes = append(outcomes, r.write()...)
-	for _, m := range r.members {
-		outcomes = append(outcomes, r.sweep(m)...)
+	outcomes = append(outcomes, s.write()...)
+	for _, m := range s.members {
+		outcomes = append(outcomes, s.sweep(m)...)
 	}
 	return outcomes
 }
 
 // load plays the records that would lead from what the set owns to what it gives.
-func (r *rehearsal) load(set Evaluation) Member {
+func (s *simulation) load(set Evaluation) Member {
 	m := Member{set.Rules, NewLedger()}
-	owned := r.owned(m)
+	owned := s.owned(m)
 	for _, app := range owned {
 		if _, given := slices.BinarySearchFunc(set.Records, app.Key, desired.Record.Compare); given || !set.Summary.Known {
 			continue
 		}
-		record, since := &desired.Record{Key: app.Key, State: desired.Removed}, r.now
+		record, since := &desired.Record{Key: app.Key, State: desired.Removed}, s.now
 		switch held := m.statusHold.find(app.Key, app.Live.UID, false); {
 		case held.Reason == Unlisted:
 			record.State, since = desired.Unlisted, held.Since.Time
@@ -101,24 +101,24 @@ func (r *rehearsal) load(set Evaluation) Member {
 		case held.Reason != "":
 			since = held.Since.Add(-m.settings.DeletionDelay)
 		case set.Unchanged: // any earlier, and it would be gone or held
-			since = r.now.Add(-patience)
+			since = s.now.Add(-patience)
 		}
 		m.PutRecord(record, 1, since)
 		m.Entries[app.Key] = Entry{Record: record, Sequence: 1, since: since}
 	}
 	for _, record := range set.Records {
-		m.PutRecord(&record, 1, r.now)
+		m.PutRecord(&record, 1, s.now)
 	}
-	m.PutSummary(set.Summary, 2, r.now)
+	m.PutSummary(set.Summary, 2, s.now)
 	m.brake.baseline, m.brake.created = len(owned), nil
 	return m
 }
 
-func (r *rehearsal) deleteSet(rules *Rules) (outcomes []Outcome) {
-	for _, app := range r.owned(Member{Rules: rules}) {
+func (s *simulation) deleteSet(rules *Rules) (outcomes []Outcome) {
+	for _, app := range s.owned(Member{Rules: rules}) {
 		decision := rules.Decide(Situation{Owned: app, SetDeleted: true, Collectable: app.Target == ""})
-		outcomes = append(outcomes, r.outcome(rules, app, decision))
-		switch apps := r.targets[app.Target]; decision.Action {
+		outcomes = append(outcomes, s.outcome(rules, app, decision))
+		switch apps := s.targets[app.Target]; decision.Action {
 		case Collect, Delete:
 			delete(apps.ByName, app.Name)
 		case Disown:
@@ -128,54 +128,54 @@ func (r *rehearsal) deleteSet(rules *Rules) (outcomes []Outcome) {
 	return outcomes
 }
 
-func (r *rehearsal) outcome(rules *Rules, app Owned, decision Decision) Outcome {
+func (s *simulation) outcome(rules *Rules, app Owned, decision Decision) Outcome {
 	o := Outcome{Key: app.Key, Set: rules, Before: app.Live, Decision: decision}
-	if givers := Givers(r, app.Key); len(givers) > 0 {
+	if givers := Givers(s, app.Key); len(givers) > 0 {
 		o.GivenBy = givers[0].Set.Name
 	}
 	return o
 }
 
 // write applies every desired record, and again for as long as Applications change hands.
-func (r *rehearsal) write() (outcomes []Outcome) {
-	for _, m := range r.members {
+func (s *simulation) write() (outcomes []Outcome) {
+	for _, m := range s.members {
 		for _, key := range slices.SortedFunc(maps.Keys(m.Entries), desired.Key.Compare) {
 			if record := m.Entries[key].Record; record.State == desired.Apply {
 				outcomes = append(outcomes,
-					Outcome{Key: key, Set: m.Rules, Given: true, Before: r.Application(key), Step: m.StepOf(record)})
+					Outcome{Key: key, Set: m.Rules, Given: true, Before: s.Application(key), Step: m.StepOf(record)})
 			}
 		}
 	}
 	for again := true; again; {
 		again = false
 		for i := range outcomes {
-			again = r.apply(&outcomes[i]) || again
+			again = s.apply(&outcomes[i]) || again
 		}
 	}
 	for _, o := range outcomes {
-		if ledger := r.member(o.Set.Set.Name).Ledger; o.Err != nil {
-			r.failing[ledger] = append(r.failing[ledger], o.Target)
+		if ledger := s.member(o.Set.Set.Name).Ledger; o.Err != nil {
+			s.failing[ledger] = append(s.failing[ledger], o.Target)
 		}
 	}
 	return outcomes
 }
 
 // apply reports whether the set has taken the Application from another.
-func (r *rehearsal) apply(o *Outcome) (took bool) {
-	m, live := r.member(o.Set.Set.Name), r.Application(o.Key)
+func (s *simulation) apply(o *Outcome) (took bool) {
+	m, live := s.member(o.Set.Set.Name), s.Application(o.Key)
 	if o.After != nil && o.After == live {
 		return false
 	}
-	seen := m.See(r, o.Key, live)
+	seen := m.See(s, o.Key, live)
 	o.After, o.From, o.TakenBy, o.Paused, o.Err = nil, "", seen.TakenBy, m.Paused(seen), m.checkOwner(seen)
 	if o.Err != nil {
 		return false
 	}
 	var change Change
-	change, o.Err = m.planUnpaused(m.Entries[o.Key].Record, seen, r.now)
+	change, o.Err = m.planUnpaused(m.Entries[o.Key].Record, seen, s.now)
 	switch {
 	case change.Create != nil:
-		change.Create.CreationTimestamp.Time = r.now
+		change.Create.CreationTimestamp.Time = s.now
 		o.After, o.Err = Patched(change.Create, []byte("{}"))
 	case change.Patch != nil:
 		o.After, o.Err = Patched(live, change.Patch)
@@ -189,11 +189,11 @@ func (r *rehearsal) apply(o *Outcome) (took bool) {
 	if o.Paused != "" {
 		return false
 	}
-	apps := r.targets[o.Target]
+	apps := s.targets[o.Target]
 	if apps.ByName == nil {
 		apps.ByName = map[string]*Live{}
 	}
-	apps.ByName[o.Name], r.targets[o.Target] = o.After, apps
+	apps.ByName[o.Name], s.targets[o.Target] = o.After, apps
 	return change.Adopts
 }
 
@@ -208,18 +208,18 @@ func Patched(live *Live, patch []byte) (*Live, error) {
 	return after, json.Unmarshal(encoded, after)
 }
 
-func (r *rehearsal) sweep(m Member) (outcomes []Outcome) {
-	owned := r.owned(m)
+func (s *simulation) sweep(m Member) (outcomes []Outcome) {
+	owned := s.owned(m)
 	if !m.Complete(m.Set) {
 		return nil
 	}
-	m.Sweep(r, owned, r.now)
-	m.Sweep(r, owned, r.now.Add(m.settings.DeletionDelay))
+	m.Sweep(s, owned, s.now)
+	m.Sweep(s, owned, s.now.Add(m.settings.DeletionDelay))
 	for _, app := range owned {
 		if m.Wants(app.Key) {
 			continue
 		}
-		o := r.outcome(m.Rules, app, m.Decide(r, app))
+		o := s.outcome(m.Rules, app, m.Decide(s, app))
 		if d := m.departures[app.Key]; d != nil {
 			o.ReplacedBy = d.replacement.names
 		}
@@ -228,11 +228,11 @@ func (r *rehearsal) sweep(m Member) (outcomes []Outcome) {
 	return outcomes
 }
 
-func (r *rehearsal) owned(m Member) (owned []Owned) {
-	for target, apps := range r.targets {
+func (s *simulation) owned(m Member) (owned []Owned) {
+	for target, apps := range s.targets {
 		for name, live := range apps.ByName {
 			if apps.Ownership.Owns(m.Set, live) {
-				owned = append(owned, r.Describe(m, desired.Key{Target: target, Name: name}, live))
+				owned = append(owned, s.Describe(m, desired.Key{Target: target, Name: name}, live))
 			}
 		}
 	}
@@ -240,31 +240,33 @@ func (r *rehearsal) owned(m Member) (owned []Owned) {
 	return owned
 }
 
-func (r *rehearsal) member(name string) Member {
-	return r.members[slices.IndexFunc(r.members, func(m Member) bool { return m.Set.Name == name })]
+func (s *simulation) member(name string) Member {
+	return s.members[slices.IndexFunc(s.members, func(m Member) bool { return m.Set.Name == name })]
 }
 
-func (r *rehearsal) Members() iter.Seq[Member] { return slices.Values(r.members) }
+func (s *simulation) Members() iter.Seq[Member] { return slices.Values(s.members) }
 
-func (r *rehearsal) Recorders(string) []Member { return r.members }
+func (s *simulation) Recorders(string) []Member { return s.members }
 
-func (r *rehearsal) Applications(target string) iter.Seq[*Live] {
-	return maps.Values(r.targets[target].ByName)
+func (s *simulation) Applications(target string) iter.Seq[*Live] {
+	return maps.Values(s.targets[target].ByName)
 }
 
-func (r *rehearsal) Application(key desired.Key) *Live { return r.targets[key.Target].ByName[key.Name] }
+func (s *simulation) Application(key desired.Key) *Live {
+	return s.targets[key.Target].ByName[key.Name]
+}
 
-func (r *rehearsal) Ownership(target string) Ownership { return r.targets[target].Ownership }
+func (s *simulation) Ownership(target string) Ownership { return s.targets[target].Ownership }
 
-func (r *rehearsal) Owner(target string, live *Live) Member {
-	for _, m := range r.members {
-		if r.Ownership(target).Owns(m.Set, live) {
+func (s *simulation) Owner(target string, live *Live) Member {
+	for _, m := range s.members {
+		if s.Ownership(target).Owns(m.Set, live) {
 			return m
 		}
 	}
 	return Member{}
 }
 
-func (r *rehearsal) Describe(owner Member, key desired.Key, live *Live) Owned {
-	return Owned{Key: key, Live: live, WritesPending: slices.Contains(r.failing[owner.Ledger], key.Target)}
+func (s *simulation) Describe(owner Member, key desired.Key, live *Live) Owned {
+	return Owned{Key: key, Live: live, WritesPending: slices.Contains(s.failing[owner.Ledger], key.Target)}
 }

@@ -66,8 +66,8 @@ func (b *books) create(from, to int) *books {
 	return b
 }
 
-func (b *books) namespace() (*rehearsal, []Owned) {
-	ns := &rehearsal{members: append(slices.Clone(b.others), b.Member), targets: map[string]Applications{}}
+func (b *books) namespace() (*simulation, []Owned) {
+	ns := &simulation{members: append(slices.Clone(b.others), b.Member), targets: map[string]Applications{}}
 	var owned []Owned
 	for _, key := range slices.SortedFunc(maps.Keys(b.live), desired.Key.Compare) {
 		if ns.targets[key.Target].ByName == nil {

@@ -97,7 +97,7 @@ func (m Member) situation(ns Namespace, app Owned) Situation {
 // and approvals. owned is all that the set owns. It is for a set that CanSweep.
 func (m Member) Sweep(ns Namespace, owned []Owned, now time.Time) {
 	leaving := m.trackDepartures(ns, owned, now)
-	m.lookAround(ns, leaving, now)
+	m.examineNamespace(ns, leaving, now)
 	m.applyBrake(ns, owned, leaving, now)
 	m.updateHold(ns, leaving, now)
 	if m.takeApprovals() {
@@ -164,8 +164,8 @@ func (l *Ledger) hasPassed(deadline, now time.Time) bool {
 	return !deadline.After(now)
 }
 
-// lookAround finds what the rest of the namespace says of the Applications that are leaving.
-func (m Member) lookAround(ns Namespace, leaving []Owned, now time.Time) {
+// examineNamespace finds what the rest of the namespace says of the Applications that are leaving.
+func (m Member) examineNamespace(ns Namespace, leaving []Owned, now time.Time) {
 	m.othersReading, m.anyReplaced, m.watched = false, false, nil
 	if len(leaving) == 0 {
 		return

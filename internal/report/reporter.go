@@ -104,7 +104,7 @@ func (r *Reporter) Forget(set *argo.Set) {
 	defer r.mu.Unlock()
 	for _, c := range r.sets[set.Key()] {
 		if c.live {
-			c.want, c.live = farewell(set), false
+			c.want, c.live = finalDraft(set), false
 			r.enqueue(c)
 		}
 	}

@@ -39,8 +39,8 @@ func heading(set string) string {
 	return "\n**Previews** from the ApplicationSet " + code(set) + "\n\n"
 }
 
-// farewell is the last word on each comment of a set.
-func farewell(set *argo.Set) draft {
+// finalDraft is what each comment of a set says once the set has gone, or has stopped reporting.
+func finalDraft(set *argo.Set) draft {
 	if set.Reports() {
 		return draft{text: heading(set.Key()) + "The ApplicationSet was deleted, and gives no previews any more."}
 	}

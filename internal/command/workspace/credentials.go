@@ -17,8 +17,8 @@ import (
 	"github.com/deltaset/deltaset/worker"
 )
 
-// A reach is the forges as one evaluation reaches them.
-type reach struct {
+// forgeClients are those of one evaluation.
+type forgeClients struct {
 	all.Forges
 	tokenHasOneRepository func() bool
 }
@@ -50,7 +50,9 @@ func viewOf(key fact.Key, value fact.Value) (view, bool) {
 }
 
 // credentialGaps finds the answers that the controller, with its own credential, may have had differently.
-func (w *Workspace) credentialGaps(ctx context.Context, from reach, result *worker.Result) (gaps []gap, err error) {
+func (w *Workspace) credentialGaps(
+	ctx context.Context, from forgeClients, result *worker.Result,
+) (gaps []gap, err error) {
 	var apps existing
 	for _, key := range result.Read {
 		v, dependsOnViewer := viewOf(key, w.observed.get(key))

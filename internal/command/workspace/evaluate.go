@@ -57,7 +57,8 @@ func (w *Workspace) Evaluate(ctx context.Context, moreRepos ...string) (err erro
 		return err
 	}
 	w.noteCheckouts(sources.Checkouts)
-	forges := reach{sources.Forges, sync.OnceValue(func() bool { return sources.GitHub.TokenHasOneRepository(ctx) })}
+	hasOneRepository := sync.OnceValue(func() bool { return sources.GitHub.TokenHasOneRepository(ctx) })
+	forges := forgeClients{sources.Forges, hasOneRepository}
 	for i := range w.Results {
 		if err := w.recallCommits(ctx, config, &w.Results[i]); err != nil {
 			return err

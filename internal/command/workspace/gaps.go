@@ -44,7 +44,7 @@ func gapf(harms harm, format string, args ...any) gap {
 func (w *Workspace) refuses(g gap) bool { return g.harms != noneKnown && w.invocation().comparing }
 
 // noteGaps puts a set's gaps into its summary. With one that is an error the set has unknown rows, and so no deletion.
-func (w *Workspace) noteGaps(ctx context.Context, from reach, result *worker.Result) error {
+func (w *Workspace) noteGaps(ctx context.Context, from forgeClients, result *worker.Result) error {
 	gaps, err := w.credentialGaps(ctx, from, result)
 	if err != nil {
 		return err
