@@ -30,8 +30,7 @@ func (f *fixture) requestsTo(pathEnd string) (count int) {
 func TestATokenIsKeptUntilItIsRevokedOrExpires(t *testing.T) {
 	f := newFixture(t)
 	f.useApp()
-	now := clocktest.New()
-	f.options.Clock = now
+	now := f.useClock()
 	c := f.client()
 	requireTokensAfterTwoReads := func(want int) {
 		t.Helper()
@@ -91,9 +90,9 @@ func TestANewTokenThatIsRefusedIsWaitedFor(t *testing.T) {
 }
 
 func TestNoTokenIsAskedForBeforeRetryAfter(t *testing.T) {
-	f, now := newFixture(t), clocktest.New()
+	f := newFixture(t)
 	f.useApp()
-	f.options.Clock = now
+	now := f.useClock()
 	f.SetLimits(fakegithub.Limits{TokenRetryAfter: 2 * time.Minute})
 	pool, until := f.pool(), now.Now().Add(2*time.Minute)
 	c := f.own(pool)
@@ -112,8 +111,7 @@ func TestNoTokenIsAskedForBeforeRetryAfter(t *testing.T) {
 func TestARotatedKeyFileTakesEffect(t *testing.T) {
 	f := newFixture(t)
 	f.useApp()
-	now := clocktest.New()
-	f.options.Clock = now
+	now := f.useClock()
 	pool := f.pool()
 	require.NoError(t, f.read(f.own(pool), source.Live))
 	now.Step(youngTokenAge)

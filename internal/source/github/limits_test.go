@@ -14,7 +14,6 @@ import (
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/source"
 	"github.com/deltaset/deltaset/internal/source/budget"
-	"github.com/deltaset/deltaset/internal/testing/clocktest"
 )
 
 func quotaLeft(remaining int, reset time.Time) []string {
@@ -50,8 +49,8 @@ func TestALimitStopsAllRequestsForAsLongAsGitHubSays(t *testing.T) {
 }
 
 func TestAPeriodicCheckWaitsOutAPause(t *testing.T) {
-	f, now := newFixture(t), clocktest.New()
-	f.options.Clock = now
+	f := newFixture(t)
+	now := f.useClock()
 	c := f.client()
 	f.answerWith(http.StatusTooManyRequests, "", "Retry-After", "600")
 	require.ErrorAs(t, f.read(c, source.Live), new(*source.LimitError))

@@ -18,6 +18,7 @@ import (
 	"github.com/deltaset/deltaset/internal/source"
 	"github.com/deltaset/deltaset/internal/source/forge"
 	"github.com/deltaset/deltaset/internal/source/github/fakegithub"
+	"github.com/deltaset/deltaset/internal/testing/clocktest"
 )
 
 var shop = fact.Repo{Owner: "acme", Name: "shop"}
@@ -39,6 +40,12 @@ func newFixture(t *testing.T, options ...fakegithub.Option) *fixture {
 	return &fixture{hub, t, Options{
 		API: hub.API(), Token: fakegithub.Token, Transport: hub.Transport(), Metrics: metrics.New(prometheus.NewRegistry()),
 	}, inputs.NewStore("argocd", false)}
+}
+
+func (f *fixture) useClock() *clocktest.Clock {
+	now := clocktest.New()
+	f.options.Clock = now
+	return now
 }
 
 func (f *fixture) useApp() {
