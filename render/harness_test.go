@@ -127,7 +127,8 @@ func (w *world) flush(t *testing.T) (problems string) {
 	for _, problem := range changes.Summary.Problems {
 		problems += problem.Message + "\n"
 	}
-	require.Equal(t, problems == "", changes.Summary.Known, "whether every row is known; errors: %s", problems)
+	freezes := func(problem desired.Problem) bool { return problem.Reason != argo.ValidationError }
+	require.Equal(t, !slices.ContainsFunc(changes.Summary.Problems, freezes), changes.Summary.Known, "whether every row is known; errors: %s", problems)
 	return problems
 }
 
