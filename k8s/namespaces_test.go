@@ -11,6 +11,7 @@ import (
 
 	"github.com/rs/zerolog"
 	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/deltaset/deltaset/internal/argo"
 	"github.com/deltaset/deltaset/internal/desired"
@@ -164,6 +165,26 @@ func TestANamespaceThatATargetRefusesStopsNoOther(t *testing.T) {
 		team.load()
 		return strings.Contains(team.set().Condition(argo.ErrorOccurred).Message, "in the target east cannot be read")
 	})
+}
+
+func TestATargetWithTwoSecretsGetsNoWrite(t *testing.T) {
+	s := newTeams(t)
+	own := s.own
+	s.addTarget(own.kube.Kubeconfig)
+	kubeconfig, err := os.ReadFile(own.kube.Kubeconfig)
+	require.NoError(t, err)
+	own.kube.Apply(t, own.namespace, fmt.Sprintf(`{apiVersion: v1, kind: Secret, metadata: {name: stray, labels: {%s: east}},
+  stringData: {kubeconfig: %q, namespaces: %s}}`, argo.TargetAnnotation, kubeconfig, own.namespace))
+	s.start()
+	own.store(map[string]any{"far@east": "a"})
+	own.await("its status to say why", func() bool {
+		own.load()
+		return strings.Contains(own.set().Condition(argo.ErrorOccurred).Message, "2 Secrets have the label")
+	})
+	require.Nil(t, own.app("far"))
+
+	require.NoError(t, own.kube.Resource(t, own.namespace, "Secret").Delete(t.Context(), "stray", metav1.DeleteOptions{}))
+	own.awaitPath("far", "a")
 }
 
 func TestArgosOwnNamespaceIsRequired(t *testing.T) {

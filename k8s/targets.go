@@ -20,8 +20,8 @@ import (
 // Its error quotes none of them. It is errors.ErrUnsupported where a probe could do harm, and none was made.
 func ProbeTarget(ctx context.Context, store *inputs.Store, name string) error {
 	secrets := store.Secrets(argo.TargetAnnotation, name)
-	if len(secrets) != 1 {
-		return fmt.Errorf("%d Secrets have the label %s=%s; it takes one", len(secrets), argo.TargetAnnotation, name)
+	if len(secrets) == 0 {
+		return fmt.Errorf("no Secret has the label %s=%s", argo.TargetAnnotation, name)
 	}
 	spec := writer.TargetSpecs(store)[name]
 	config, err := spec.Config()

@@ -23,6 +23,8 @@ type TargetSpec struct {
 	Ownership  plan.Ownership
 	kubeconfig string
 	namespaces string
+	// secrets counts those that name the target.
+	secrets int
 }
 
 // TargetSpecs reads the Secrets in Argo CD's namespace whose label deltaset.io/target names a target.
@@ -31,7 +33,8 @@ func TargetSpecs(store *inputs.Store) map[string]TargetSpec {
 	for _, secret := range store.Secrets(argo.TargetAnnotation, "") {
 		name := secret.Labels[argo.TargetAnnotation]
 		ownership := plan.Ownership(cmp.Or(strings.TrimSpace(secret.Values["hub"]), "default"))
-		specs[name] = TargetSpec{ownership, secret.Values["kubeconfig"], secret.Values["namespaces"]}
+		count := specs[name].secrets + 1
+		specs[name] = TargetSpec{ownership, secret.Values["kubeconfig"], secret.Values["namespaces"], count}
 	}
 	return specs
 }
@@ -58,6 +61,9 @@ func (s TargetSpec) Admits(name, namespace string) error {
 
 // Config returns the way to the target's API server.
 func (s TargetSpec) Config() (*rest.Config, error) {
+	if s.secrets > 1 { // or a stray copy would send the writes to another cluster
+		return nil, fmt.Errorf("%d Secrets have the label %s with its name; keep one", s.secrets, argo.TargetAnnotation)
+	}
 	config, err := clientcmd.RESTConfigFromKubeConfig([]byte(s.kubeconfig))
 	if err != nil {
 		return nil, errors.New("its Secret has no usable kubeconfig under the key kubeconfig") // it might quote a token
