@@ -113,7 +113,7 @@ func (h *harness) start(writes int) {
 	require.NoError(h, err)
 	h.apps = &faultyApplications{Applications: apps, t: h.T, writesLeft: writes, reread: map[string]int{}, stop: cancel, stopped: ctx.Done()}
 	config := WriterConfig{
-		Inputs: h.inputs, Applications: h.apps, Sets: hookedSets{sets, h.beforeSetPatch}, Comments: h.comments, Clock: h.clock, Parallel: 4, Metrics: metrics.New(nil),
+		Inputs: h.inputs, Applications: h.apps, Sets: hookedSets{sets, h.beforeSetPatch}, Comments: h.comments, clock: h.clock, Parallel: 4, Metrics: metrics.New(nil),
 		Settings: plan.Settings{PolicyOverride: true, BrakeCount: 20, BrakePercent: 50},
 	}
 	var running sync.WaitGroup

@@ -34,8 +34,8 @@ type WriterConfig struct {
 	// MaxResources bounds the list in a set's status. Zero is no bound.
 	MaxResources int
 	Metrics      *metrics.Metrics
-	// Clock is nil for the machine's.
-	Clock clock.Clock
+	// clock is nil for the machine's.
+	clock clock.Clock
 	Log   zerolog.Logger
 }
 
@@ -56,7 +56,7 @@ func RunWriter(ctx context.Context, c WriterConfig, q *queue.Queue) error {
 	return writer.Run(ctx, writer.Config{
 		Queue: q, Inputs: c.Inputs, Applications: c.Applications, Sets: c.Sets, Comments: c.Comments, Confirm: c.Confirm,
 		Settings: c.Settings, DryRun: c.DryRun, Parallel: c.Parallel, MaxResources: c.MaxResources,
-		Metrics: c.Metrics, Clock: clock.OrReal(c.Clock), Log: c.Log,
+		Metrics: c.Metrics, Clock: clock.OrReal(c.clock), Log: c.Log,
 		Connect: func(config *rest.Config, namespaces []string, log zerolog.Logger) (writer.Applications, error) {
 			return newAPIApplications(config, namespaces, &watches, log)
 		},

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"time"
 
@@ -136,8 +137,9 @@ func (q *Queue) scanOutcomes(
 		if !bytes.Contains(msg.Data(), []byte(containing)) {
 			return
 		}
-		if err := json.Unmarshal(msg.Data(), &stored); err != nil {
+		if err := errors.Join(json.Unmarshal(msg.Data(), &stored), checkFormat(stored.Format)); err != nil {
 			q.options.Log.Error().Err(err).Uint64("sequence", meta.Sequence.Stream).Msg("passing over unreadable outcomes")
+			return
 		}
 		each(stored)
 	}}

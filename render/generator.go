@@ -3,11 +3,9 @@ package render
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"time"
 
 	"github.com/deltaset/deltaset/internal/argo"
-	"github.com/deltaset/deltaset/internal/tmpl"
 )
 
 // maxDepth is how deep matrix and merge generators may nest.
@@ -27,6 +25,8 @@ type position struct {
 	untrusted bool
 	// overrides says that it is within a later child of a merge, whose records do not tell where its rows came from.
 	overrides bool
+	// onlyJoined says that it is a pull request generator whose rows go straight to a matrix.
+	onlyJoined bool
 	// outer is the row of a matrix for which it runs, joined with those of the matrices around that.
 	outer *row
 	out   sink
@@ -173,44 +173,6 @@ func (e *Evaluator) shortestInterval() (shortest time.Duration) {
 		}
 	})
 	return shortest
-}
-
-// withValues renders a generator's values with the row's own parameters, and adds them.
-func (at position) withValues(r *row, values argo.Values) (*row, error) {
-	r.untrusted = r.untrusted || at.untrusted
-	if len(values) == 0 {
-		return r, nil
-	}
-	run, rendered := at.e.engine.Start(r.data()), make(map[string]string, len(values))
-	for key, text := range values {
-		text, err := run.Text(text)
-		if err != nil {
-			return nil, fmt.Errorf("values.%s: %w", key, err)
-		}
-		rendered[key] = unmask(text)
-	}
-	at.addValues(r.params, rendered)
-	return r, nil
-}
-
-func (at position) addValues(params map[string]any, values map[string]string) {
-	if at.goTemplate() && len(values) > 0 {
-		params["values"] = values
-		return
-	}
-	for key, text := range values {
-		params["values."+key] = text
-	}
-}
-
-// fromDecoded makes parameters of decoded JSON: a shallow copy with goTemplate, and flat text without.
-func (at position) fromDecoded(decoded map[string]any) map[string]any {
-	if !at.goTemplate() {
-		return tmpl.Flatten(decoded)
-	}
-	params := make(map[string]any, len(decoded)+1)
-	maps.Copy(params, decoded)
-	return params
 }
 
 func (at position) goTemplate() bool { return at.e.set.Spec.GoTemplate }

@@ -111,14 +111,9 @@ func (c *checker) portableTemplate(usage tmpl.Usage, field string) {
 
 func (c *checker) hasMatrixOfRepositories() bool {
 	isSCM := func(g argo.Generator) bool { return g.SCMProvider != nil }
-	return anyGenerator(c.set.Spec.Generators, func(g argo.Generator) bool {
-		return g.Matrix != nil && anyGenerator(g.Matrix.Generators, isSCM)
+	return slices.ContainsFunc(argo.AllGenerators(c.set.Spec.Generators), func(g argo.Generator) bool {
+		return g.Matrix != nil && slices.ContainsFunc(argo.AllGenerators(g.Matrix.Generators), isSCM)
 	})
-}
-
-func anyGenerator(generators []argo.Generator, matches func(argo.Generator) bool) (found bool) {
-	eachGenerator(generators, "", 0, func(g argo.Generator, _ string, _ int) { found = found || matches(g) })
-	return found
 }
 
 func (c *checker) portableGenerator(g argo.Generator, field string, depth int) {
@@ -179,7 +174,8 @@ func (c *checker) portableRow(root root, r *row) {
 
 // portablePullText finds where Argo CD renders a text again after it has put a pull request's words in it.
 func (c *checker) portablePullText(outer, inner argo.Generator, field string) {
-	if !anyGenerator([]argo.Generator{outer}, func(g argo.Generator) bool { return g.PullRequest != nil }) {
+	isOfPulls := func(g argo.Generator) bool { return g.PullRequest != nil }
+	if !slices.ContainsFunc(argo.AllGenerators([]argo.Generator{outer}), isOfPulls) {
 		return
 	}
 	for _, text := range templatesIn(inner, field+".") {
@@ -203,7 +199,8 @@ func (c *checker) portableValues(children []argo.Generator, field string) {
 		return g.Clusters != nil && len(g.Clusters.Values) > 0 || slices.ContainsFunc(kindsOf(g), inPolled)
 	}
 	for i, child := range children {
-		if !c.set.Spec.GoTemplate || child.List == nil || !anyGenerator(children[:i], hasOwnValues) {
+		followsValues := slices.ContainsFunc(argo.AllGenerators(children[:i]), hasOwnValues)
+		if !c.set.Spec.GoTemplate || child.List == nil || !followsValues {
 			continue
 		}
 		if values := c.e.paramsOf(child).keys["values"]; values != nil && len(values.keys) > 0 {

@@ -16,8 +16,8 @@ import (
 	"github.com/deltaset/deltaset/render"
 )
 
-// A picture is a set as of one evaluation. Its runner takes it between two events, and the rest is done elsewhere.
-type picture struct {
+// A snapshot is a set as of one evaluation. Its runner takes it between two events, and the rest is done elsewhere.
+type snapshot struct {
 	set     *argo.Set
 	summary desired.Summary
 	rows    iter.Seq[render.Row]
@@ -26,13 +26,13 @@ type picture struct {
 // evaluationWait is how long a question waits for a set that is being evaluated.
 const evaluationWait = 5 * time.Second
 
-// picture returns nil for a set that is too busy, or has gone.
-func (r *runner) picture(ctx context.Context) *picture {
+// snapshot returns nil for a set that is too busy, or has gone.
+func (r *runner) snapshot(ctx context.Context) *snapshot {
 	ctx, cancel := context.WithTimeout(ctx, evaluationWait)
 	defer cancel()
-	taken := make(chan *picture, 1)
+	taken := make(chan *snapshot, 1)
 	select {
-	case r.pictures <- taken:
+	case r.snapshots <- taken:
 		return <-taken
 	case <-r.stopped:
 	case <-ctx.Done():
@@ -42,7 +42,7 @@ func (r *runner) picture(ctx context.Context) *picture {
 
 func (w *worker) answer(ctx context.Context, question inspect.Question) (answer inspect.Answer) {
 	if question.Topic == inspect.AboutQuota {
-		return w.Metrics.Spending.Answer(w.Clock.Now())
+		return w.Metrics.Spending.Answer(w.clock.Now())
 	}
 	w.mu.Lock()
 	runners := slices.Collect(maps.Values(w.runners))
@@ -54,9 +54,9 @@ func (w *worker) answer(ctx context.Context, question inspect.Question) (answer 
 		if question.Set != "" && question.Set != name {
 			continue
 		}
-		var p *picture
+		var s *snapshot
 		if question.Topic != inspect.AboutSets {
-			if p = r.picture(ctx); p == nil {
+			if s = r.snapshot(ctx); s == nil {
 				continue // whoever asks says that it is missing
 			}
 		}
@@ -64,13 +64,13 @@ func (w *worker) answer(ctx context.Context, question inspect.Question) (answer 
 		switch before := len(found); {
 		case question.Topic == inspect.AboutSets:
 		case question.Topic == inspect.AboutPulls:
-			answer.Notes = p.notes(ctx)
+			answer.Notes = s.notes(ctx)
 		case question.Subject == "":
-			found = p.appendRows(ctx, found, question.Filter, func(row render.Row) bool { return shows(question.Show, row) })
+			found = s.appendRows(ctx, found, question.Filter, func(row render.Row) bool { return shows(question.Show, row) })
 		default:
-			matches := func(row render.Row) bool { return about.Matches(p.set, row.Application, row.Origin) }
-			if found = p.appendRows(ctx, found, "", matches); len(found) == before {
-				answer.Because = append(answer.Because, about.WhyAbsent(p.set, p.summary, r.view.Keys(), r.view.NameOf)...)
+			matches := func(row render.Row) bool { return about.Matches(s.set, row.Application, row.Origin) }
+			if found = s.appendRows(ctx, found, "", matches); len(found) == before {
+				answer.Because = append(answer.Because, about.WhyAbsent(s.set, s.summary, r.view.Keys(), r.view.NameOf)...)
 			}
 		}
 	}
@@ -102,11 +102,11 @@ type labelledRow struct {
 }
 
 // each takes turns with long evaluations, so that a core is always free for events.
-func (p *picture) each(ctx context.Context, do func(render.Row)) {
+func (s *snapshot) each(ctx context.Context, do func(render.Row)) {
 	ctx, done := context.WithCancel(ctx)
 	defer done()
 	checkpoint := busyCores.takeTurns(ctx)
-	for row := range p.rows {
+	for row := range s.rows {
 		if checkpoint() != nil {
 			return
 		}
@@ -114,25 +114,25 @@ func (p *picture) each(ctx context.Context, do func(render.Row)) {
 	}
 }
 
-func (p *picture) appendRows(
+func (s *snapshot) appendRows(
 	ctx context.Context, found []labelledRow, filter string, keep func(render.Row) bool,
 ) []labelledRow {
-	set, filter := p.set.Key(), strings.ToLower(filter)
-	p.each(ctx, func(row render.Row) {
+	set, filter := s.set.Key(), strings.ToLower(filter)
+	s.each(ctx, func(row render.Row) {
 		if !keep(row) {
 			return
 		}
 		order := inspect.Place{Set: set, Key: row.Key, Labels: row.Labels(), Name: row.Application.String()}
 		if filter == "" || strings.Contains(strings.ToLower(strings.Join(order.Labels, " ")+" "+order.Name), filter) {
-			found = append(found, labelledRow{new(row), p.set, order})
+			found = append(found, labelledRow{new(row), s.set, order})
 		}
 	})
 	return found
 }
 
-func (p *picture) notes(ctx context.Context) (notes []inspect.PullNote) {
+func (s *snapshot) notes(ctx context.Context) (notes []inspect.PullNote) {
 	seen := map[inspect.PullNote]bool{} // in a matrix, many rows say the same of one pull request
-	p.each(ctx, func(row render.Row) {
+	s.each(ctx, func(row render.Row) {
 		if note, exists := row.Note(); exists && !seen[note] {
 			notes, seen[note] = append(notes, note), true
 		}

@@ -30,8 +30,8 @@ type Config struct {
 	Checkouts map[string]string
 	Render    render.Options
 	Metrics   *metrics.Metrics
-	// Clock is nil for the machine's.
-	Clock clock.Clock
+	// clock is nil for the machine's.
+	clock clock.Clock
 	Log   zerolog.Logger
 
 	// Deprecated: it has no effect. GitHub is one of the Sources.
@@ -51,6 +51,6 @@ func (c Config) newStore(ctx context.Context, quietFailures int, report func(que
 	}
 	return facts.New(ctx, facts.Config{
 		Sources: c.Sources, Inputs: c.Inputs, QuietFailures: quietFailures, Report: report,
-		Clock: clock.OrReal(c.Clock), Log: c.Log,
+		Clock: clock.OrReal(c.clock), Log: c.Log,
 	})
 }

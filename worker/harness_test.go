@@ -95,7 +95,7 @@ func newSerialHarness(t testing.TB) *harness {
 	t.Cleanup(func() { h.stop() })
 	h.config = Config{
 		Inputs: inputs.NewStore(cases.Namespace, false), Transport: h.github.Transport(), Resources: h, Metrics: metrics.New(nil), Log: zerolog.New(h),
-		Clock: h.clock,
+		clock: h.clock,
 	}
 	h.options = github.Options{Transport: h.config.Transport, Metrics: h.config.Metrics}
 	h.others = forge.Options{Transport: h.config.Transport, Metrics: h.config.Metrics}

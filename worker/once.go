@@ -40,7 +40,7 @@ func Evaluate(ctx context.Context, config Config, sets []*argo.Set, progress fun
 	}
 	reading, done := context.WithCancel(ctx)
 	go func() { running.Wait(); done() }()
-	for progress != nil && clock.Sleep(reading, config.Clock, 100*time.Millisecond) {
+	for progress != nil && clock.Sleep(reading, config.clock, 100*time.Millisecond) {
 		progress(store.Progress())
 	}
 	running.Wait()

@@ -191,7 +191,7 @@ func (h *shuffler) ageAPull() {
 // requireFresh compares the queue with an evaluation from nothing, and returns the wanted Applications as set/name.
 func (h *harness) requireFresh(round int) map[string]string {
 	config := h.config
-	config.Sources, config.Clock = h.newSources(), nil
+	config.Sources, config.clock = h.newSources(), nil
 	results, err := Evaluate(h.Context(), config, config.Inputs.Sets(), nil)
 	require.NoError(h, err)
 	fresh, stored := map[string]string{}, map[string]string{}

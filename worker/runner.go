@@ -48,9 +48,9 @@ type runner struct {
 	// revision is the last one that was evaluated, and notesChanged is as in a summary.
 	revision     string
 	notesChanged time.Time
-	// pictures takes requests for one, which are served while there is nothing to evaluate.
-	pictures chan chan *picture
-	stopped  <-chan struct{}
+	// snapshots takes requests for one, which are served while there is nothing to evaluate.
+	snapshots chan chan *snapshot
+	stopped   <-chan struct{}
 }
 
 func wantsRefresh(set *argo.Set) bool {
@@ -74,14 +74,14 @@ func (r *runner) use(set *argo.Set) {
 
 func (r *runner) run(ctx context.Context) {
 	for failures := 0; ctx.Err() == nil; {
-		began := r.w.Clock.Now()
+		began := r.w.clock.Now()
 		err := r.serve(ctx)
-		if r.w.Clock.Since(began) > time.Minute {
+		if r.w.clock.Since(began) > time.Minute {
 			failures = 0
 		}
 		if err != nil && ctx.Err() == nil && !errors.Is(err, errInterrupted) {
 			r.log.Warn().Err(err).Msg("could not store the set's records; claiming it again")
-			clock.Sleep(ctx, r.w.Clock, facts.Backoff(failures))
+			clock.Sleep(ctx, r.w.clock, facts.Backoff(failures))
 			failures++
 		}
 	}
@@ -112,10 +112,10 @@ func (r *runner) serve(ctx context.Context) error {
 	}
 	var verify <-chan time.Time
 	if r.w.shard.Confirm != nil {
-		verify = r.w.Clock.Tick(fenceInterval)
+		verify = r.w.clock.Tick(fenceInterval)
 	}
 	for {
-		began := r.w.Clock.Now()
+		began := r.w.clock.Now()
 		set, changes, err := r.evaluate(ctx, evaluator)
 		if errors.Is(err, errInterrupted) {
 			return err // the next claim starts from what is stored, with a new evaluator
@@ -125,16 +125,16 @@ func (r *runner) serve(ctx context.Context) error {
 		}
 		changes.Summary.Refreshed = wantsRefresh(set) && changes.Settled
 		r.markNotes(set, &changes.Changes)
-		took := r.w.Clock.Since(began)
+		took := r.w.clock.Since(began)
 		if err := r.store(ctx, claim, changes); err != nil {
 			return err
 		}
 		r.report(set, changes, began, took)
 		r.w.Metrics.RowsRendered.Add(float64(changes.Work.RowsRendered))
 		r.w.Metrics.FilesParsed.Add(float64(changes.Work.FilesParsed))
-		r.w.Metrics.Reconcile.WithLabelValues(set.Namespace, set.Name).Observe(r.w.Clock.Since(began).Seconds())
+		r.w.Metrics.Reconcile.WithLabelValues(set.Namespace, set.Name).Observe(r.w.clock.Since(began).Seconds())
 		summary := changes.Summary // and not the records, which may be many
-		taken := func() *picture { return &picture{set, summary, evaluator.Snapshot()} }
+		taken := func() *snapshot { return &snapshot{set, summary, evaluator.Snapshot()} }
 		if err := r.wait(ctx, claim, verify, taken); err != nil {
 			return err
 		}
@@ -165,7 +165,7 @@ func (r *runner) evaluate(ctx context.Context, evaluator *render.Evaluator) (*ar
 // markNotes has the writer ask again what to tell the authors of pull requests.
 func (r *runner) markNotes(set *argo.Set, changes *render.Changes) {
 	if changes.NotesChanged || r.notesChanged.IsZero() {
-		r.notesChanged = r.w.Clock.Now()
+		r.notesChanged = r.w.clock.Now()
 	}
 	if set.Reports() {
 		changes.Summary.NotesChanged = r.notesChanged
@@ -197,14 +197,14 @@ func (r *runner) claim(ctx context.Context) (*queue.Claim, []desired.Record, err
 	return r.w.queue.Claim(ctx, r.uid, confirm)
 }
 
-func (r *runner) wait(ctx context.Context, claim *queue.Claim, verify <-chan time.Time, take func() *picture) error {
+func (r *runner) wait(ctx context.Context, claim *queue.Claim, verify <-chan time.Time, take func() *snapshot) error {
 	for {
 		select {
 		case <-r.view.Wake:
 			return nil
 		case <-ctx.Done():
 			return ctx.Err()
-		case taken := <-r.pictures:
+		case taken := <-r.snapshots:
 			taken <- take()
 		case <-verify:
 			if err := claim.Verify(ctx); errors.Is(err, queue.ErrFenced) {
@@ -280,11 +280,11 @@ func (r *runner) refuse(ctx context.Context, claim *queue.Claim, set *argo.Set, 
 	if err := claim.Store(ctx, nil, &summary); err != nil {
 		return err
 	}
-	for rested := r.w.Clock.After(refusalPause); r.set.Load().Revision == set.Revision; {
+	for rested := r.w.clock.After(refusalPause); r.set.Load().Revision == set.Revision; {
 		select {
 		case <-r.view.Wake:
-		case taken := <-r.pictures:
-			taken <- &picture{set, summary, slices.Values([]render.Row{})}
+		case taken := <-r.snapshots:
+			taken <- &snapshot{set, summary, slices.Values([]render.Row{})}
 		case <-rested:
 			return nil
 		case <-ctx.Done():

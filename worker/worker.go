@@ -59,7 +59,7 @@ func Run(ctx context.Context, config Config, q *queue.Queue, shard Shard) error 
 }
 
 func newWorker(config Config, q *queue.Queue, shard Shard) *worker {
-	config.Clock = clock.OrReal(config.Clock)
+	config.clock = clock.OrReal(config.clock)
 	claims := make(chan struct{}, maxClaims)
 	return &worker{Config: config, shard: shard, queue: q, claims: claims, runners: map[inputs.Ref]*runner{}}
 }
@@ -152,7 +152,7 @@ func (w *worker) setChanged(ctx context.Context, change inputs.Change) {
 		r = &runner{w: w, uid: string(set.UID), view: w.facts.NewView(), log: w.Log.With().Str("set", set.Key()).Logger()}
 		r.set.Store(set)
 		ctx, r.stop = context.WithCancelCause(ctx)
-		r.stopped, r.pictures = ctx.Done(), make(chan chan *picture)
+		r.stopped, r.snapshots = ctx.Done(), make(chan chan *snapshot)
 		w.runners[change.Ref] = r
 		w.running.Go(func() { r.run(ctx) })
 	}

@@ -60,8 +60,13 @@ var annotations = []annotation{
 		underArgo: "would show the link on no pull request"},
 }
 
-// ownershipLabels are those that the writer puts on the Applications in a target.
-var ownershipLabels = []string{AnnotationPrefix + "set", AnnotationPrefix + "hub"}
+// Labels that mark ownership in a target, where a reference would have the Application collected as garbage.
+const (
+	SetLabel = AnnotationPrefix + "set"
+	HubLabel = AnnotationPrefix + "hub"
+)
+
+var ownershipLabels = []string{SetLabel, HubLabel}
 
 func oneOf(values ...string) func(string, string) error {
 	return func(value, _ string) error {

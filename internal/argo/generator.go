@@ -120,3 +120,17 @@ type MergeGenerator struct {
 	MergeKeys  []string     `json:"mergeKeys"`
 	Template   *Application `json:"template,omitempty"`
 }
+
+// AllGenerators returns generators with those in their matrices and merges, at any depth, parents first.
+func AllGenerators(generators []Generator) (all []Generator) {
+	for _, g := range generators {
+		all = append(all, g)
+		if g.Matrix != nil {
+			all = append(all, AllGenerators(g.Matrix.Generators)...)
+		}
+		if g.Merge != nil {
+			all = append(all, AllGenerators(g.Merge.Generators)...)
+		}
+	}
+	return all
+}

@@ -53,12 +53,6 @@ func IsProtected(meta *metav1.ObjectMeta) bool {
 // isOn takes a misspelt value for "true", since that is the safe side.
 func isOn(value string) bool { return value != "" && value != "false" }
 
-// Labels that mark ownership in another cluster, where a reference would have the Application collected as garbage.
-const (
-	setLabel = "deltaset.io/set"
-	hubLabel = "deltaset.io/hub"
-)
-
 // Ownership is how a place marks a set's Applications. In the set's own cluster it is empty, and they have Argo CD's
 // controller reference and nothing else. In a target they have labels, and it is the name of this installation there.
 type Ownership string
@@ -69,10 +63,10 @@ func (o Ownership) Owner(live *Live) (setName string, other bool) {
 	switch {
 	case o == "" && controller != nil && controller.APIVersion == argo.APIVersion && controller.Kind == argo.KindSet:
 		return controller.Name, false
-	case o != "" && controller == nil && live.Labels[hubLabel] == string(o):
-		return live.Labels[setLabel], false
+	case o != "" && controller == nil && live.Labels[argo.HubLabel] == string(o):
+		return live.Labels[argo.SetLabel], false
 	}
-	return "", controller != nil || live.Labels[hubLabel] != ""
+	return "", controller != nil || live.Labels[argo.HubLabel] != ""
 }
 
 // SetName is what a set's Applications carry of its name. Ownership goes by name, not by UID.
@@ -110,7 +104,7 @@ func refersTo(set string) func(metav1.OwnerReference) bool {
 // Disown returns the patch that lets an Application outlive its set.
 func (o Ownership) Disown(set *argo.Set, live *Live) []byte {
 	if o != "" {
-		return MetadataPatch(&live.ObjectMeta, "labels", map[string]any{setLabel: nil, hubLabel: nil})
+		return MetadataPatch(&live.ObjectMeta, "labels", map[string]any{argo.SetLabel: nil, argo.HubLabel: nil})
 	}
 	others := slices.DeleteFunc(slices.Clone(live.OwnerReferences), refersTo(set.Name))
 	return MetadataPatch(&live.ObjectMeta, "ownerReferences", others)

@@ -146,8 +146,8 @@ func (r *Rules) owned(app argo.Application, seen Seen) *Live {
 		owner, _ = seen.Ownership.Owner(seen.Live)
 	}
 	if seen.Ownership != "" {
-		out.Labels = with(maps.Clone(out.Labels), setLabel, seen.Ownership.SetName(r.Set))
-		out.Labels[hubLabel] = string(seen.Ownership)
+		out.Labels = with(maps.Clone(out.Labels), argo.SetLabel, seen.Ownership.SetName(r.Set))
+		out.Labels[argo.HubLabel] = string(seen.Ownership)
 	} else if i := slices.IndexFunc(out.OwnerReferences, refersTo(cmp.Or(owner, r.Set.Name))); i >= 0 {
 		out.OwnerReferences[i] = OwnerReference(r.Set)
 	} else {

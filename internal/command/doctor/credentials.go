@@ -16,7 +16,6 @@ import (
 	"k8s.io/client-go/dynamic"
 
 	"github.com/deltaset/deltaset/internal/argo"
-	"github.com/deltaset/deltaset/internal/command"
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/inputs"
 	"github.com/deltaset/deltaset/internal/provider"
@@ -36,7 +35,7 @@ func usesOf(set *argo.Set) (uses []use) {
 			uses = append(uses, use{set.Key(), key, repo})
 		}
 	}
-	for _, g := range command.AllGenerators(set.Spec.Generators) {
+	for _, g := range argo.AllGenerators(set.Spec.Generators) {
 		if g.SCMProvider != nil {
 			from, err := provider.OfSCM(g.SCMProvider.SCMProviders, set.Namespace)
 			add(from.List, err)

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/deltaset/deltaset/internal/argo"
-	"github.com/deltaset/deltaset/internal/command"
 	"github.com/deltaset/deltaset/internal/source/github"
 	"github.com/deltaset/deltaset/render"
 )
@@ -52,7 +51,7 @@ func (c *checker) checkPortable(set *argo.Set) {
 }
 
 func (c *checker) reliesOnApp(set *argo.Set) bool {
-	return slices.ContainsFunc(command.AllGenerators(set.Spec.Generators), func(g argo.Generator) bool {
+	return slices.ContainsFunc(argo.AllGenerators(set.Spec.Generators), func(g argo.Generator) bool {
 		return g.SCMProvider != nil && g.SCMProvider.GitHub != nil && c.appServes(g.SCMProvider.GitHub.GitHubAccess) ||
 			g.PullRequest != nil && g.PullRequest.GitHub != nil && c.appServes(g.PullRequest.GitHub.GitHubAccess)
 	})

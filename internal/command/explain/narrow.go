@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 
 	"github.com/deltaset/deltaset/internal/argo"
-	"github.com/deltaset/deltaset/internal/command"
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/source"
 	"github.com/deltaset/deltaset/internal/subject"
@@ -36,7 +35,7 @@ func narrowingFor(s subject.Subject, sets []*argo.Set) *narrowing {
 
 func hasMerge(set *argo.Set) bool {
 	isMerge := func(g argo.Generator) bool { return g.Merge != nil }
-	return slices.ContainsFunc(command.AllGenerators(set.Spec.Generators), isMerge)
+	return slices.ContainsFunc(argo.AllGenerators(set.Spec.Generators), isMerge)
 }
 
 type narrowedSource struct {

@@ -90,7 +90,7 @@ func (c *checkedSet) naming() string {
 }
 
 func readsOutside(generators []argo.Generator) bool {
-	return slices.ContainsFunc(command.AllGenerators(generators), func(g argo.Generator) bool {
+	return slices.ContainsFunc(argo.AllGenerators(generators), func(g argo.Generator) bool {
 		return g.Clusters != nil || g.Git != nil || g.SCMProvider != nil || g.PullRequest != nil || g.Decision != nil
 	})
 }

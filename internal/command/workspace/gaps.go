@@ -14,7 +14,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/deltaset/deltaset/internal/argo"
-	"github.com/deltaset/deltaset/internal/command"
 	"github.com/deltaset/deltaset/internal/desired"
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/inputs"
@@ -69,7 +68,7 @@ func (w *Workspace) noteGaps(ctx context.Context, from forgeClients, result *wor
 }
 
 func usesClusters(generators []argo.Generator) bool {
-	return slices.ContainsFunc(command.AllGenerators(generators), func(g argo.Generator) bool {
+	return slices.ContainsFunc(argo.AllGenerators(generators), func(g argo.Generator) bool {
 		return g.Clusters != nil || g.Decision != nil
 	})
 }

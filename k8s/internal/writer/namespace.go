@@ -43,7 +43,7 @@ func (n namespace) Recorders(name string) (members []plan.Member) {
 
 // target returns an empty one in place of one that is absent, or not open to the namespace.
 func (n namespace) target(name string) *target {
-	if t := n.w.targets[name]; t != nil && t.Admits(name, n.name) == nil {
+	if t := n.w.targetOpenTo(n.name, name); t != nil {
 		return t
 	}
 	return &target{}

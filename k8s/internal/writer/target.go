@@ -53,7 +53,11 @@ func (t *target) ownedBy(set *argo.Set) map[string]*plan.Live {
 
 // targetOf returns nil for a target that does not exist, or is not open to the set.
 func (w *writer) targetOf(s *setState, key desired.Key) *target {
-	if t := w.targets[key.Target]; t != nil && t.Admits(key.Target, s.rules.Set.Namespace) == nil {
+	return w.targetOpenTo(s.rules.Set.Namespace, key.Target)
+}
+
+func (w *writer) targetOpenTo(namespace, name string) *target {
+	if t := w.targets[name]; t != nil && t.Admits(name, namespace) == nil {
 		return t
 	}
 	return nil
