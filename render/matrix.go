@@ -87,6 +87,7 @@ func (p *product) putOuter(key string, outer *row) {
 	p.inners[key] = g
 	at := p.at
 	at.key, at.untrusted = key, at.untrusted || outer.untrusted
+	at.onlyJoined = spec.PullRequest != nil && spec.Selector == nil
 	if at.outer = outer; p.at.outer != nil {
 		at.outer = placed(p.at.outer, outer)
 	}
@@ -117,6 +118,7 @@ func (p *product) join(outer, inner *row) *row {
 func placed(outer, inner *row) *row {
 	joined := *inner
 	joined.outer, joined.inner, joined.pull = outer, inner, cmp.Or(outer.pull, inner.pull)
+	joined.lacksPullParams = false
 	joined.origin = desired.Origin{
 		Listed: append(slices.Clip(outer.origin.Listed), inner.origin.Listed...),
 		Pull:   cmp.Or(outer.origin.Pull, inner.origin.Pull),
@@ -131,7 +133,7 @@ func placed(outer, inner *row) *row {
 
 // joinParams gives a row the parameters of its outer and inner one.
 func (r *row) joinParams(goTemplate bool) (err error) {
-	outer, inner := r.outer, r.inner
+	outer, inner := r.outer, r.inner.withPullParams(goTemplate)
 	r.scopes = outer.scopes
 	r.fill(inner.scopes)
 	r.children = append(slices.Clip(outer.children), inner.params)

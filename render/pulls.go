@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/deltaset/deltaset/internal/argo"
@@ -14,7 +13,6 @@ import (
 	"github.com/deltaset/deltaset/internal/fact"
 	"github.com/deltaset/deltaset/internal/inspect"
 	"github.com/deltaset/deltaset/internal/provider"
-	"github.com/deltaset/deltaset/internal/tmpl"
 )
 
 type pullGenerator struct {
@@ -239,30 +237,12 @@ func (g *pullGenerator) shownHead(c *cell, pull *seenPull) (string, error) {
 }
 
 func (g *pullGenerator) row(p *seenPull, head string) (*row, error) {
-	r := &row{origin: p.origin(), waiting: head == "" && g.at.e.policy.WaitForCheck != ""}
-	r.origin.Pull.Head = head
-	head = cmp.Or(head, p.Head)
-	r.origin.Commit = head
-	r.params = map[string]any{
-		"number": strconv.Itoa(p.Number), "title": p.Title, "author": p.Author,
-		"branch": p.Branch, "branch_slug": tmpl.Slug(p.Branch, 50),
-		"target_branch": p.Base, "target_branch_slug": tmpl.Slug(p.Base, 50),
-		"head_sha": head, "head_short_sha": prefix(head, 8), "head_short_sha_7": prefix(head, 7),
-	}
-	if g.at.goTemplate() {
-		r.params["labels"] = p.Labels
-	}
-	r.pr, r.pull = r.params, p.Pull
+	r := &row{origin: p.origin(), waiting: head == "" && g.at.e.policy.WaitForCheck != "", scopes: scopes{pull: p.Pull}}
+	r.origin.Pull.Head, r.origin.Commit = head, cmp.Or(head, p.Head)
 	r.untrusted = strings.ContainsAny(p.Title+p.Branch+p.Base+strings.Join(p.Labels, ""), "{"+maskedBrace)
-	return g.at.withValues(r, g.spec.Values)
-}
-
-// pullExtras are the parameters that Argo CD lacks. They exist only under .pr.
-func pullExtras(p *fact.Pull) map[string]any {
-	id := sha256.Sum256(fmt.Append(nil, p.RepoID, "#", p.Number))
-	name := strings.TrimSuffix(fmt.Sprintf("pr-%d-%s", p.Number, tmpl.Slug(p.Branch, 24)), "-")
-	return map[string]any{
-		"draft": p.Draft, "fork": p.Fork, "head_repository": p.HeadRepository, "url": p.URL,
-		"name": fmt.Sprintf("%s-%x", name, id[:4]),
+	r.lacksPullParams = true
+	if !g.at.onlyJoined || len(g.spec.Values) > 0 {
+		r = r.withPullParams(g.at.goTemplate())
 	}
+	return g.at.withValues(r, g.spec.Values)
 }

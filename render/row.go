@@ -26,6 +26,9 @@ type row struct {
 	waiting bool
 	// oneOfBranches marks the row of an scmProvider that gives all branches.
 	oneOfBranches bool
+	// lacksPullParams marks a pull request's row that only a matrix reads. The parameters are most of it, and are made
+	// when they are joined.
+	lacksPullParams bool
 	// warning is in the set's status for as long as a table has the row.
 	warning *string
 	// outer and inner are the two that a matrix has joined. With inner alone, the row stands in for that one.
@@ -99,7 +102,7 @@ func (r *row) equal(other *row) bool {
 	if r == other || r == nil || other == nil {
 		return r == other
 	}
-	a, b := *r, *other
+	a, b := *r.withPullParams(true), *other.withPullParams(true)
 	a.origin.Commit, b.origin.Commit = "", ""
 	a.pull, b.pull = nil, nil // what templates see of it is in the origin's digest
 	a.err, b.err = nil, nil
