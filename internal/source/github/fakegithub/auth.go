@@ -52,7 +52,7 @@ func (s *Server) identify(r *http.Request) caller {
 	switch {
 	case token == "":
 		return anonymous
-	case token == Token:
+	case token == s.token:
 		return person
 	case token == FineGrainedToken:
 		return fineGrained

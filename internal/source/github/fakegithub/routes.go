@@ -39,6 +39,7 @@ func (s *Server) handlers() map[string]handler {
 		"GET " + repo + "/commits/{ref}/check-runs": s.inRepo(listCheckRuns),
 		"GET " + repo + "/commits/{ref}/status":     s.inRepo(getCombinedStatus),
 		"GET " + repo + "/pulls":                    s.inRepo(s.listPulls),
+		"POST " + repo + "/pulls":                   s.inRepo(s.createPull),
 		"PATCH " + repo + "/issues/comments/{id}":   s.inRepo(s.editComment),
 
 		"GET " + repo + "/pulls/{number}":            s.inPull(s.getPull),

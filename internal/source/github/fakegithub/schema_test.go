@@ -122,6 +122,8 @@ func TestRESTAnswersFitGitHubsDescription(t *testing.T) {
 		{fake.Token, "GET " + inRepo + "/commits/{ref}/status", "acme shop " + head, 200},
 		{fake.Token, "GET " + inRepo + "/commits/{ref}/status", "acme shop main", 200},
 		{fake.Token, "GET " + inRepo + "/pulls", "acme shop", 200},
+		{fake.Token, "POST " + inRepo + "/pulls", "acme shop", 201},
+		{fake.Token, "POST " + inRepo + "/pulls", "acme shop", 422},
 		{fake.Token, "GET " + inRepo + "/pulls/{pull_number}", "acme shop 1", 200},
 		{fake.Token, "GET " + inRepo + "/pulls/{pull_number}", "acme shop 3", 200},
 		{fake.Token, "GET " + inRepo + "/pulls/{pull_number}/files", "acme shop 2", 200},
@@ -136,7 +138,7 @@ func TestRESTAnswersFitGitHubsDescription(t *testing.T) {
 		for value := range strings.FieldsSeq(c.values) {
 			path = path[:strings.Index(path, "{")] + value + path[strings.Index(path, "}")+1:]
 		}
-		answer := send(t, s, c.token, method, path, json.RawMessage(`{"body": "text"}`), "")
+		answer := send(t, s, c.token, method, path, json.RawMessage(`{"body": "text", "title": "text", "head": "env/qa", "base": "main"}`), "")
 		require.Equal(t, c.status, answer.status, path)
 		if err := githubschema.CheckAnswer(githubschema.Answer{Operation: c.operation, Status: c.status, Body: []byte(answer.body)}, mayLack); err != nil {
 			t.Errorf("%s %s:\n%v", method, path, err)

@@ -49,6 +49,8 @@ type Server struct {
 	http            *http.Server
 	rest            *http.ServeMux
 	clock           clock.Clock
+	token           string
+	deliver         func(Delivery)
 
 	mu         sync.Mutex
 	repos      map[string]*repository // by address.key
@@ -88,18 +90,21 @@ func WithHost(host string) Option { return func(s *Server) { s.host = host } }
 // WithClock sets the clock by which Limits run out, tokens age and deliveries are logged.
 func WithClock(c clock.Clock) Option { return func(s *Server) { s.clock = c } }
 
+// WithPort sets the port of loopback. It is any free one otherwise.
+func WithPort(port uint16) Option {
+	return func(s *Server) { s.addr = fmt.Sprint(loopback, ":", port) }
+}
+
+// WithToken sets the personal token that is accepted in place of Token.
+func WithToken(token string) Option { return func(s *Server) { s.token = token } }
+
+// WithWebhooks passes deliver the webhook of each pull request that is opened through the API, before the answer.
+func WithWebhooks(deliver func(Delivery)) Option { return func(s *Server) { s.deliver = deliver } }
+
 // New starts a Server with no repositories.
 func New(options ...Option) (*Server, error) {
-	listener, err := net.Listen("tcp", loopback+":0")
-	if err != nil {
-		return nil, fmt.Errorf("start the GitHub stand-in: %w", err)
-	}
-	dir, err := os.MkdirTemp("", "fakegithub-")
-	if err != nil {
-		return nil, errors.Join(err, listener.Close())
-	}
 	s := &Server{
-		addr: listener.Addr().String(), host: loopback, dir: dir, app: defaultApp(), key: firstKey,
+		addr: loopback + ":0", host: loopback, token: Token, deliver: func(Delivery) {}, app: defaultApp(), key: firstKey,
 		repos: map[string]*repository{}, moved: map[string]*repository{}, byNodeID: map[string]*repository{},
 		tokens: map[string]issuedToken{}, selection: "all", codes: map[string]Manifest{},
 		clock: clock.OrReal(nil), usage: map[usageKey]*usage{},
@@ -107,7 +112,14 @@ func New(options ...Option) (*Server, error) {
 	for _, option := range options {
 		option(s)
 	}
-	s.rest = s.routes()
+	listener, err := net.Listen("tcp", s.addr)
+	if err != nil {
+		return nil, fmt.Errorf("start the GitHub stand-in: %w", err)
+	}
+	if s.dir, err = os.MkdirTemp("", "fakegithub-"); err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	s.addr, s.rest = listener.Addr().String(), s.routes()
 	s.http = &http.Server{Handler: http.HandlerFunc(s.receive), ReadHeaderTimeout: time.Minute}
 	go func() { _ = s.http.Serve(listener) }() // returns only once closed
 	return s, nil
