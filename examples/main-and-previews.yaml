@@ -3,7 +3,7 @@
 apiVersion: argoproj.io/v1alpha1
 kind: ApplicationSet
 metadata:
-  name: shop
+  name: shop-environments
 spec:
   goTemplate: true
   goTemplateOptions: [missingkey=error]
