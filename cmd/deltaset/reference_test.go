@@ -3,6 +3,7 @@ package main
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -28,7 +29,7 @@ A command with ´--kubeconfig´ also takes kubectl's other connection flags, suc
 
 func TestReference(t *testing.T) {
 	const path = "../../docs/reference.md"
-	page := &reference{shown: map[string]bool{}}
+	page := &reference{shownFor: map[string]string{}}
 	page.WriteString(strings.ReplaceAll(referenceHead, "´", "`"))
 	page.stages()
 	page.commands(newRoot())
@@ -40,8 +41,8 @@ func TestReference(t *testing.T) {
 
 type reference struct {
 	strings.Builder
-	// shown holds the rows of the stages' table, which other commands only refer to.
-	shown map[string]bool
+	// shownFor has the first command of each flag's row, to which later ones only refer.
+	shownFor map[string]string
 }
 
 func (r *reference) stages() {
@@ -51,9 +52,7 @@ func (r *reference) stages() {
 		fmt.Fprintf(r, "- `%s`: %s.\n", "deltaset "+stage.Name(), stage.Short)
 	}
 	r.example(stages[0].Example)
-	for _, row := range r.flags(stages[0]) {
-		r.shown[row] = true
-	}
+	r.flags(stages[0])
 	var idle []string
 	for _, f := range idleFlags {
 		idle = append(idle, "`--"+f.name+"`")
@@ -66,8 +65,9 @@ func (r *reference) commands(parent *cobra.Command) {
 		isStage := slices.ContainsFunc(stageCommands(), func(stage *cobra.Command) bool { return stage.Name() == cmd.Name() })
 		if cmd.Runnable() && !isStage {
 			fmt.Fprintf(r, "\n## %s\n\n`%s`: %s.\n", strings.TrimPrefix(cmd.CommandPath(), "deltaset "), strings.TrimSuffix(cmd.UseLine(), " [flags]"), cmd.Short)
-			if cmd.Long != "" {
-				fmt.Fprintf(r, "\n%s\n", cmd.Long)
+			long := strings.ReplaceAll(cmd.Long, howItIsReached, "See [how deltaset is reached](looking-inside.md#reaching-deltaset).")
+			if long != "" {
+				fmt.Fprintf(r, "\n%s\n", strings.TrimPrefix(long, cmd.Short+".\n"))
 			}
 			r.example(cmd.Example)
 			r.flags(cmd)
@@ -82,8 +82,9 @@ func (r *reference) example(text string) {
 	}
 }
 
-func (r *reference) flags(cmd *cobra.Command) (rows []string) {
-	var shared []string
+func (r *reference) flags(cmd *cobra.Command) {
+	var rows []string
+	shared := map[string][]string{}
 	cmd.Flags().VisitAll(func(f *pflag.Flag) {
 		code := func(text string) string { return strings.ReplaceAll("`"+text+"`", "``", "") }
 		kind, usage := pflag.UnquoteUsage(f)
@@ -98,20 +99,20 @@ func (r *reference) flags(cmd *cobra.Command) (rows []string) {
 			code(strings.TrimPrefix(annotation(f, argoVariable), argoPrefix)))
 		switch {
 		case f.Hidden:
-		case r.shown[row]:
-			shared = append(shared, code("--"+f.Name))
+		case r.shownFor[row] != "" && f.Name != "output":
+			shared[r.shownFor[row]] = append(shared[r.shownFor[row]], code("--"+f.Name))
 		default:
+			r.shownFor[row] = strings.TrimPrefix(cmd.CommandPath(), "deltaset ")
 			rows = append(rows, row)
 		}
 	})
 	if table := "\n| Flag | Default | Meaning | Argo CD's variable |\n|---|---|---|---|\n" + strings.Join(rows, "\n") + "\n"; len(rows) > 0 {
-		if len(r.shown) > 0 { // only the stages' flags have variables of Argo CD
+		if cmd.Name() != "serve" { // only the stages' flags have variables of Argo CD
 			table = strings.NewReplacer(" Argo CD's variable |", "", "|---|\n", "|\n", "|  |\n", "|\n").Replace(table)
 		}
 		r.WriteString(table)
 	}
-	if len(shared) > 0 {
-		fmt.Fprintf(r, "\nAs for `serve`: %s.\n", strings.Join(shared, ", "))
+	for _, first := range slices.Sorted(maps.Keys(shared)) {
+		fmt.Fprintf(r, "\nAs for `%s`: %s.\n", first, strings.Join(shared[first], ", "))
 	}
-	return rows
 }

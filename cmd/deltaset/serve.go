@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"net/http"
 	"time"
 
 	"github.com/go-logr/zerologr"
@@ -13,7 +12,6 @@ import (
 	"github.com/spf13/pflag"
 	"k8s.io/klog/v2"
 
-	"github.com/deltaset/deltaset/internal/command/demo"
 	"github.com/deltaset/deltaset/internal/plan"
 	"github.com/deltaset/deltaset/internal/server"
 	"github.com/deltaset/deltaset/internal/terminal"
@@ -56,27 +54,6 @@ func stageCommand(name string, roles server.Roles, short string) *cobra.Command 
 	return cmd
 }
 
-func demoCommand() *cobra.Command {
-	// The demo's server has another way to GitHub, and no setting from the environment.
-	serve := func(ctx context.Context, args []string, transport *http.Transport, logTo io.Writer) error {
-		o, flags := &serveOptions{Config: server.Config{Roles: server.AllRoles}}, new(pflag.FlagSet)
-		o.addFlags(flags)
-		if err := flags.Parse(args); err != nil {
-			return err
-		}
-		o.GitHub.Network = transport
-		return o.run(ctx, flags, logTo)
-	}
-	cmd := &cobra.Command{
-		Use: "demo", Short: "Run the whole pipeline against a built-in GitHub stand-in; needs only git", Args: cobra.NoArgs,
-	}
-	withPage := cmd.Flags().Bool("ui", false, "Open the page, and keep pull requests coming and going behind it")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		return demo.Run(cmd.Context(), cmd.OutOrStdout(), serve, *withPage)
-	}
-	return cmd
-}
-
 // addFlags gives all stages the same flags, so that one list of arguments serves them all.
 func (o *serveOptions) addFlags(flags *pflag.FlagSet) {
 	addKubeFlags(flags, &o.Kube)
@@ -89,10 +66,12 @@ func (o *serveOptions) addFlags(flags *pflag.FlagSet) {
 
 	flags.StringVar(&o.Listen, "listen", ":7000", "Where POST /api/webhook is served")
 	flags.Func("webhook-addr", "Argo CD's name for --listen", func(at string) error { return flags.Set("listen", at) })
-	flags.StringVar(&o.AdminListen, "admin-listen", ":8080", "Where /healthz, /readyz and /metrics are served")
+	flags.StringVar(&o.AdminListen, "admin-listen", ":8080",
+		"Where /healthz, /readyz and /metrics are served; 0 serves none")
 	flags.StringVar(&o.WebListen, "web-listen", server.DefaultWebListen,
 		"Where the read-only page and API are served, with no login; 0 serves neither")
-	flags.StringSliceVar(&o.WebHosts, "web-hosts", nil, "The host names under which they may be asked, beside loopback's")
+	flags.StringSliceVar(&o.WebHosts, "web-hosts", nil,
+		"The host names under which the page and API may be asked, beside loopback's")
 	flags.StringVar(&o.MetricsAddr, "metrics-addr", "", "Argo CD's flag: a further address like --admin-listen")
 	flags.StringVar(&o.ProbeAddr, "probe-addr", "", "Argo CD's flag: a further address like --admin-listen")
 	flags.StringSliceVar(&o.SecretFiles, "webhook-secret-file", nil,
@@ -116,7 +95,7 @@ func (o *serveOptions) addFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.LeaderElection, "enable-leader-election", false,
 		"Write only under a Lease, even with the embedded queue")
 
-	flags.StringVar(&o.SetsDir, "sets", "", "Read sets, Secrets and the rest from this folder, with no cluster")
+	flags.StringVar(&o.SetsDir, "sets", "", "Read sets, Secrets and the rest from this file or folder, with no cluster")
 	flags.StringVar(&o.OutDir, "out", "", "With --sets, keep one YAML file for each Application in this folder")
 	flags.BoolVar(&o.DryRun, "dry-run", false,
 		"Write nothing to a cluster or to a forge; log and count the differences that last")
