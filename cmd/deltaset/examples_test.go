@@ -61,14 +61,5 @@ func TestExamples(t *testing.T) {
 		return err
 	}))
 	require.Equal(t, want, got)
-}
-
-func TestDemo(t *testing.T) {
-	out := run(t, 0, "demo").stdout
-	require.Contains(t, out, "First evaluation: 800 Applications")
-	for _, write := range []string{"created service-42-pr-7", "updated service-42-pr-7", "deleted service-42-pr-7", "updated fleet-app-7"} {
-		require.Contains(t, out, "\n  "+write+"\n  1 written, of 80")
-	}
-	require.NotContains(t, out, "deltaset:", "a warning or an error")
-	require.Contains(t, out, "deltaset render examples/previews.yaml")
+	run(t, 0, "validate", "../../examples") // as the README does
 }

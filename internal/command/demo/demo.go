@@ -169,13 +169,7 @@ func (d *demo) play(ctx context.Context) error {
 		}
 	}
 	fmt.Fprint(d.out, `
-To watch it on its page, run: deltaset demo --ui
-
-To point deltaset at a real organisation, put its name in examples/previews.yaml and run:
-
-  GITHUB_TOKEN=... deltaset render examples/previews.yaml
-
-That only reads. docs/install.md says how to run deltaset in a cluster.
+Next: bin/deltaset demo --ui shows the page, and docs/tutorial.md has you open a pull request yourself.
 `)
 	return nil
 }
