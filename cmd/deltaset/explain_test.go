@@ -134,5 +134,5 @@ func TestExplainWhatTheWriterLeavesAlone(t *testing.T) {
 func TestExplainAsDocumented(t *testing.T) {
 	acme(t)
 	const example = "examples/pull-requests/filters.yaml"
-	require.Contains(t, read(t, "../../docs/previews.md"), "$ deltaset explain acme/shop#3 "+example+"\n"+run(t, 0, "explain", "acme/shop#3", "../../"+example).stdout+"```")
+	require.Contains(t, read(t, "../../docs/looking-inside.md"), "$ deltaset explain acme/shop#3 "+example+"\n"+run(t, 0, "explain", "acme/shop#3", "../../"+example).stdout+"```")
 }
