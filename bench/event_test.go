@@ -57,7 +57,9 @@ func measureEvents(b *testing.B, setUp func(*installation) workload, size int, g
 	reportUse(events, "cpu-ns/op")
 	b.ReportMetric(float64(s.github.Counts().Billed)/events, "billed-calls/op")
 	b.ReportMetric(float64(s.github.Counts().Total())/events, "requests/op")
-	s.reportPeakMemory()
+	s.reportPeakMemory("peak-MiB")
+	s.restart()
+	s.reportPeakMemory("restart-peak-MiB")
 
 	floor := percentile(s.timeFloor(last, pause), 50)
 	b.ReportMetric(percentile(times, 50)*1e6, "ns/op")
@@ -81,7 +83,7 @@ func (s *installation) countUse() func(ops float64, timeUnit string) {
 	}
 }
 
-func (s *installation) reportPeakMemory() {
+func (s *installation) reportPeakMemory(unit string) {
 	if runtime.GOOS != "linux" {
 		s.b.Log("peak memory is not measured: only Linux reports it")
 		return
@@ -90,5 +92,5 @@ func (s *installation) reportPeakMemory() {
 	require.NoError(s.b, err)
 	kiB, err := strconv.ParseFloat(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 64)
 	require.NoError(s.b, err)
-	s.b.ReportMetric(kiB/1024, "peak-MiB")
+	s.b.ReportMetric(kiB/1024, unit)
 }
