@@ -30,19 +30,30 @@ func TestMain(m *testing.M) {
 
 const image = "image: {repository: deltaset}"
 
+// copyChart also tells Go's test cache that the result depends on the chart.
+func copyChart(t *testing.T, into string) string {
+	t.Helper()
+	chart := filepath.Join(into, "deltaset")
+	require.NoError(t, os.CopyFS(chart, os.DirFS("deltaset")))
+	return chart
+}
+
 // helm runs a command on the chart, with each of values as a values file.
 func helm(t *testing.T, args []string, values ...string) proctest.Result {
 	t.Helper()
+	return helmOn(t, copyChart(t, t.TempDir()), args, values...)
+}
+
+func helmOn(t *testing.T, chart string, args []string, values ...string) proctest.Result {
+	t.Helper()
 	dir := t.TempDir()
-	// Reading the chart here also tells Go's test cache that the result depends on it.
-	require.NoError(t, os.CopyFS(filepath.Join(dir, "deltaset"), os.DirFS("deltaset")))
-	args = append(slices.Clone(args), "./deltaset")
+	args = append(slices.Clone(args), chart)
 	for i, text := range values {
 		file := filepath.Join(dir, fmt.Sprint(i, ".yaml"))
 		require.NoError(t, os.WriteFile(file, []byte(text), 0o600))
 		args = append(args, "--values", file)
 	}
-	return proctest.Command{Program: kubetest.Tool(t, "helm"), Args: args, Dir: dir}.Run(t)
+	return proctest.Command{Program: kubetest.Tool(t, "helm"), Args: args}.Run(t)
 }
 
 type objects []*unstructured.Unstructured
@@ -86,6 +97,15 @@ func ofKind[T any](t *testing.T, all objects, kind string) (matching []T) {
 	return matching
 }
 
+// byName has each object under KIND/NAME.
+func (all objects) byName() map[string]*unstructured.Unstructured {
+	named := map[string]*unstructured.Unstructured{}
+	for _, object := range all {
+		named[object.GetKind()+"/"+object.GetName()] = object
+	}
+	return named
+}
+
 // pods returns the pod templates by the command that they run.
 func (all objects) pods(t *testing.T) map[string]corev1.PodTemplateSpec {
 	t.Helper()
@@ -111,9 +131,13 @@ func newRelease(t *testing.T) *release {
 
 func (r *release) install(t *testing.T, values ...string) {
 	t.Helper()
-	result := helm(t, []string{
-		"upgrade", "--install", "deltaset", "--namespace", r.namespace, "--kubeconfig", r.cluster.Kubeconfig, "--output", "json",
-	}, append(values, image)...)
+	r.installChart(t, copyChart(t, t.TempDir()), nil, append(values, image)...)
+}
+
+func (r *release) installChart(t *testing.T, chart string, flags []string, values ...string) {
+	t.Helper()
+	upgrade := []string{"upgrade", "--install", "deltaset", "--namespace", r.namespace, "--kubeconfig", r.cluster.Kubeconfig, "--output", "json"}
+	result := helmOn(t, chart, append(upgrade, flags...), values...)
 	require.Zero(t, result.Status, result.Stderr)
 	var installed struct {
 		Manifest string

@@ -60,13 +60,13 @@ func TestValuesThatAreRefused(t *testing.T) {
 		"settings: {dry-run: true}":          "dry-run",
 		"applicationSetNamespaces: ['a, b']": "applicationSetNamespaces",
 	} {
-		result := helm(t, []string{"template"}, image, values)
-		require.NotZero(t, result.Status, values)
-		require.Contains(t, result.Stderr, message)
+		requireRefused(t, values, message)
 	}
 }
 
-func TestAPIServerAcceptsEveryOption(t *testing.T) {
+// addCRDs gives the shared cluster the kinds of the Prometheus Operator and the Gateway API.
+func addCRDs(t *testing.T) {
+	t.Helper()
 	for kind, group := range map[string]string{"ServiceMonitor": "monitoring.coreos.com", "PrometheusRule": "monitoring.coreos.com", "HTTPRoute": "gateway.networking.k8s.io"} {
 		kubetest.Shared(t).Apply(t, "", fmt.Sprintf(`
 apiVersion: apiextensions.k8s.io/v1
@@ -79,6 +79,22 @@ spec:
   versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]`,
 			strings.ToLower(kind), group, kind))
 	}
+}
+
+// requireKnownFields is needed because Helm lets the server drop a field that it does not know.
+func (r *release) requireKnownFields(t *testing.T) {
+	t.Helper()
+	for _, object := range r.objects {
+		encoded, err := object.MarshalJSON()
+		require.NoError(t, err)
+		_, err = r.cluster.Resource(t, object.GetNamespace(), object.GetKind()).Patch(t.Context(), object.GetName(), types.MergePatchType, encoded,
+			metav1.PatchOptions{FieldValidation: metav1.FieldValidationStrict, DryRun: []string{metav1.DryRunAll}})
+		require.NoError(t, err, "%s %s", object.GetKind(), object.GetName())
+	}
+}
+
+func TestAPIServerAcceptsEveryOption(t *testing.T) {
+	addCRDs(t)
 	// The second shape is an upgrade of the first, as it is for a user.
 	r := newRelease(t)
 	for _, shape := range []struct{ values, kind string }{{"", "PersistentVolumeClaim"}, {apart, "PodDisruptionBudget"}} {
@@ -86,13 +102,8 @@ spec:
 		var kinds []string
 		for _, object := range r.objects {
 			kinds = append(kinds, object.GetKind())
-			// Helm lets the server drop a field that it does not know.
-			encoded, err := object.MarshalJSON()
-			require.NoError(t, err)
-			_, err = r.cluster.Resource(t, r.namespace, object.GetKind()).Patch(t.Context(), object.GetName(), types.MergePatchType, encoded,
-				metav1.PatchOptions{FieldValidation: metav1.FieldValidationStrict, DryRun: []string{metav1.DryRunAll}})
-			require.NoError(t, err, "%s %s", object.GetKind(), object.GetName())
 		}
+		r.requireKnownFields(t)
 		require.Subset(t, kinds, []string{shape.kind, "ClusterRole", "ConfigMap", "HTTPRoute", "Ingress", "NetworkPolicy", "PrometheusRule", "ServiceMonitor", "ValidatingAdmissionPolicy"})
 	}
 }

@@ -86,6 +86,11 @@ func (r *release) externalNATS(t *testing.T) string {
 func (in *installation) start(t *testing.T, values ...string) {
 	t.Helper()
 	in.install(t, append(values, "settings: {loglevel: debug}")...) // some refusals are logged only there
+	in.run(t)
+}
+
+func (in *installation) run(t *testing.T) {
+	t.Helper()
 	for name, pod := range in.pods(t) {
 		in.commands[name] = in.command(t, pod.Spec)
 		in.processes[name] = in.commands[name].Start(t)

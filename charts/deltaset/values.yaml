@@ -1,5 +1,22 @@
 # Install this chart into Argo CD's namespace. docs/install.md walks through it.
 
+# Objects are named RELEASE-deltaset, or RELEASE if that has the word in it. nameOverride replaces the word, and
+# fullnameOverride the whole. Neither changes a selector. A new name means a new volume, with no event history.
+nameOverride: ""
+fullnameOverride: ""
+# Argo CD's namespace, if the release is in another.
+namespaceOverride: ""
+# For every object but those of extraObjects and rawObjects. The labels go on the pods too.
+commonLabels: {}
+commonAnnotations: {}
+
+# As in Argo CD's chart, these keys of an umbrella's `global` apply here. Any other is left to the umbrella.
+#   Added to this chart's values: additionalLabels, deploymentLabels, deploymentAnnotations, podLabels, podAnnotations,
+#     env (if it is a list), extraVolumes, extraVolumeMounts
+#   Used unless the value of that name is set: imagePullSecrets, nodeSelector, tolerations, topologySpreadConstraints,
+#     priorityClassName, runtimeClassName, hostAliases, revisionHistoryLimit
+global: {}
+
 image:
   # Required. No image is published: build the Dockerfile and push it to your own registry.
   repository: ""
@@ -50,6 +67,7 @@ webhook:
 service:
   type: ClusterIP
   port: 80
+  labels: {}
   annotations: {}
 # Both of these expose /api/webhook and nothing else.
 ingress:
@@ -57,11 +75,18 @@ ingress:
   className: ""
   host: ""
   tlsSecret: ""
+  # Further hosts, as [{host: NAME}].
+  hosts: []
+  # A list, as an Ingress has it; or true, for the Secret NAME-tls.
+  tls: []
+  labels: {}
   annotations: {}
 httpRoute:
   enabled: false
   parentRefs: []
   hostnames: []
+  labels: {}
+  annotations: {}
 
 # The read-only page listens on 127.0.0.1:7070 and has no login. `deltaset ui` reaches it by a port-forward.
 web:
@@ -78,6 +103,8 @@ persistence:
   existingClaim: ""
   storageClass: ""
   size: 4Gi
+  labels: {}
+  annotations: {}
 
 nats:
   # An external NATS with JetStream, its servers separated by commas. With it, the stages run as separate Deployments.
@@ -92,7 +119,10 @@ nats:
     existingSecret: ""
     clientCertificate: false
 
-# These three apply only with nats.url. Each may have `resources` of its own.
+# Without nats.url there is one pod, and this stops it.
+# replicaCount: 0
+
+# These three apply only with nats.url. Each may have `resources` and `serviceAccount.name` of its own.
 receiver:
   replicas: 2
 worker:
@@ -102,7 +132,7 @@ worker:
 writer:
   # One writes, and the others stand by.
   replicas: 2
-# For each stage with more than one replica.
+# For each stage with more than one replica. It also takes minAvailable or maxUnavailable (1), labels and annotations.
 podDisruptionBudget:
   enabled: true
 
@@ -118,7 +148,15 @@ rbac:
   # Further rules in Argo CD's namespace: list and watch on whatever clusterDecisionResource generators read.
   extraRules: []
 serviceAccount:
+  create: true
+  # The default is one for each Deployment, under its name. Stages that share one share their rights.
+  name: ""
+  # This is the ServiceAccount's own field. A pod that needs a token still asks for it.
+  automount: true
+  labels: {}
   annotations: {}
+# With false, mount a token yourself.
+automountServiceAccountToken: true
 
 networkPolicy:
   enabled: false
@@ -132,14 +170,21 @@ networkPolicy:
 metrics:
   # The job label that the ServiceMonitor gives and the alerts select. The default is NAMESPACE/NAME of the installation.
   job: ""
+  service:
+    annotations: {}
   serviceMonitor:
     enabled: false
+    namespace: ""
     labels: {}
+    annotations: {}
     interval: 30s
+    scrapeTimeout: ""
+    relabelings: []
     metricRelabelings: []
   alerts:
     enabled: false
     labels: {}
+    annotations: {}
     # Names of alerts to leave out.
     disabled: []
   dashboard:
@@ -147,6 +192,7 @@ metrics:
     # What Grafana's sidecar looks for on a ConfigMap.
     labels:
       grafana_dashboard: "1"
+    annotations: {}
 
 podSecurityContext:
   runAsNonRoot: true
@@ -162,13 +208,45 @@ securityContext:
   capabilities:
     drop: [ALL]
 
+# Fields to change, such as periodSeconds, or `enabled: false`. The first two ask /healthz and /readyz on the port
+# admin. There is no startup probe unless it has a field.
+livenessProbe: {}
+readinessProbe: {}
+startupProbe: {}
+
+deploymentLabels: {}
+deploymentAnnotations: {}
+# With nats.url. The single pod is always stopped before its successor starts.
+deploymentStrategy: {}
+# revisionHistoryLimit: 10
+
 podAnnotations: {}
 podLabels: {}
 priorityClassName: ""
+runtimeClassName: ""
 nodeSelector: {}
 tolerations: []
 affinity: {}
+# The default spreads a stage's replicas over nodes. A constraint with no labelSelector gets that of the stage.
+topologySpreadConstraints: []
+hostAliases: []
+dnsPolicy: ""
+dnsConfig: {}
+# terminationGracePeriodSeconds: 30
+
 # For HTTPS_PROXY, SSL_CERT_FILE and the like.
 extraEnv: []
+extraEnvFrom: []
 extraVolumes: []
 extraVolumeMounts: []
+
+# Helm's tpl is applied to these three. An object is a map or a string.
+initContainers: []
+extraContainers: []
+extraObjects: []
+# Objects to install as they are written, such as ApplicationSets, whose {{ }} are their own.
+rawObjects: []
+
+# Other charts' names are taken too: replicas, volumes, volumeMounts, envFrom, containerSecurityContext,
+# serviceAccount.automountServiceAccountToken, ingress.hostname, ingress.ingressClassName and
+# metrics.serviceMonitor.additionalLabels.

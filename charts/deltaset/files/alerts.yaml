@@ -45,11 +45,12 @@
     summary: Shard {{ $labels.shard }} is {{ $value }} events behind.
     description: Give the workers more CPU, or add shards.
 - alert: DeltasetSlow
-  expr: histogram_quantile(0.95, sum by (le) (rate(deltaset_event_to_write_seconds_bucket{job="$job"}[10m]))) > 30
+  # The limit is a bucket's edge. Inside a bucket the percentile is a guess, which makes 40 seconds of 21.
+  expr: histogram_quantile(0.95, sum by (le) (rate(deltaset_event_to_write_seconds_bucket{job="$job"}[10m]))) > 40.96
   for: 15m
   labels: {severity: warning}
   annotations:
-    summary: Many webhooks take over 30 seconds to reach an Application.
+    summary: Many webhooks take over 40 seconds to reach an Application.
     description: Compare the queue's lag, GitHub's answers and the failed writes on the dashboard.
 - alert: DeltasetWritesFailing
   expr: sum by (target) (rate(deltaset_writes_total{job="$job", outcome="failed"}[10m])) > 0
@@ -114,7 +115,10 @@
     summary: More than a fifth of the requests to {{ $labels.forge }} fail.
     description: deltaset doctor checks each credential; the sets' conditions name what fails.
 - alert: DeltasetGitHubQuotaLow
-  expr: min by (credential) (deltaset_github_quota_remaining{job="$job"}) < 250
+  # A pod keeps its last reading until it next uses the credential, and one from an hour ago is of an earlier quota.
+  expr: >-
+    min by (credential) (deltaset_github_quota_remaining{job="$job"} unless
+    (changes(deltaset_github_quota_remaining{job="$job"}[1h]) == 0 and deltaset_github_quota_remaining{job="$job"} offset 1h)) < 250
   for: 10m
   labels: {severity: warning}
   annotations:

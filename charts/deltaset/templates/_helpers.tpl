@@ -1,21 +1,5 @@
-{{/* The name of the installation, short enough to take a suffix. */}}
-{{- define "deltaset.name" -}}
-{{ ternary .Release.Name (print .Release.Name "-deltaset") (contains "deltaset" .Release.Name) | trunc 54 | trimSuffix "-" }}
-{{- end }}
-
 {{- define "deltaset.job" -}}
-{{ .Values.metrics.job | default (print .Release.Namespace "/" (include "deltaset.name" .)) }}
-{{- end }}
-
-{{- define "deltaset.selector" -}}
-app.kubernetes.io/name: deltaset
-app.kubernetes.io/instance: {{ .Release.Name | quote }}
-{{- end }}
-
-{{- define "deltaset.labels" -}}
-{{ include "deltaset.selector" . }}
-app.kubernetes.io/managed-by: {{ .Release.Service }}
-helm.sh/chart: {{ print .Chart.Name "-" .Chart.Version | replace "+" "_" }}
+{{ .Values.metrics.job | default (print (include "deltaset.namespace" .) "/" (include "deltaset.name" .)) }}
 {{- end }}
 
 {{/* The Secret that is mounted for the webhook secret, or nothing if that is read from argocd-secret. */}}
@@ -26,7 +10,7 @@ helm.sh/chart: {{ print .Chart.Name "-" .Chart.Version | replace "+" "_" }}
 
 {{/* The names and patterns of the namespaces whose sets are served, as a JSON list. */}}
 {{- define "deltaset.served" -}}
-{{ .Values.onlyNamespaces | default (prepend .Values.applicationSetNamespaces .Release.Namespace) | uniq | toJson }}
+{{ .Values.onlyNamespaces | default (prepend .Values.applicationSetNamespaces (include "deltaset.namespace" .)) | uniq | toJson }}
 {{- end }}
 
 {{/* Not empty if the admission policy is installed. Without a cluster, helm knows a version but no kinds. */}}
@@ -40,16 +24,33 @@ helm.sh/chart: {{ print .Chart.Name "-" .Chart.Version | replace "+" "_" }}
 {{- if and $available (.Values.admissionPolicy).enabled (not .Values.dryRun) }}yes{{ end }}
 {{- end }}
 
+{{/* The hosts of the Ingress, as a JSON list. */}}
+{{- define "deltaset.ingressHosts" -}}
+{{- $hosts := list .Values.ingress.host .Values.ingress.hostname }}
+{{- range .Values.ingress.hosts }}{{ $hosts = append $hosts .host }}{{ end }}
+{{- $hosts | compact | uniq | default nil | required "ingress.host is required: the name under which GitHub reaches deltaset" | toJson }}
+{{- end }}
+
 {{/* The workloads, as a YAML list. "evaluates" is for those that read sets and GitHub. */}}
 {{- define "deltaset.stages" -}}
-{{- $name := include "deltaset.name" . }}
-{{- if not .Values.nats.url }}
-- {command: serve, name: {{ $name }}, replicas: 1, receives: true, evaluates: true, writes: true, usesCluster: true}
-{{- else if .Values.dryRun }}
-{{- fail "dryRun needs the embedded queue: leave nats.url empty" }}
-{{- else }}
-- {command: receiver, name: {{ $name }}-receiver, replicas: {{ .Values.receiver.replicas }}, receives: true, usesCluster: {{ or .Values.webhook.otherForges (empty (include "deltaset.webhookSecret" .)) }}}
-- {command: worker, name: {{ $name }}-worker, replicas: {{ .Values.worker.replicas }}, evaluates: true, usesCluster: true}
-- {command: writer, name: {{ $name }}-writer, replicas: {{ .Values.writer.replicas }}, evaluates: true, writes: true, usesCluster: true}
+{{- $v := .Values.AsMap }}
+{{- $stages := list (dict "command" "serve" "receives" true "evaluates" true "writes" true "usesCluster" true) }}
+{{- if $v.nats.url }}
+  {{- if $v.dryRun }}{{ fail "dryRun needs the embedded queue: leave nats.url empty" }}{{ end }}
+  {{- $stages = list
+    (dict "command" "receiver" "receives" true "usesCluster" (or $v.webhook.otherForges (empty (include "deltaset.webhookSecret" .))))
+    (dict "command" "worker" "evaluates" true "usesCluster" true)
+    (dict "command" "writer" "evaluates" true "writes" true "usesCluster" true) }}
 {{- end }}
+{{- range $stage := $stages }}
+  {{- $name := ternary (include "deltaset.name" $) (print (include "deltaset.prefix" $) "-" .command) (eq .command "serve") }}
+  {{- $account := dig .command "serviceAccount" "name" "" $v | default $v.serviceAccount.name }}
+  {{- if not (or $account (dig "create" true $v.serviceAccount)) }}
+    {{- fail "serviceAccount.create is false, so name your own in serviceAccount.name" }}
+  {{- end }}
+  {{- $_ := set $stage "name" $name }}
+  {{- $_ := set $stage "serviceAccount" ($account | default $name) }}
+  {{- $_ := set $stage "replicas" (dig .command "replicas" (dig "replicas" (dig "replicaCount" 1 $v) $v) $v) }}
+{{- end }}
+{{- toYaml $stages }}
 {{- end }}

@@ -18,12 +18,10 @@
 
 {{- if include "deltaset.hasAdmissionPolicy" . }}
 {{- /* A namespace has no dot in its name, so no two installations share this one. */}}
-{{- $name := print (include "deltaset.name" .) "." .Release.Namespace }}
+{{- $name := print (include "deltaset.name" .) "." (include "deltaset.namespace" .) }}
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
-metadata:
-  name: {{ $name }}
-  labels: {{- include "deltaset.labels" . | nindent 4 }}
+{{ include "deltaset.metadata" (dict "root" . "name" $name "namespace" "") }}
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -72,10 +70,8 @@ spec:
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
-metadata:
-  name: {{ $name }}
-  labels: {{- include "deltaset.labels" . | nindent 4 }}
+{{ include "deltaset.metadata" (dict "root" . "name" $name "namespace" "") }}
 spec:
-  policyName: {{ $name }}
+  policyName: {{ quote $name }}
   validationActions: [Deny]
 {{- end }}

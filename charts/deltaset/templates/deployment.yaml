@@ -1,10 +1,23 @@
 {{- $v := .Values }}
 {{- $repository := required "image.repository is required. No image is published: build the Dockerfile, push it to your registry, and name it here (see docs/install.md)" $v.image.repository }}
 {{- $webhookSecret := include "deltaset.webhookSecret" . }}
+{{- $global := $v.global | default dict }}
+{{- $deployment := dict
+  "labels" (include "deltaset.text" (list $global.deploymentLabels $v.deploymentLabels) | fromYaml)
+  "annotations" (include "deltaset.text" (list $global.deploymentAnnotations $v.deploymentAnnotations) | fromYaml) }}
+{{- /* Many an umbrella has a global.env of another kind, such as "prod". */}}
+{{- $env := concat (ternary $global.env list (kindIs "slice" $global.env)) ($v.extraEnv | default list) }}
+{{- $volumes := concat ($global.extraVolumes | default list) ($v.extraVolumes | default list) ($v.volumes | default list) }}
+{{- $mounts := concat ($global.extraVolumeMounts | default list) ($v.extraVolumeMounts | default list) ($v.volumeMounts | default list) }}
+{{- $automounts := dig "automountServiceAccountToken" true $v.AsMap }}
+{{- if not (or $automounts (regexMatch `/var/run/secrets/kubernetes\.io/serviceaccount|"KUBECONFIG"` (toJson (list $mounts $env)))) }}
+  {{- fail "automountServiceAccountToken is false, but deltaset needs the API server; mount a token at /var/run/secrets/kubernetes.io/serviceaccount with extraVolumes and extraVolumeMounts" }}
+{{- end }}
 {{- range $stage := include "deltaset.stages" . | fromYamlArray }}
+{{- $for := dict "root" $ "stage" $stage }}
 
 {{- /* Flags are given as variables, so that commands under `kubectl exec` have them too. */}}
-{{- $flags := dict "namespace" $.Release.Namespace "listen" ":7000" "admin-listen" ":8080" }}
+{{- $flags := dict "namespace" (include "deltaset.namespace" $) "listen" ":7000" "admin-listen" ":8080" }}
 {{- $_ := merge $flags (dict "dry-run" (ternary "true" "" $v.dryRun) "applicationset-namespaces" $v.applicationSetNamespaces "only-namespaces" $v.onlyNamespaces) }}
 {{- /* Volumes by name, each mounted under /etc/deltaset. */}}
 {{- $secrets := dict }}
@@ -53,51 +66,26 @@
 ---
 apiVersion: apps/v1
 kind: Deployment
-metadata:
-  name: {{ $stage.name }}
-  namespace: {{ $.Release.Namespace }}
-  labels:
-    {{- include "deltaset.labels" $ | nindent 4 }}
-    app.kubernetes.io/component: {{ $stage.command }}
+{{ include "deltaset.metadata" (dict "root" $ "name" $stage.name "component" $stage.command "of" $deployment) }}
 spec:
   replicas: {{ $stage.replicas }}
-  strategy:
-    {{- /* The embedded queue locks its directory, and its writer takes no Lease. */}}
-    type: {{ ternary "Recreate" "RollingUpdate" (empty $v.nats.url) }}
+  {{- $revisions := dig "revisionHistoryLimit" $global.revisionHistoryLimit $v.AsMap }}
+  {{- if not (kindIs "invalid" $revisions) }}
+  revisionHistoryLimit: {{ toJson $revisions }}
+  {{- end }}
+  {{- /* The embedded queue locks its directory, and its writer takes no Lease. */}}
+  strategy: {{ $v.deploymentStrategy | default (dict "type" (ternary "Recreate" "RollingUpdate" (empty $v.nats.url))) | toJson }}
   selector:
-    matchLabels:
-      {{- include "deltaset.selector" $ | nindent 6 }}
-      app.kubernetes.io/component: {{ $stage.command }}
+    matchLabels: {{- include "deltaset.stageSelector" $for | nindent 6 }}
   template:
-    metadata:
-      labels:
-        {{- include "deltaset.selector" $ | nindent 8 }}
-        app.kubernetes.io/component: {{ $stage.command }}
-        {{- with $v.podLabels }}{{ toYaml . | nindent 8 }}{{ end }}
-      {{- with $v.podAnnotations }}
-      annotations: {{ toJson . }}
-      {{- end }}
+    metadata: {{- include "deltaset.podMetadata" $for | nindent 6 }}
     spec:
-      serviceAccountName: {{ $stage.name }}
-      automountServiceAccountToken: {{ $stage.usesCluster }}
+      serviceAccountName: {{ quote $stage.serviceAccount }}
+      automountServiceAccountToken: {{ and $automounts $stage.usesCluster }}
       {{- /* A Service's variables could be taken for flags. */}}
       enableServiceLinks: false
       securityContext: {{ toJson $v.podSecurityContext }}
-      {{- range $field := list "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity" }}
-      {{- with get $v $field }}
-      {{ $field }}: {{ toJson . }}
-      {{- end }}
-      {{- end }}
-      {{- if gt (int $stage.replicas) 1 }}
-      topologySpreadConstraints:
-        - maxSkew: 1
-          topologyKey: kubernetes.io/hostname
-          whenUnsatisfiable: ScheduleAnyway
-          labelSelector:
-            matchLabels:
-              {{- include "deltaset.selector" $ | nindent 14 }}
-              app.kubernetes.io/component: {{ $stage.command }}
-      {{- end }}
+      {{- with include "deltaset.podFields" $for | trim }}{{ nindent 6 . }}{{ end }}
       containers:
         - name: deltaset
           image: {{ print $repository ":" ($v.image.tag | default $.Chart.AppVersion) | quote }}
@@ -141,20 +129,16 @@ spec:
             - name: GOMEMLIMIT
               valueFrom:
                 resourceFieldRef: {resource: limits.memory, divisor: "1"}
-            {{- with $v.extraEnv }}{{ toYaml . | nindent 12 }}{{ end }}
+            {{- with $env }}{{ toYaml . | nindent 12 }}{{ end }}
+          {{- with concat ($v.extraEnvFrom | default list) ($v.envFrom | default list) }}
+          envFrom: {{ toJson . }}
+          {{- end }}
           ports:
             - {name: admin, containerPort: 8080}
             {{- if $stage.receives }}
             - {name: webhook, containerPort: 7000}
             {{- end }}
-          livenessProbe:
-            httpGet: {path: /healthz, port: admin}
-            timeoutSeconds: 5
-            failureThreshold: 6
-          readinessProbe:
-            httpGet: {path: /readyz, port: admin}
-            periodSeconds: 2
-            timeoutSeconds: 2
+          {{- include "deltaset.probes" $ | trim | nindent 10 }}
           {{- if eq $stage.command "receiver" }}
           {{- /* Go on answering until the Service has stopped sending here. */}}
           lifecycle:
@@ -162,7 +146,7 @@ spec:
               sleep: {seconds: 5}
           {{- end }}
           resources: {{ dig $stage.command "resources" $v.resources $v.AsMap | toJson }}
-          securityContext: {{ toJson $v.securityContext }}
+          securityContext: {{ mergeOverwrite (deepCopy ($v.securityContext | default dict)) ($v.containerSecurityContext | default dict) | toJson }}
           volumeMounts:
             - {name: tls-certs, mountPath: /app/config/tls, readOnly: true}
             {{- if not $v.nats.url }}
@@ -171,11 +155,12 @@ spec:
             {{- range $name, $_ := $secrets }}
             - {name: {{ $name }}, mountPath: /etc/deltaset/{{ $name }}, readOnly: true}
             {{- end }}
-            {{- with $v.extraVolumeMounts }}{{ toYaml . | nindent 12 }}{{ end }}
+            {{- with $mounts }}{{ toYaml . | nindent 12 }}{{ end }}
         {{- /* Of the stages, a receiver has the fewest rights to share with a sidecar. */}}
         {{- if and $stage.receives ($v.web).proxy }}
         - {{ merge (deepCopy $v.web.proxy) (dict "name" "proxy") | toJson }}
         {{- end }}
+        {{- with $v.extraContainers }}{{ tpl (toYaml .) $ | nindent 8 }}{{ end }}
       volumes:
         {{- /* applicationsetcontroller.scm.root.ca.path usually points into this. */}}
         - name: tls-certs
@@ -198,21 +183,16 @@ spec:
               - {key: {{ quote . }}, path: {{ quote . }}}
               {{- end }}
         {{- end }}
-        {{- with $v.extraVolumes }}{{ toYaml . | nindent 8 }}{{ end }}
+        {{- with $volumes }}{{ toYaml . | nindent 8 }}{{ end }}
 {{- if and $v.podDisruptionBudget.enabled (gt (int $stage.replicas) 1) }}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
-metadata:
-  name: {{ $stage.name }}
-  namespace: {{ $.Release.Namespace }}
-  labels: {{- include "deltaset.labels" $ | nindent 4 }}
+{{ include "deltaset.metadata" (dict "root" $ "name" $stage.name "of" $v.podDisruptionBudget) }}
 spec:
-  maxUnavailable: 1
+  {{- pick $v.podDisruptionBudget "minAvailable" "maxUnavailable" | default (dict "maxUnavailable" 1) | toYaml | nindent 2 }}
   unhealthyPodEvictionPolicy: AlwaysAllow
   selector:
-    matchLabels:
-      {{- include "deltaset.selector" $ | nindent 6 }}
-      app.kubernetes.io/component: {{ $stage.command }}
+    matchLabels: {{- include "deltaset.stageSelector" $for | nindent 6 }}
 {{- end }}
 {{- end }}

@@ -1,13 +1,10 @@
 {{- $name := include "deltaset.name" . }}
+{{- $prefix := include "deltaset.prefix" . }}
+{{- $namespace := include "deltaset.namespace" . }}
 {{- $job := include "deltaset.job" . }}
 apiVersion: v1
 kind: Service
-metadata:
-  name: {{ $name }}-metrics
-  namespace: {{ .Release.Namespace }}
-  labels:
-    {{- include "deltaset.labels" . | nindent 4 }}
-    app.kubernetes.io/component: metrics
+{{ include "deltaset.metadata" (dict "root" . "name" (print $prefix "-metrics") "component" "metrics" "of" .Values.metrics.service) }}
 spec:
   clusterIP: None
   selector: {{- include "deltaset.selector" . | nindent 4 }}
@@ -15,16 +12,13 @@ spec:
     - {name: metrics, port: 8080, targetPort: admin, appProtocol: http}
 {{- with .Values.metrics.serviceMonitor }}
 {{- if .enabled }}
+{{- $of := dict "labels" (include "deltaset.text" (list .additionalLabels .labels) | fromYaml) "annotations" .annotations }}
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
-metadata:
-  name: {{ $name }}
-  namespace: {{ $.Release.Namespace }}
-  labels:
-    {{- include "deltaset.labels" $ | nindent 4 }}
-    {{- with .labels }}{{ toYaml . | nindent 4 }}{{ end }}
+{{ include "deltaset.metadata" (dict "root" $ "name" $name "namespace" (.namespace | default $namespace) "of" $of) }}
 spec:
+  namespaceSelector: {matchNames: [{{ quote $namespace }}]}
   selector:
     matchLabels:
       {{- include "deltaset.selector" $ | nindent 6 }}
@@ -32,10 +26,14 @@ spec:
   endpoints:
     - port: metrics
       interval: {{ .interval }}
+      {{- with .scrapeTimeout }}
+      scrapeTimeout: {{ quote . }}
+      {{- end }}
       {{- /* A set's namespace must not give way to the pod's. */}}
       honorLabels: true
       relabelings:
         - {action: replace, targetLabel: job, replacement: {{ quote $job }}}
+        {{- with .relabelings }}{{ toYaml . | nindent 8 }}{{ end }}
       {{- with .metricRelabelings }}
       metricRelabelings: {{ toJson . }}
       {{- end }}
@@ -44,22 +42,17 @@ spec:
 {{- with .Values.metrics.alerts }}
 {{- if .enabled }}
 {{- $shards := ternary 1 $.Values.worker.shards (empty $.Values.nats.url) }}
-{{- $rules := $.Files.Get "files/alerts.yaml" | replace "$job" $job | replace "$shards" (toString $shards) | fromYamlArray }}
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
-metadata:
-  name: {{ $name }}
-  namespace: {{ $.Release.Namespace }}
-  labels:
-    {{- include "deltaset.labels" $ | nindent 4 }}
-    {{- with .labels }}{{ toYaml . | nindent 4 }}{{ end }}
+{{ include "deltaset.metadata" (dict "root" $ "name" $name "of" .) }}
 spec:
   groups:
     - name: deltaset
       rules:
-        {{- range $rules }}
+        {{- range $.Files.Get "files/alerts.yaml" | fromYamlArray }}
         {{- if not (has .alert $.Values.metrics.alerts.disabled) }}
+        {{- $_ := set . "expr" (.expr | replace "$shards" (toString $shards) | replace `"$job"` (quote $job)) }}
         {{- list . | toYaml | nindent 8 }}
         {{- end }}
         {{- end }}
@@ -70,12 +63,7 @@ spec:
 ---
 apiVersion: v1
 kind: ConfigMap
-metadata:
-  name: {{ $name }}-dashboard
-  namespace: {{ $.Release.Namespace }}
-  labels:
-    {{- include "deltaset.labels" $ | nindent 4 }}
-    {{- with .labels }}{{ toYaml . | nindent 4 }}{{ end }}
+{{ include "deltaset.metadata" (dict "root" $ "name" (print $prefix "-dashboard") "of" .) }}
 data:
   deltaset.json: | {{- $.Files.Get "files/dashboard.json" | trim | nindent 4 }}
 {{- end }}

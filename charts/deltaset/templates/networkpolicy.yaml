@@ -2,10 +2,7 @@
 {{- if .enabled }}
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
-metadata:
-  name: {{ include "deltaset.name" $ }}
-  namespace: {{ $.Release.Namespace }}
-  labels: {{- include "deltaset.labels" $ | nindent 4 }}
+{{ include "deltaset.metadata" (dict "root" $ "name" (include "deltaset.name" $)) }}
 spec:
   podSelector:
     matchLabels: {{- include "deltaset.selector" $ | nindent 6 }}

@@ -5,18 +5,13 @@
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: {{ $object }}
-metadata:
-  name: {{ $.name }}
-  {{- with $.namespace }}
-  namespace: {{ quote . }}
-  {{- end }}
-  labels: {{- include "deltaset.labels" $.root | nindent 4 }}
+{{ include "deltaset.metadata" $ }}
 {{- if eq $object $kind }}
 rules: {{- $.rules | trim | nindent 2 }}
 {{- else }}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: {{ $kind }}, name: {{ $.name }}}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: {{ $kind }}, name: {{ quote $.name }}}
 subjects:
-  - {kind: ServiceAccount, name: {{ $.stage.name }}, namespace: {{ $.root.Release.Namespace }}}
+  - {kind: ServiceAccount, name: {{ quote $.stage.serviceAccount }}, namespace: {{ include "deltaset.namespace" $.root | quote }}}
 {{- end }}
 {{- end }}
 {{- end }}
@@ -57,27 +52,18 @@ subjects:
 {{- end }}
 {{- end }}
 
+{{- $namespace := include "deltaset.namespace" . }}
 {{- $served := include "deltaset.served" . | fromJsonArray }}
 {{- if regexMatch "[*?[/]" (join "" $served) }}
 {{- $served = list "" }}
 {{- end }}
 {{- range $stage := include "deltaset.stages" . | fromYamlArray }}
----
-apiVersion: v1
-kind: ServiceAccount
-metadata:
-  name: {{ $stage.name }}
-  namespace: {{ $.Release.Namespace }}
-  labels: {{- include "deltaset.labels" $ | nindent 4 }}
-  {{- with $.Values.serviceAccount.annotations }}
-  annotations: {{ toJson . }}
-  {{- end }}
 {{- $for := dict "root" $ "stage" $stage }}
 {{- if and $.Values.rbac.create $stage.usesCluster }}
-{{- include "deltaset.grant" (merge (dict "name" $stage.name "namespace" $.Release.Namespace "rules" (include "deltaset.homeRules" $for)) $for) }}
+{{- include "deltaset.grant" (merge (dict "name" $stage.name "namespace" $namespace "rules" (include "deltaset.homeRules" $for)) $for) }}
 {{- if $stage.evaluates }}
 {{- range $served }}
-{{- include "deltaset.grant" (merge (dict "name" (print $stage.name "-sets-" $.Release.Namespace) "namespace" . "rules" (include "deltaset.setRules" $for)) $for) }}
+{{- include "deltaset.grant" (merge (dict "name" (print $stage.name "-sets-" $namespace) "namespace" . "rules" (include "deltaset.setRules" $for)) $for) }}
 {{- end }}
 {{- end }}
 {{- end }}

@@ -2,10 +2,7 @@
 {{- if and .enabled (not .existingClaim) (not $.Values.nats.url) }}
 apiVersion: v1
 kind: PersistentVolumeClaim
-metadata:
-  name: {{ include "deltaset.name" $ }}
-  namespace: {{ $.Release.Namespace }}
-  labels: {{- include "deltaset.labels" $ | nindent 4 }}
+{{ include "deltaset.metadata" (dict "root" $ "name" (include "deltaset.name" $) "of" .) }}
 spec:
   accessModes: [ReadWriteOnce]
   {{- with .storageClass }}

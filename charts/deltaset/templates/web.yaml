@@ -2,10 +2,7 @@
 {{- if not .ports }}{{ fail "web.proxy needs ports, of which the first is the one that people reach" }}{{ end }}
 apiVersion: v1
 kind: Service
-metadata:
-  name: {{ include "deltaset.name" $ }}-web
-  namespace: {{ $.Release.Namespace }}
-  labels: {{- include "deltaset.labels" $ | nindent 4 }}
+{{ include "deltaset.metadata" (dict "root" $ "name" (print (include "deltaset.prefix" $) "-web")) }}
 spec:
   selector:
     {{- include "deltaset.selector" $ | nindent 4 }}

@@ -1,13 +1,7 @@
 {{- $name := include "deltaset.name" . }}
 apiVersion: v1
 kind: Service
-metadata:
-  name: {{ $name }}
-  namespace: {{ .Release.Namespace }}
-  labels: {{- include "deltaset.labels" . | nindent 4 }}
-  {{- with .Values.service.annotations }}
-  annotations: {{ toJson . }}
-  {{- end }}
+{{ include "deltaset.metadata" (dict "root" . "name" $name "of" .Values.service) }}
 spec:
   type: {{ .Values.service.type }}
   selector:
@@ -17,32 +11,43 @@ spec:
     - {name: webhook, port: {{ .Values.service.port }}, targetPort: webhook, appProtocol: http}
 {{- with .Values.ingress }}
 {{- if .enabled }}
+{{- $hosts := include "deltaset.ingressHosts" $ | fromJsonArray }}
+{{- range .hosts }}
+  {{- range .paths }}
+    {{- if or (ne .path "/api/webhook") (ne (.pathType | default "Exact") "Exact") }}
+      {{- fail "ingress.hosts has a path that is not /api/webhook with pathType Exact, which is all that is routed; remove paths" }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+{{- if and .className .ingressClassName }}
+  {{- fail "ingress.className and ingress.ingressClassName are the same value; remove one" }}
+{{- end }}
+{{- /* tls is a list for `helm create`, and a switch in Argo CD's chart. */}}
+{{- $tls := ternary .tls list (kindIs "slice" .tls) }}
+{{- if or .tlsSecret (and .tls (not $tls)) }}
+  {{- $tls = prepend $tls (dict "hosts" $hosts "secretName" (.tlsSecret | default (print $name "-tls"))) }}
+{{- end }}
 ---
 apiVersion: networking.k8s.io/v1
 kind: Ingress
-metadata:
-  name: {{ $name }}
-  namespace: {{ $.Release.Namespace }}
-  labels: {{- include "deltaset.labels" $ | nindent 4 }}
-  {{- with .annotations }}
-  annotations: {{ toJson . }}
-  {{- end }}
+{{ include "deltaset.metadata" (dict "root" $ "name" $name "of" .) }}
 spec:
-  {{- with .className }}
+  {{- with .className | default .ingressClassName }}
   ingressClassName: {{ quote . }}
   {{- end }}
-  {{- if .tlsSecret }}
-  tls:
-    - {hosts: [{{ quote .host }}], secretName: {{ quote .tlsSecret }}}
+  {{- if $tls }}
+  tls: {{ toJson $tls }}
   {{- end }}
   rules:
-    - host: {{ required "ingress.host is required: the name under which GitHub reaches deltaset" .host | quote }}
+    {{- range $hosts }}
+    - host: {{ quote . }}
       http:
         paths:
           - path: /api/webhook
             pathType: Exact
             backend:
-              service: {name: {{ $name }}, port: {name: webhook}}
+              service: {name: {{ quote $name }}, port: {name: webhook}}
+    {{- end }}
 {{- end }}
 {{- end }}
 {{- with .Values.httpRoute }}
@@ -50,10 +55,7 @@ spec:
 ---
 apiVersion: gateway.networking.k8s.io/v1
 kind: HTTPRoute
-metadata:
-  name: {{ $name }}
-  namespace: {{ $.Release.Namespace }}
-  labels: {{- include "deltaset.labels" $ | nindent 4 }}
+{{ include "deltaset.metadata" (dict "root" $ "name" $name "of" .) }}
 spec:
   parentRefs: {{ .parentRefs | default nil | required "httpRoute.parentRefs is required: the Gateway that GitHub reaches" | toJson }}
   {{- with .hostnames }}
@@ -63,6 +65,6 @@ spec:
     - matches:
         - path: {type: Exact, value: /api/webhook}
       backendRefs:
-        - {name: {{ $name }}, port: {{ $.Values.service.port }}}
+        - {name: {{ quote $name }}, port: {{ $.Values.service.port }}}
 {{- end }}
 {{- end }}
