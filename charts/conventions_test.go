@@ -159,7 +159,8 @@ func TestExtraObjects(t *testing.T) {
 extraObjects:
   - {apiVersion: v1, kind: ConfigMap, metadata: {name: map}, data: {name: '{{ include "deltaset.name" . }}', zip: "01234"}}
   - |
-    {{- range .Values.imagePullSecrets }}
+    {{- $secrets := .Values.imagePullSecrets }}{{/* not a .field */}}
+    {{- range $secrets }}
     ---
     {apiVersion: v1, kind: ConfigMap, metadata: {name: {{ .name }}}, data: {release: {{ $.Release.Name }}}}
     {{- end }}
@@ -175,8 +176,8 @@ imagePullSecrets: [{name: one}, {name: two}]`, fmt.Sprintf(set, "escaped", "{{`"
 		require.Equal(t, own, template, name)
 	}
 
-	for _, action := range []string{"{{.name}}", "{{ .path.basename | lower }}", `{{ index . "a" }}`, "{{cluster}}", "{{ path[0] }}", "{{metadata.labels.env}}"} {
-		object := fmt.Sprintf(set, "web", "{{ .Release.Name }}-"+action)
+	for _, action := range []string{"{{.name}}", "{{ range $k, $v := .Labels }}", "{{ .path.basename | lower }}", `{{ index . "a" }}`, "{{cluster}}", "{{ path[0] }}", "{{metadata.labels.env}}"} {
+		object := fmt.Sprintf(set, "web", "{{ with .Release }}{{ .Name }}{{ end }}-"+action)
 		for _, values := range []string{"extraObjects: [" + object + "]", fmt.Sprintf("extraObjects: {web: %q}", object)} {
 			requireRefused(t, values, "has "+action+", which Helm cannot fill in; move the object to rawObjects")
 		}

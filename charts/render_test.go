@@ -274,11 +274,13 @@ func TestRightsReachOnlyAsFarAsNeeded(t *testing.T) {
 	}
 }
 
-func TestNotesWarnOfNamespacesLeftOut(t *testing.T) {
+func TestNotesWarnOfNamespacesLeftOutAndUnknownAlerts(t *testing.T) {
 	r := newRelease(t)
 	team := r.cluster.Namespace(t)
 	r.setParameters(t, "applicationsetcontroller.namespaces: '"+team+", forgotten'")
-	r.install(t, "applicationSetNamespaces: ["+team+"]")
+	r.install(t, "applicationSetNamespaces: ["+team+"]", "metrics: {alerts: {disabled: [DeltasetSlow, DeltasetNo]}}")
+	require.Contains(t, r.notes, "names DeltasetNo, which is no alert")
+	require.NotContains(t, r.notes, "DeltasetSlow")
 	require.Contains(t, r.notes, "names the namespace forgotten")
 	require.NotContains(t, r.notes, team)
 }

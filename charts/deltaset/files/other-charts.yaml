@@ -16,7 +16,10 @@ absent:
   ingress.extraPaths: only /api/webhook is routed; put any other Ingress in extraObjects
   ingress.extraRules: only /api/webhook is routed; put any other Ingress in extraObjects
   ingress.extraTls: use ingress.tls
+  metrics.serviceMonitor.scheme: remove it; metrics are served over plain HTTP
   metrics.serviceMonitor.selector: use metrics.serviceMonitor.labels
+  metrics.serviceMonitor.tlsConfig: remove it; metrics are served over plain HTTP
+  metrics.service.labels: use commonLabels
 
 # These never pass.
 different:
@@ -29,5 +32,10 @@ different:
   ingress.path: remove it; the path is always /api/webhook
   ingress.pathType: remove it; the path is always exactly /api/webhook
   metrics.enabled: remove it; metrics are always served
+  metrics.service.clusterIP: remove it; the Service is headless, with 8080 as the port metrics
+  metrics.service.portName: remove it; the Service is headless, with 8080 as the port metrics
+  metrics.service.servicePort: remove it; the Service is headless, with 8080 as the port metrics
+  metrics.service.type: remove it; the Service is headless, with 8080 as the port metrics
+  metrics.serviceMonitor.honorLabels: remove it; it is always true, so that a series keeps its set's namespace
   networkPolicy.create: use networkPolicy.enabled
   service.portName: remove it; the port is always named webhook

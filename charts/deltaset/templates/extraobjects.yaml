@@ -1,15 +1,18 @@
 {{- /* Refuses a template that is meant for something else, such as a set's {{.path}}, of which Helm would make nothing. */}}
 {{- define "deltaset.refuseForeignTemplate" }}
 {{- $literal := "`[^`]*`|\"(?:[^\"\\\\]|\\\\.)*\"" }}
-{{- /* Within Helm's own range or with, the dot can have any field. */}}
-{{- $dotMoves := regexMatch `\{\{-?\s*(range|with)\b[^}]*\.(Values|Release|Chart|Capabilities|Files)\b` .text }}
+{{- $blocks := list }}
 {{- range $action := regexFindAll (print `\{\{(?:` $literal "|[^`\"])*?" `\}\}`) .text -1 }}
   {{- $code := regexReplaceAll $literal $action `""` | trimAll "{}- \n" }}
-  {{- $isField := and (not $dotMoves) (not (hasPrefix "/*" $code)) (regexMatch `(^|[\s(|])\.[a-z]|\bindex\s+\.\s` $code) }}
+  {{- $fields := regexReplaceAll `\.(Values|Release|Chart|Capabilities|Files|Template|Subcharts)\b|(?s)^/\*.*` $code "x" }}
+  {{- /* Within Helm's own range, with or define, the dot can have any field. */}}
+  {{- $isField := and (empty (without $blocks "if")) (regexMatch `(^|[\s(|])\.[a-zA-Z_]|\bindex\s+\.\s` $fields) }}
   {{- $isName := and (regexMatch `^[a-zA-Z][\w.\[\]/-]*$` $code) (not (has $code (list "else" "end" "break" "continue" "now" "uuidv4"))) }}
   {{- if or $isField $isName }}
     {{- fail (printf "extraObjects[%v] has %s, which Helm cannot fill in; move the object to rawObjects, or write {{`%[2]s`}}" $.key $action) }}
   {{- end }}
+  {{- with regexFind `^(if|range|with|define|block)\b` $code }}{{ $blocks = append $blocks . }}{{ end }}
+  {{- if eq $code "end" }}{{ $blocks = initial $blocks }}{{ end }}
 {{- end }}
 {{- end }}
 
