@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [shared]
+  build-tags: [shared, timetzdata] # the second shares compiled packages with the image; see .ci/run
 
 issues:
   max-issues-per-linter: 0

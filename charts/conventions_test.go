@@ -233,7 +233,7 @@ func TestValuesThatCannotBeHonoured(t *testing.T) {
 		"extraObjects: [{kind: ConfigMap}]":                                             "apiVersion",
 		// Typos.
 		"fullNameOverride: a":                    "fullNameOverride",
-		"serviceAccount: {nmae: a}":              "nmae",
+		"serviceAccount: {creat: true}":          "creat",
 		"startupProbe: {period: 1}":              "period",
 		"ingress: {hosts: [{host: a, path: /}]}": "path",
 	} {

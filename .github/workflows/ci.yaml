@@ -26,6 +26,8 @@ jobs:
         with:
           go-version-file: go.mod
       - uses: mamba-org/setup-micromamba@v2 # .ci/run gets its tools with it
+      - name: Allow user namespaces, in which the image is built and run
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
   release:

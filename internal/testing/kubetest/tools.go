@@ -16,25 +16,33 @@ import (
 )
 
 const (
-	assetsVariable = "KUBEBUILDER_ASSETS"
-	setupEnvtest   = "sigs.k8s.io/controller-runtime/tools/setup-envtest@v0.25.3"
-	helmModule     = "helm.sh/helm/v3/cmd/helm@v3.19.0"
+	assetsVariable   = "KUBEBUILDER_ASSETS"
+	setupEnvtest     = "sigs.k8s.io/controller-runtime/tools/setup-envtest@v0.25.3"
+	helmModule       = "helm.sh/helm/v3/cmd/helm@v3.19.0"
+	promtoolModule   = "github.com/prometheus/prometheus/cmd/promtool@v0.313.5"
+	actionlintModule = "github.com/rhysd/actionlint/cmd/actionlint@v1.7.12"
 	// kubernetesRelease is a minor and patch version. Kubernetes has it after v1, and its libraries after v0.
 	kubernetesRelease = "36.1"
 )
 
-// installers has the conda-forge package of each program that Tool can install, and the way to build it with Go.
+// installers has the conda-forge packages of each program that Tool can install, and the way to build it with Go.
 var installers = map[string]struct {
-	condaPackage string
-	build        func(dir string) error
+	condaPackages string
+	build         func(dir string) error
 }{
-	"helm":            {"kubernetes-helm", buildHelm},
+	"helm":            {"kubernetes-helm", goInstall(helmModule)},
 	controllerManager: {"kubernetes-server", buildControllerManager},
-	"gitea":           {"gitea", func(string) error { return errors.New("micromamba is not on PATH") }},
+	"gitea":           {"gitea", needsConda},
+	"actionlint":      {"actionlint", goInstall(actionlintModule)},
+	"shellcheck":      {"shellcheck", needsConda},
+	"buildah":         {"buildah netavark", needsConda},
+	"promtool":        {"", installPromtool}, // conda-forge's prometheus has only the server
 }
 
+func needsConda(string) error { return errors.New("micromamba is not on PATH") }
+
 // Tool returns the path of a program. It looks in KUBEBUILDER_ASSETS and on PATH, and else
-// installs helm, kube-controller-manager or gitea in the user's cache, with micromamba or, where it can, with Go.
+// installs one of installers in the user's cache, with micromamba or, where it can, with Go.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
 	if assets := os.Getenv(assetsVariable); assets != "" && installed(filepath.Join(assets, name)) {
@@ -46,20 +54,36 @@ func Tool(t testing.TB, name string) string {
 	installer, known := installers[name]
 	require.True(t, known, "%s is not on PATH", name)
 	bin, err := once(name, func(dir string) (string, error) {
-		if installed("micromamba") {
-			return conda(dir, installer.condaPackage)
+		if installer.condaPackages != "" && installed("micromamba") {
+			return conda(dir, strings.Fields(installer.condaPackages)...)
 		}
 		return dir, installer.build(dir)
 	})
-	require.NoError(t, err, "install %s (conda-forge has it in %s), and put it on PATH", name, installer.condaPackage)
+	require.NoError(t, err, "install %s, and put it on PATH", name)
 	return filepath.Join(bin, name)
 }
 
-func buildHelm(dir string) error {
-	install := exec.Command("go", "install", helmModule)
-	install.Env = append(os.Environ(), "GOBIN="+dir)
-	_, err := output(install)
-	return err
+func goInstall(module string) func(dir string) error {
+	return func(dir string) error {
+		install := exec.Command("go", "install", module)
+		install.Env = append(os.Environ(), "GOBIN="+dir)
+		_, err := output(install)
+		return err
+	}
+}
+
+// installPromtool unpacks the package of Debian or Ubuntu, which needs no root. Go takes minutes to build it.
+func installPromtool(dir string) error {
+	if err := os.MkdirAll(dir, 0o750); err != nil {
+		return err
+	}
+	unpack := exec.Command("sh", "-c", `(apt-get download promtool || apt-get download prometheus) &&
+		dpkg-deb --fsys-tarfile *.deb | tar -x --strip-components 3 ./usr/bin/promtool && rm *.deb`)
+	unpack.Dir = dir
+	if unpack.Run() == nil {
+		return nil
+	}
+	return goInstall(promtoolModule)(dir)
 }
 
 // buildControllerManager takes minutes. `go install` refuses Kubernetes, which requires its libraries at v0.0.0 and
