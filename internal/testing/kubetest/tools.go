@@ -19,7 +19,7 @@ const (
 	assetsVariable   = "KUBEBUILDER_ASSETS"
 	setupEnvtest     = "sigs.k8s.io/controller-runtime/tools/setup-envtest@v0.25.3"
 	helmModule       = "helm.sh/helm/v3/cmd/helm@v3.19.0"
-	promtoolModule   = "github.com/prometheus/prometheus/cmd/promtool@v0.313.5"
+	promtoolModule   = "github.com/prometheus/prometheus/cmd/promtool@v0.316.0"
 	actionlintModule = "github.com/rhysd/actionlint/cmd/actionlint@v1.7.12"
 	// kubernetesRelease is a minor and patch version. Kubernetes has it after v1, and its libraries after v0.
 	kubernetesRelease = "36.1"
