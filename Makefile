@@ -18,7 +18,7 @@ test: ## Run the tests, on a real API server that they fetch themselves (TESTFLA
 
 # The linter's cache holds absolute paths. Shared with another checkout, it makes the rules that go by path miss.
 lint: ## Run go vet and golangci-lint, which must be on the PATH
-	go vet -tags shared ./...
+	go vet -tags shared,timetzdata ./...
 	GOLANGCI_LINT_CACHE="$(CURDIR)/bin/lint-cache" golangci-lint run
 
 bench: ## Run the Go benchmarks
