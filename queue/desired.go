@@ -43,6 +43,7 @@ func (q *Queue) scanDesired(ctx context.Context, reading scan, each func(message
 	if err != nil {
 		return err
 	}
+	previous := &desired.Record{}
 	reading.each = func(msg jetstream.Msg, meta *jetstream.MsgMetadata) {
 		set, suffix, _ := strings.Cut(strings.TrimPrefix(msg.Subject(), desiredSubject), ".")
 		m := message{subject: msg.Subject(), ofApplication: strings.HasPrefix(suffix, "app.")}
@@ -54,6 +55,10 @@ func (q *Queue) scanDesired(ctx context.Context, reading scan, each func(message
 			q.options.Log.Error().Err(err).Str("subject", msg.Subject()).Msg("passing over an unreadable record")
 		} else {
 			m.Record, m.Summary, m.inventory = stored.Record, stored.Summary, stored.Inventory
+		}
+		if m.Record != nil {
+			m.Record.ShareWith(previous)
+			previous = new(*m.Record) // the record is the caller's to change
 		}
 		each(m)
 	}

@@ -171,6 +171,8 @@ func (b *recordBuilder) flush(unsettled bool) []desired.Record {
 		}
 		b.updateRecord(name)
 	}
+	// Neighbours then have most in common, and the writer holds that once.
+	slices.SortFunc(b.changes, func(x, y desired.Record) int { return strings.Compare(x.Row, y.Row) })
 	b.changedRows, b.touched = map[string]*result{}, map[desired.Key]bool{}
 	b.removeUnclaimed(unsettled)
 	b.firstReads = b.firstReads && b.pending+len(b.doubted) > 0

@@ -13,7 +13,7 @@ import (
 // give it as much again as the heap.
 const (
 	garbageBytes               = 48 << 20
-	minGCPercent, maxGCPercent = 15, 50
+	minGCPercent, maxGCPercent = 10, 50
 )
 
 func gcPercent(liveBytes uint64) int {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -77,6 +78,26 @@ type Rollout struct {
 
 // MayChange reports whether a removal is not the worker's last word, so that it must remember it.
 func (r *Record) MayChange() bool { return r.State == Unlisted || r.Provisional }
+
+// ShareWith drops a decoded record's copies of what another has too, as those of one repository mostly do.
+func (r *Record) ShareWith(other *Record) {
+	own, theirs := &r.Origin, &other.Origin
+	if slices.Equal(own.Listed, theirs.Listed) {
+		own.Listed = theirs.Listed
+	}
+	share(&r.State, other.State)
+	share(&r.Cause, other.Cause)
+	share(&own.Repo, theirs.Repo)
+	share(&own.BranchHead, theirs.BranchHead)
+	share(&own.Pull.RepoID, theirs.Pull.RepoID)
+	share(&own.Commit, cmp.Or(own.Pull.Head, theirs.Commit))
+}
+
+func share[T comparable](own *T, other T) {
+	if *own == other {
+		*own = other
+	}
+}
 
 // Origin is where a row came from. In a matrix, several parts are filled in.
 type Origin struct {

@@ -153,7 +153,7 @@ func (w *writer) snapshotResources(s *setState, atRest, writingAnyway bool) map[
 		return nil
 	}
 	s.resourcesStale, s.resourcesAt = false, w.Clock.Now()
-	owned := map[desired.Key]*plan.Live{}
+	owned := make(map[desired.Key]*plan.Live, w.countOwned(s))
 	for _, shown := range s.rules.Set.Status.Resources {
 		name, inTarget := strings.CutPrefix(shown.Health.Message, inTargetMessage)
 		if t := w.targets[name]; inTarget && t != nil && !t.listed(shown.Namespace) { // out of sight is not gone
