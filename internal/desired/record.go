@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/klauspost/compress/s2"
+
 	"github.com/deltaset/deltaset/internal/fact"
 )
 
@@ -59,13 +61,16 @@ type Record struct {
 	State State `json:"state"`
 	// Provisional marks a removal while other rows are unknown, any of which may yet give the name.
 	Provisional bool `json:"provisional,omitempty"`
-	// Application is a normalised argo.Application, present in state Apply.
+	// Application is a normalised argo.Application, present in state Apply. In a Ledger, use ApplicationJSON.
 	Application json.RawMessage `json:"application,omitempty"`
 	Row         string          `json:"row,omitempty"`
 	Origin      Origin          `json:"origin,omitzero"`
 	Cause       Cause           `json:"cause,omitzero"`
 	// Rollout is present in the wanted records of a set that rolls out in steps.
 	Rollout *Rollout `json:"rollout,omitempty"`
+
+	// dictionary is what Application is compressed with, if it is.
+	dictionary *s2.Dict
 }
 
 // Rollout is what a rollout needs to know of the Application as it was generated.

@@ -33,7 +33,8 @@ type Ledger struct {
 	// unknownSince is when every row was last known, if some are not now.
 	unknownSince time.Time
 
-	brake brake
+	compressor desired.Compressor
+	brake      brake
 	sweepResult
 }
 
@@ -46,7 +47,7 @@ func NewLedger() *Ledger {
 // PutRecord takes a record from the queue, with the time at which it was stored.
 func (l *Ledger) PutRecord(record *desired.Record, sequence uint64, stored time.Time) {
 	old, recorded := l.Entries[record.Key]
-	entry := Entry{Record: record, Sequence: sequence}
+	entry := Entry{Record: l.compressor.Compress(record, len(l.Entries)), Sequence: sequence}
 	switch {
 	case record.State.Wanted():
 		delete(l.departures, record.Key)

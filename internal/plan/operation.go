@@ -71,7 +71,7 @@ type rawSources struct {
 // operation is Argo CD's, pinned to what was compared. Unpinned, it would take whatever the branch holds when it runs.
 func (w *RolloutWrite) operation() (op syncOperation, err error) {
 	var generated argo.Application
-	if err := json.Unmarshal(w.record.Application, &generated); err != nil {
+	if err := json.Unmarshal(w.record.ApplicationJSON(), &generated); err != nil {
 		return op, err
 	}
 	op.InitiatedBy.Username, op.InitiatedBy.Automated = "applicationset-controller", true

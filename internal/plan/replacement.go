@@ -96,7 +96,7 @@ func (l *Ledger) uncreated(ns Namespace, target string) iter.Seq2[string, deploy
 			}
 			if entry.deploys == 0 {
 				var app struct{ Spec Spec }
-				_ = json.Unmarshal(entry.Application, &app) // one that cannot be read is never created
+				_ = json.Unmarshal(entry.ApplicationJSON(), &app) // one that cannot be read is never created
 				entry.deploys = app.Spec.deploys
 				l.Entries[key] = entry
 			}

@@ -118,7 +118,7 @@ func (r *Rules) checkOwner(seen Seen) error {
 
 func (r *Rules) planUnpaused(record *desired.Record, seen Seen, now time.Time) (Change, error) {
 	var want argo.Application
-	if err := json.Unmarshal(record.Application, &want); err != nil {
+	if err := json.Unmarshal(record.ApplicationJSON(), &want); err != nil {
 		return Change{}, err
 	}
 	ours := seen.Ownership.Owns(r.Set, seen.Live)

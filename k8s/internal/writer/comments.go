@@ -140,7 +140,7 @@ func (w *writer) comment(ctx context.Context, s *setState, set *argo.Set, p *pul
 
 func preview(record *desired.Record, live *plan.Live) report.Preview {
 	var app struct{ Metadata argo.Metadata }
-	_ = json.Unmarshal(record.Application, &app) // a kept record has none
+	_ = json.Unmarshal(record.ApplicationJSON(), &app) // a kept record has none
 	p := report.Preview{Name: record.String(), Commit: record.Origin.Pull.Head}
 	p.URL = app.Metadata.Annotations[argo.URLAnnotation]
 	if live != nil {
