@@ -21,5 +21,5 @@ lint: ## Run go vet and golangci-lint, which must be on the PATH
 	go vet -tags shared,timetzdata ./...
 	GOLANGCI_LINT_CACHE="$(CURDIR)/bin/lint-cache" golangci-lint run
 
-bench: ## Run the Go benchmarks
+bench: ## Measure the figures of docs/performance.md
 	go test -p 1 -run '^$$' -bench . -benchmem -timeout 60m ./...
