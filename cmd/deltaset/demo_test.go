@@ -3,10 +3,13 @@ package main
 import (
 	"fmt"
 	"net"
+	"os"
 	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/deltaset/deltaset/internal/testing/proctest"
 )
 
 // inReadme returns the README's first block of a language.
@@ -17,9 +20,13 @@ func inReadme(t *testing.T, language string) string {
 }
 
 func TestDemoPrintsWhatTheReadmeShows(t *testing.T) {
+	self, err := os.Executable() // a server sets the logger of its whole process
+	require.NoError(t, err)
+	demo := proctest.Command{Program: self, Env: []string{asDeltaset + "=1"}, Args: []string{"demo"}}.Run(t)
+	require.Zero(t, demo.Status, demo.Stderr)
 	// How many repositories share a query at the start is a matter of timing too.
 	timing := regexp.MustCompile(`[\d.]+ (m?s\b|requests to GitHub)`)
-	require.Equal(t, timing.ReplaceAllString(inReadme(t, "text"), "* $1"), timing.ReplaceAllString(run(t, 0, "demo").stdout, "* $1"))
+	require.Equal(t, timing.ReplaceAllString(inReadme(t, "text"), "* $1"), timing.ReplaceAllString(demo.Stdout, "* $1"))
 }
 
 func TestTheReadmesSetGivesPreviews(t *testing.T) {

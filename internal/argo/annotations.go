@@ -62,8 +62,8 @@ var annotations = []annotation{
 
 // Labels that mark ownership in a target, where a reference would have the Application collected as garbage.
 const (
-	SetLabel = AnnotationPrefix + "set"
-	HubLabel = AnnotationPrefix + "hub"
+	SetLabel = "deltaset.io/set"
+	HubLabel = "deltaset.io/hub"
 )
 
 var ownershipLabels = []string{SetLabel, HubLabel}
