@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/deltaset/deltaset/internal/metrics"
+	"github.com/deltaset/deltaset/internal/source/forge"
 )
 
 var release = flag.Bool("release", false, "add today's commands, flags, annotations and metrics to the released ones")
@@ -28,7 +29,7 @@ const releasedList = "testdata/released.txt"
 type surface map[string][]string
 
 func TestReleasedNamesAreStillThere(t *testing.T) {
-	today := surface{}
+	today := surface{"route POST " + forge.WebhookPath: nil}
 	today.addCommand(newRoot())
 	today.addLiterals(t)
 	metrics.New(today)
